@@ -1,0 +1,81 @@
+"""The reference engine for Patchwork.
+
+The public surface is `__all__` here and in `patchwork_ref.strategies`. Other modules may change.
+"""
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Advance",
+    "Buy",
+    "Cell",
+    "Event",
+    "IllegalMove",
+    "InputError",
+    "Leather",
+    "Move",
+    "Patch",
+    "Player",
+    "Quilt",
+    "Record",
+    "Ruleset",
+    "State",
+    "Step",
+    "legal_moves",
+    "load_ruleset",
+    "new_game",
+    "parse_move",
+    "perft",
+    "play",
+    "read_records",
+    "scores",
+    "state_to_json",
+    "step",
+    "to_svg",
+    "winner",
+]
+
+# Names load on first use, so that `--version` and the pytest plugin cost next to nothing.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from patchwork_ref.api import (
+        Advance,
+        Buy,
+        Cell,
+        Event,
+        IllegalMove,
+        InputError,
+        Leather,
+        Move,
+        Patch,
+        Player,
+        Quilt,
+        Record,
+        Ruleset,
+        State,
+        Step,
+        legal_moves,
+        load_ruleset,
+        new_game,
+        parse_move,
+        perft,
+        play,
+        read_records,
+        scores,
+        state_to_json,
+        step,
+        to_svg,
+        winner,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from patchwork_ref import api
+
+        globals()[name] = value = getattr(api, name)
+        return value
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""Moves, states, records, rulesets and the specification, to and from text."""

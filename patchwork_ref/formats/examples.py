@@ -1,0 +1,58 @@
+"""The examples inside the specification. `spec/README.md` describes their lines."""
+
+import json
+import re
+from dataclasses import dataclass
+
+from patchwork_ref.formats.files import SPEC
+from patchwork_ref.formats.notation import parse_move
+from patchwork_ref.formats.records import Record, read_records
+from patchwork_ref.formats.rulesets import load_ruleset
+from patchwork_ref.game.listing import legal_moves
+from patchwork_ref.game.moves import Move
+from patchwork_ref.game.setup import circle_starting
+from patchwork_ref.game.turns import play
+
+
+@dataclass(frozen=True)
+class Example:
+    caption: str
+    record: Record
+    refusals: tuple[tuple[Move, str], ...]
+    expectations: tuple[tuple[str, object], ...]
+
+
+def advance_until(record: Record, space: int | None = None) -> Record:
+    """Play on with advances until a token reaches the space, or else to the end."""
+    state, moves = record.states()[-1], list(record.moves)
+    while not state.is_over and (space is None or max(player.time for player in state.players) < space):
+        moves.append(legal_moves(state)[0])
+        state = play(state, moves[-1])
+    return Record(record.ruleset, record.circle, tuple(moves))
+
+
+def parse_example(text: str, rule: str) -> Example:
+    ruleset = load_ruleset()
+    record = Record(ruleset, circle_starting(ruleset, ()))
+    caption, refusals, expectations = "", [], []
+    for line in text.splitlines():
+        word, _, rest = line.partition(" ")
+        if word == "#":
+            caption = rest
+        elif word == "ruleset":
+            record = Record(load_ruleset(rest), record.circle)
+        elif word == "circle":
+            record = Record(record.ruleset, circle_starting(ruleset, map(int, rest.split())))
+        elif word == "game":
+            (record,) = read_records(SPEC / "games" / f"{rest}.json")
+        elif until := re.fullmatch(r"finish|advance until (\d+)", line):
+            record = advance_until(record, int(until[1]) if until[1] else None)
+        elif word == "refuse":
+            move, _, other_rule = rest.partition("(")
+            refusals.append((parse_move(move), other_rule.removesuffix(")") or rule))
+        elif word == "expect":
+            path, _, value = rest.partition(" = ")
+            expectations.append((path, json.loads(value)))
+        else:
+            record = Record(record.ruleset, record.circle, (*record.moves, parse_move(line)))
+    return Example(caption, record, tuple(refusals), tuple(expectations))

@@ -1,0 +1,88 @@
+"""Opening text as people save it, and writing files whole or not at all."""
+
+import codecs
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from patchwork_ref.formats.errors import InputError
+
+MAX_DOCUMENT = 1_000_000
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# Inside the package when installed, beside it in a checkout.
+SPEC = _PACKAGE / "spec" if (_PACKAGE / "spec").is_dir() else _PACKAGE.parent / "spec"
+
+
+def _encoding(start: bytes) -> str:
+    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if b"\0" in start[:2]:
+        return "utf-16-le" if start[0] else "utf-16-be"
+    return "utf-8-sig"
+
+
+@contextmanager
+def open_text(path: str | Path) -> Iterator[TextIO]:
+    """Open a file, or standard input for `-`, whatever its encoding and line ends."""
+    try:
+        with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as raw:
+            # Only comments and names can hold other than ASCII, so a legacy encoding loses nothing.
+            yield io.TextIOWrapper(raw, _encoding(raw.peek(4)), errors="replace")
+    except OSError as error:
+        raise InputError(f"{path}: cannot read it: {error.strerror}") from None
+
+
+def read_text(path: str | Path) -> str:
+    with open_text(path) as stream:
+        text = stream.read(MAX_DOCUMENT + 1)
+    if len(text) > MAX_DOCUMENT:
+        raise InputError(f"{path}: the file is over the limit of {MAX_DOCUMENT:,} characters")
+    return text
+
+
+def _open_to_write(path: Path) -> TextIO:
+    return open(path, "w", encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
+@contextmanager
+def atomic_writer(path: str | Path, keep: bool = False) -> Iterator[TextIO]:
+    """Write a file that appears only once it is whole, or with `keep` also when the work fails.
+
+    Missing folders are made, and `-` is standard output.
+    """
+    try:
+        if path == "-":
+            yield sys.stdout
+        elif Path(path).exists() and not Path(path).is_file():
+            # A device or a pipe must not be replaced.
+            with _open_to_write(Path(path)) as stream:
+                yield stream
+        else:
+            target = Path(path).resolve()
+            target.parent.mkdir(parents=True, exist_ok=True)
+            draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.tmp")
+            with ExitStack() as cleanup:
+                stream = _open_to_write(draft)
+                cleanup.callback(draft.unlink, missing_ok=True)
+                if keep:
+                    cleanup.callback(os.replace, draft, target)
+                with stream:
+                    yield stream
+                if not keep:
+                    os.replace(draft, target)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"{path}: cannot write it: {error.strerror}") from None
+
+
+def write_text(path: str | Path, text: str) -> None:
+    with atomic_writer(path) as stream:
+        stream.write(text)

@@ -1,0 +1,39 @@
+"""Reading moves. `str(move)` writes them."""
+
+import re
+from functools import lru_cache
+
+from patchwork_ref.formats.errors import InputError, excerpt
+from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
+from patchwork_ref.game.quilt import Cell
+
+MAX_MOVE_LENGTH = 1000
+
+_CELL = re.compile(r"([a-z])([0-9]{1,4})")
+_NUMBER = re.compile(r"[0-9]{1,9}")
+
+
+def parse_move(text: str) -> Move:
+    """Read a move in any letter case, spacing and order of cells. Raises `InputError`."""
+    if len(text) > MAX_MOVE_LENGTH:
+        raise InputError(f"{excerpt(text)!r} is not a move: it is over {MAX_MOVE_LENGTH} characters long")
+    return _parse(text)
+
+
+@lru_cache(maxsize=1 << 14)
+def _parse(text: str) -> Move:
+    match text.lower().split():
+        case ["advance"]:
+            return ADVANCE
+        case ["leather", cell]:
+            return Leather(_cell(cell, text))
+        case ["buy", patch, *cells] if cells and _NUMBER.fullmatch(patch):
+            return Buy(int(patch), tuple(_cell(cell, text) for cell in cells))
+    raise InputError(f"{excerpt(text)!r} is not a move: write 'advance', 'buy 7 a1 b1 c1 d1' or 'leather e5'")
+
+
+def _cell(word: str, move: str) -> Cell:
+    match = _CELL.fullmatch(word)
+    if not match:
+        raise InputError(f"{excerpt(move)!r} is not a move: {excerpt(word)!r} is not a cell such as e5")
+    return Cell(int(match[2]) - 1, ord(match[1]) - ord("a"))
