@@ -1,0 +1,33 @@
+"""The commands that get a developer started: `explain` and `adapter`."""
+
+from pathlib import Path
+
+import click
+
+from patchwork_ref.cli import common
+from patchwork_ref.conformance.starter import STARTERS, write_starter
+from patchwork_ref.formats.rulebook import rules, select_rules
+from patchwork_ref.render.text import rule_text
+
+
+@click.command()
+@click.argument("patterns", nargs=-1, metavar="[RULE]...")
+def explain(patterns: tuple[str, ...]) -> None:
+    """Explain a rule or a section, with its examples drawn.
+
+    With no RULE, lists every rule.
+    """
+    for name in select_rules(patterns):
+        common.say(rule_text(rules()[name]))
+    if not patterns:
+        common.say("\n".join(f"{rule.id:<25} {rule.statement}" for rule in rules().values()))
+
+
+@click.command()
+@click.argument("language", type=click.Choice(list(STARTERS), case_sensitive=False))
+@click.argument("folder", metavar="[DIR]", default=".", type=click.Path(file_okay=False, path_type=Path))
+def adapter(language: str, folder: Path) -> None:
+    """Write a starter adapter into DIR, by default the current folder."""
+    path, commands = write_starter(language, folder)
+    common.say(f"Wrote {path}. Connect your engine where it says so, then run:")
+    common.say("\n".join(f"  {command}" for command in commands))

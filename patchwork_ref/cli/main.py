@@ -1,0 +1,70 @@
+"""The `patchwork-ref` command."""
+
+import io
+import signal
+import sys
+from importlib import import_module
+
+import click
+
+from patchwork_ref import __version__
+from patchwork_ref.conformance.transport import CannotRun
+from patchwork_ref.formats.errors import InputError
+
+# Each command's module loads only when it is needed: `engine` starts often, and only two need Z3.
+MODULES = {
+    "check": "check",
+    "verify": "games",
+    "explain": "learn",
+    "show": "games",
+    "perft": "games",
+    "export": "games",
+    "adapter": "learn",
+    "engine": "engine",
+    "prove": "theorems",
+    "fill": "theorems",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in MODULES:
+            return None
+        command: click.Command = getattr(import_module(f"patchwork_ref.cli.{MODULES[cmd_name]}"), cmd_name)
+        return command
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, message="patchwork-ref %(version)s")
+def main() -> None:
+    """The executable specification of the board game Patchwork.
+
+    Exit status: 0 if all holds, 1 if a rule is broken or a theorem is not established, and 2 if the job
+    could not run.
+    """
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    for name in ("SIGTERM", "SIGHUP"):
+        # Leaving by an exception stops the children and clears away half-written files.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), lambda number, frame: sys.exit(128 + number))
+    try:
+        status = main(prog_name="patchwork-ref", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        status = error.exit_code
+    except click.Abort:
+        status = 128 + signal.SIGINT
+    except (InputError, CannotRun) as error:
+        from patchwork_ref.cli.common import COULD_NOT_RUN, complain
+
+        complain(str(error))
+        status = COULD_NOT_RUN
+    sys.exit(status)

@@ -1,0 +1,104 @@
+"""Finds the few causes that explain all of a run's findings.
+
+Each suspect is scored on the findings that it explains, and against the rows where it should have shown
+and did not. The best is taken, its findings are struck off, and so on until none is left.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from patchwork_ref.conformance.evidence import Evidence
+from patchwork_ref.conformance.suspects import Suspect, suspects
+from patchwork_ref.conformance.traces import Finding
+from patchwork_ref.game.moves import Buy
+
+CONVINCING = 0.3
+# Another numbering of patches shows on at least this many, and explains this share of the troubled ones.
+RENUMBERED_PATCHES = 6
+RENUMBERED_SHARE = 0.8
+
+
+@dataclass
+class Cause:
+    suspect: Suspect
+    findings: list[Finding]
+
+
+@dataclass
+class _Candidate:
+    suspect: Suspect
+    matches: list[Finding]
+    misses: int
+
+    @property
+    def precision(self) -> float:
+        return len(self.matches) / (len(self.matches) + self.misses)
+
+
+def matches(evidence: Evidence, suspect: Suspect) -> list[Finding]:
+    if suspect.where.isdisjoint(evidence.flagged(suspect.mark)):
+        return []
+    return [
+        found
+        for found, row in evidence.row_of.items()
+        if row in suspect.where and suspect.mark in found.marks
+    ]
+
+
+def diagnose(evidence: Evidence, prefer: Collection[str] = (), plain_only: bool = False) -> list[Cause]:
+    """`prefer` and `plain_only` are for a single game, which is too little to tell suspects apart."""
+    if not evidence.row_of:
+        return []
+    left = set(evidence.row_of)
+    causes = list(_renumbering(evidence, 1 if "patch.ids" in prefer else RENUMBERED_PATCHES))
+    if causes:
+        left = {finding for finding in left if not finding.index and finding.kind == "state"}
+    candidates = [
+        _Candidate(suspect, found, len(evidence.clean(suspect.mark, suspect.where)))
+        for suspect in suspects(evidence)
+        if (suspect.plain or not plain_only) and (found := matches(evidence, suspect))
+    ]
+    preferred = [candidate for candidate in candidates if candidate.suspect.rule in prefer]
+    candidates = [candidate for candidate in candidates if candidate.precision >= candidate.suspect.floor]
+    convincing = [candidate for candidate in candidates if candidate.precision >= CONVINCING]
+    # A wrong figure also makes moves look legal or illegal, so wrong states are explained first.
+    of_states = [candidate for candidate in convincing if candidate.matches[0].about_last_turn]
+    of_moves = [candidate for candidate in convincing if not candidate.suspect.mark.startswith("allowed:")]
+    for group in (preferred, of_states, of_moves, candidates):
+        causes += _cover(evidence, group, left)
+    merged: dict[tuple[str, str], Cause] = {}
+    for cause in causes:
+        merged.setdefault((cause.suspect.rule, cause.suspect.subject), cause)
+    return list(merged.values())
+
+
+def _cover(evidence: Evidence, candidates: list[_Candidate], left: set[Finding]) -> Iterator[Cause]:
+    def score(candidate: _Candidate) -> float:
+        hits = len(left.intersection(candidate.matches))
+        return candidate.suspect.weight * hits * hits / (hits + candidate.misses) if hits else 0
+
+    while candidates and score(best := max(candidates, key=score)):
+        yield Cause(best.suspect, [finding for finding in best.matches if finding in left])
+        left.difference_update(best.matches)
+        for marks, rows in best.suspect.also:
+            left -= {found for found in left if evidence.row_of[found] in rows and found.marks & set(marks)}
+
+
+def _renumbering(evidence: Evidence, least: int) -> Iterator[Cause]:
+    """Recognises an engine in which most patches behave like some other patch."""
+    troubled: set[int] = set()
+    strange: dict[int, Finding] = {}
+    for finding in sorted(evidence.row_of, key=lambda finding: finding.index):
+        move = finding.move or (finding.record.moves[finding.index - 1] if finding.index else None)
+        wrong = finding.marks & {"time", "buttons", "refused-patch", "unlisted-patch", "another-shape"}
+        if isinstance(move, Buy) and wrong and not finding.late and _is_first_purchase(finding):
+            troubled.add(move.patch)
+            if "another-shape" in finding.marks or "another-figures" in finding.marks:
+                strange.setdefault(move.patch, finding)
+    if len(strange) >= max(least, RENUMBERED_SHARE * len(troubled)):
+        hint = "The engine numbers its patches differently. `patchwork-ref explain patch.ids` lists ours."
+        yield Cause(Suspect("patch.ids", "", set(), hint), list(strange.values()))
+
+
+def _is_first_purchase(finding: Finding) -> bool:
+    return not any(isinstance(move, Buy) for move in finding.game.moves[:-1])

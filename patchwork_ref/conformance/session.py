@@ -1,0 +1,80 @@
+"""Plays case after case against one engine process, and decides when to give up on it."""
+
+from collections import Counter
+
+from patchwork_ref.conformance.cases import Case
+from patchwork_ref.conformance.client import Client
+from patchwork_ref.conformance.messages import MOVES
+from patchwork_ref.conformance.traces import Trace
+from patchwork_ref.conformance.trial import Trial, read_start
+from patchwork_ref.formats.records import first_moves
+
+HANGS = ("protocol.answers", "protocol.flush")
+MAX_HANGS = 4
+MAX_BROKEN_IN_A_ROW = 8
+MAX_RESTARTS = 80
+MAX_SECONDS_STARTING = 20
+# A feature that breaks the engine this often is no longer used, so that the rest can still be checked.
+MAX_FEATURE_FAULTS = 2
+GAMES_BEFORE_BATCHING = 20
+
+
+class Session:
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self.features = set(client.hello.features)
+        self.stopped = ""
+        self._batching: bool | None = None
+        self._previous: Case | None = None
+        self._played = self._hangs = self._restarts = self._broken_in_a_row = 0
+        self._feature_faults: Counter[str] = Counter()
+
+    def play(self, case: Case) -> list[Trace]:
+        """Sends whole games at once while the engine is flawless, and one request at a time after that."""
+        self._played += 1
+        if self._batching is None and self._played > GAMES_BEFORE_BATCHING:
+            self._batching = self.client.takes_batches(case.start, read_start)
+        batched = bool(self._batching)
+        trace = self.trial(case, batched)
+        if trace.findings or trace.broke:
+            self._batching = False
+            if batched and trace.broke not in HANGS:
+                again = self.trial(case)
+                trace = again if again.findings or again.broke else trace
+        feature = self._feature_at_fault(trace)
+        if feature is None or self.stopped:
+            return [trace]
+        self._feature_faults[feature] += 1
+        if self._feature_faults[feature] >= MAX_FEATURE_FAULTS:
+            self.features.discard(feature)
+        return [trace, self.trial(Case(case.record))]
+
+    def trial(self, case: Case, ahead: bool = False) -> Trace:
+        trace = Trial(self.client, case, self.features, ahead).run()
+        trace.previous = self._previous
+        reached = case.record if ahead else first_moves(case.record, max(0, len(trace.states) - 1))
+        self._previous = None if trace.broke else Case(reached)
+        self._count(trace)
+        return trace
+
+    def renew(self) -> None:
+        self.client.renew()
+        self._previous = None
+
+    @staticmethod
+    def _feature_at_fault(trace: Trace) -> str | None:
+        if not (trace.fault and trace.fault_case):
+            return None
+        return "moves" if trace.fault.request == MOVES else "rejects" if trace.fault_case.probes else None
+
+    def _count(self, trace: Trace) -> None:
+        self._hangs += trace.broke in HANGS
+        self._restarts += bool(trace.broke)
+        # Breaking late in a game is no reason to stop: other games may not go there.
+        self._broken_in_a_row = self._broken_in_a_row + 1 if trace.broke and len(trace.states) < 3 else 0
+        if self._hangs >= MAX_HANGS or trace.broke == "protocol.flush":
+            self.stopped = "the engine kept failing to answer"
+        elif self._broken_in_a_row >= MAX_BROKEN_IN_A_ROW or self._restarts >= MAX_RESTARTS:
+            self.stopped = f"the engine broke the protocol {self._restarts} times"
+        elif trace.broke and self.client.seconds_starting > MAX_SECONDS_STARTING:
+            self.stopped = "the engine kept breaking, and is slow to start"

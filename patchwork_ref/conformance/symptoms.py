@@ -1,0 +1,172 @@
+"""Sorts the differences in a reported state into symptoms, dropping those that follow from others."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec import UNSET
+
+from patchwork_ref.formats.states import Difference, StateView, differences
+from patchwork_ref.game.moves import Buy, Move
+from patchwork_ref.game.quilt import in_corner
+from patchwork_ref.game.state import State
+from patchwork_ref.game.track import destination, paydays_crossed
+
+# A symptom is named by the field that shows it, or `other-…` for the player who did not move.
+# "leather" is any disagreement on whether leather is due, and "leather-list" is the field `leather`.
+FOLLOWS_FROM = {
+    "time": {"buttons", "turn", "leather-list", "scores", "winner"},
+    "other-time": {"turn", "scores", "winner"},
+    "quilt": {"tile", "scores", "winner"},
+    "other-quilt": {"tile", "scores", "winner"},
+    "buttons": {"scores", "winner"},
+    "other-buttons": {"scores", "winner"},
+    "tile": {"scores", "winner"},
+    "turn": {"scores", "winner"},
+    "scores": {"winner"},
+}
+# After one of these the two games have parted, and the next move may not be legal in the engine's.
+FATAL = {"time", "other-time", "turn", "leather", "leather-turn"}
+# After one of these the game goes on, but these symptoms no longer say anything new.
+SPOILS = {
+    "circle": {"circle", "legality"},
+    "quilt": {"quilt", "other-quilt", "legality", "tile", "scores", "winner"},
+    "other-quilt": {"quilt", "other-quilt", "legality", "tile", "scores", "winner"},
+    "income": {"pay"},
+    "other-income": {"pay"},
+    "leather-list": {"leather-list", "leather", "leather-turn"},
+    "tile": {"tile", "scores", "winner"},
+    "timing": {"timing"},
+}
+
+
+@dataclass(frozen=True)
+class Symptom:
+    """`marks` holds its name, and whatever else narrows down its cause."""
+
+    name: str
+    marks: frozenset[str]
+    differences: tuple[Difference, ...]
+
+
+@dataclass(frozen=True)
+class Reading:
+    symptoms: tuple[Symptom, ...]
+    visible: frozenset[str]
+    fatal: bool = False
+
+
+def _name(difference: Difference, state: State, at_setup: bool) -> str:
+    if difference.seat not in (None, state.last_mover) and not at_setup:
+        return f"other-{difference.field}"
+    if difference.field in ("scores", "winner") and not state.is_over:
+        return "timing"
+    return {"leather": "leather-list", "leather_due": "leather"}.get(difference.field, difference.field)
+
+
+def _visible(state: State, view: StateView) -> set[str]:
+    if state.leather_due:
+        return {"leather", "leather-turn"}
+    mover = view.players[state.last_mover]
+    names = {"leather", "turn", "time", "buttons", "other-time", "other-buttons"}
+    for name, value in (
+        ("income", mover.income),
+        ("quilt", mover.quilt),
+        ("circle", view.circle),
+        ("leather-list", view.leather),
+        ("tile", view.tile),
+        ("scores", view.scores),
+        ("winner", view.winner),
+    ):
+        if value is not UNSET:
+            names.add(name)
+    if names & {"scores", "winner"} and not state.is_over:
+        names.add("timing")
+    return names
+
+
+def read(before: State, action: Move | None, state: State, view: StateView, spoilt: set[str]) -> Reading:
+    """`before` and `action` are those of the whole turn. `action` is `None` at setup."""
+    visible = _visible(state, view) - spoilt
+    wrong: dict[str, list[Difference]] = {}
+    for difference in differences(state, view):
+        wrong.setdefault(_name(difference, state, action is None), []).append(difference)
+    if not wrong:
+        return Reading((), frozenset(visible))
+    everything = [difference for group in wrong.values() for difference in group]
+    if action is not None and ("leather" in wrong or state.leather_due):
+        name = "leather" if "leather" in wrong or view.leather_due is UNSET else "leather-turn"
+        shown = [difference for difference in everything if difference.field in ("turn", "leather_due")]
+        wrong, visible = {name: shown}, visible & {"leather", "leather-turn"}
+    hidden = spoilt.union(*(FOLLOWS_FROM.get(name, ()) for name in wrong))
+    seat = state.last_mover
+    paid = paydays_crossed(state.ruleset, before.players[seat].time, state.players[seat].time)
+    if paid and ("income" in wrong or "pay" in spoilt):
+        hidden.add("buttons")
+    # An engine that does not report `leather_due` may differ only because it is waiting for leather.
+    waiting = view.leather_due is UNSET and view.turn == seat and action is not None
+    symptoms = []
+    for name, group in wrong.items():
+        if name not in hidden:
+            marks = {name, *_clues(name, group, action, state, view)}
+            if name in ("time", "buttons") and _paid_for_another_patch(before, action, view):
+                marks.add("another-figures")
+            if waiting and name in ("turn", "time", "buttons"):
+                marks.add("leather")
+            symptoms.append(Symptom(name, frozenset(marks), tuple(group)))
+    return Reading(tuple(symptoms), frozenset(visible - hidden), not FATAL.isdisjoint(wrong))
+
+
+def _clues(
+    name: str, group: list[Difference], action: Move | None, state: State, view: StateView
+) -> Iterator[str]:
+    expected, actual = group[0].expected, group[0].actual
+    if name == "turn" and None in (expected, actual):
+        yield "over"
+    if name == "circle" and isinstance(action, Buy) and isinstance(actual, tuple) and action.patch in actual:
+        yield "still-there"
+    if name == "quilt" and isinstance(expected, tuple) and isinstance(actual, tuple):
+        if tuple(map("".join, zip(*expected, strict=True))) == actual:
+            yield "transposed"
+        elif "".join(actual).count("#") < "".join(expected).count("#"):
+            yield "fewer-cells"
+    if name == "scores" and actual is None:
+        yield "timing"
+    if name == "scores" and isinstance(expected, tuple) and isinstance(actual, tuple):
+        gaps = [abs(theirs - ours) for theirs, ours in zip(actual, expected, strict=True)]
+        if view.tile is UNSET and set(gaps) <= {0, state.ruleset.tile_points}:
+            yield "tile-points"
+        if all(
+            gap in (player.buttons, player.income) for gap, player in zip(gaps, state.players, strict=True)
+        ):
+            yield "score-buttons"
+
+
+def _paid_for_another_patch(before: State, action: Move | None, view: StateView) -> bool:
+    if not isinstance(action, Buy) or before.turn is None:
+        return False
+    buyer, theirs = before.players[before.turn], view.players[before.turn]
+    for patch in before.ruleset.patches:
+        end = destination(before.ruleset, buyer.time + patch.time)
+        pay = paydays_crossed(before.ruleset, buyer.time, end) * (buyer.income + patch.income)
+        if (theirs.time, theirs.buttons) == (end, buyer.buttons - patch.cost + pay):
+            return True
+    return False
+
+
+def is_another_shape(state: State, move: Move) -> bool:
+    if not isinstance(move, Buy):
+        return False
+    figure = in_corner(move.cells)
+    return any(figure in patch.shape.orientations for patch in state.ruleset.patches)
+
+
+def with_engine_figures(state: State, view: StateView) -> State:
+    """Adopts the engine's buttons and income, so that one wrong sum does not hide later faults."""
+    first, second = (
+        player._replace(
+            buttons=player.buttons if theirs.buttons is UNSET else theirs.buttons,
+            income=player.income if theirs.income is UNSET else theirs.income,
+        )
+        for player, theirs in zip(state.players, view.players, strict=True)
+    )
+    return state._replace(players=(first, second))

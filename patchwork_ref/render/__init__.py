@@ -1,0 +1,1 @@
+"""Text, SVG, HTML and JUnit."""

@@ -1,0 +1,37 @@
+"""A report as JUnit XML, with a test for each rule."""
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from patchwork_ref.conformance.report import Report
+from patchwork_ref.formats.rulebook import rules
+from patchwork_ref.render.safety import printable
+from patchwork_ref.render.text import failure_body
+
+
+def outcomes(report: Report) -> dict[str, tuple[str, str] | None]:
+    """For each rule of the run: `None` if it passed, or else "failure", "known" or "skipped", and why."""
+    found: dict[str, tuple[str, str] | None] = dict.fromkeys(report.passed)
+    unseen = ("failure" if report.strict else "skipped", "unchecked: the run could not see this rule")
+    found |= dict.fromkeys(report.unchecked, unseen)
+    found |= {failure.rule: ("known", "a known failure") for failure in report.known_failures}
+    for entry in report.fixed:
+        found[entry.split()[0]] = ("failure", f"{entry} is listed as a known failure, but passes")
+    for rule in {failure.rule for failure in report.failures}:
+        bodies = [failure_body(failure) for failure in report.failures if failure.rule == rule]
+        found[rule] = ("failure", "\n\n".join([rules()[rule].statement, *bodies]))
+    return {rule: found[rule] for rule in rules() if rule in found}
+
+
+def junit(report: Report) -> str:
+    root = Element("testsuites")
+    suite = SubElement(root, "testsuite", name=f"patchwork-ref: {printable(report.engine)}", errors="0")
+    for rule, outcome in outcomes(report).items():
+        case = SubElement(suite, "testcase", classname=rules()[rule].section, name=rule)
+        if outcome:
+            kind, text = outcome
+            tag = "failure" if kind == "failure" else "skipped"
+            SubElement(case, tag, message=text.partition("\n")[0]).text = text
+    for name, path in (("tests", "testcase"), ("failures", "*/failure"), ("skipped", "*/skipped")):
+        suite.set(name, str(len(suite.findall(path))))
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'

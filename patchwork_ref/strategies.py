@@ -1,0 +1,55 @@
+"""Hypothesis strategies for legal games and positions. They need the `testing` extra."""
+
+from random import Random
+
+from hypothesis import strategies as st
+
+from patchwork_ref.conformance.generate import STYLES, packing, play_out
+from patchwork_ref.conformance.suite import shipped_games
+from patchwork_ref.formats.records import Record, first_moves
+from patchwork_ref.formats.rulesets import builtin_rulesets, is_builtin, load_ruleset
+from patchwork_ref.game.ruleset import Ruleset
+from patchwork_ref.game.setup import circle_starting
+from patchwork_ref.game.state import State
+
+__all__ = ["circles", "games", "states"]
+
+
+def _rulesets(ruleset: str | Ruleset | None) -> st.SearchStrategy[Ruleset]:
+    if ruleset is None:
+        return st.sampled_from(list(builtin_rulesets().values()))
+    return st.just(load_ruleset(ruleset) if isinstance(ruleset, str) else ruleset)
+
+
+@st.composite
+def circles(draw: st.DrawFn, ruleset: str | Ruleset | None = None) -> tuple[int, ...]:
+    """Any circle that a game can start with."""
+    rules = draw(_rulesets(ruleset))
+    return circle_starting(rules, draw(st.permutations(list(rules.patch))))
+
+
+@st.composite
+def games(
+    draw: st.DrawFn, ruleset: str | Ruleset | None = None, *, finished: bool = False, tight: bool = False
+) -> Record:
+    """Legal games from setup, by default under any built-in ruleset and cut off at any move.
+
+    Some branch off from the suite's rare games, such as those with a full quilt. With `tight`, both players
+    pack their quilts, so that the tile is often won.
+    """
+    rules = draw(_rulesets(ruleset))
+    if is_builtin(rules) and draw(st.booleans()):
+        rare = draw(st.sampled_from(shipped_games(rules.name)))
+        start = first_moves(rare, len(rare.moves) - draw(st.integers(0, len(rare.moves))))
+    else:
+        start = Record(rules, draw(circles(rules)))
+    styles = [packing if tight else draw(st.sampled_from(STYLES)) for _ in range(2)]
+    game = play_out(start, styles, Random(draw(st.integers(0, 2**32))))
+    return game if finished else first_moves(game, draw(st.integers(0, len(game.moves))))
+
+
+def states(
+    ruleset: str | Ruleset | None = None, *, finished: bool = False, tight: bool = False
+) -> st.SearchStrategy[State]:
+    """The last positions of `games`."""
+    return games(ruleset, finished=finished, tight=tight).map(lambda game: game.states()[-1])

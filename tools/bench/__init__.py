@@ -1,0 +1,1 @@
+"""`make bench`: every figure is a ratio measured in one run."""

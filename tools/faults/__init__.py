@@ -1,0 +1,1 @@
+"""Faulty engines, to measure the suite. The runner knows nothing of them."""
