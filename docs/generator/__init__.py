@@ -1,0 +1,1 @@
+"""Writes the site as plain Markdown, which any site builder could take."""

@@ -1,0 +1,1 @@
+"""Theorems about the game, checked by Z3. This package is installed as `patchwork_ref.proofs`."""

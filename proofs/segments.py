@@ -1,0 +1,123 @@
+"""One player's game, grouped by payday: the relaxation behind the bounds on score and income.
+
+A segment runs up to a payday. It has the patches bought short of that payday, at most one purchase that
+reaches it, and some spaces advanced. The functions here only add and scale, so Z3 and the untrusted
+search read the same model.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from patchwork_ref.game.quilt import AREA
+from patchwork_ref.game.ruleset import Ruleset
+
+from .model import Term
+
+FIGURES = ("cost", "time", "income", "area")
+
+
+@dataclass(frozen=True)
+class Segment:
+    """Sums over a segment's purchases. `reach` counts the one that reaches the payday."""
+
+    cost: Term
+    time: Term
+    income: Term
+    area: Term
+    reach: Term
+    reach_time: Term
+    advanced: Term
+
+
+@dataclass(frozen=True)
+class Totals:
+    ruleset: Ruleset
+    segments: list[Segment]
+    leather: Term
+
+    def up_to(self, last: int, figure: str) -> Term:
+        return sum(getattr(segment, figure) for segment in self.segments[: last + 1])
+
+    def whole(self, figure: str) -> Term:
+        return self.up_to(len(self.segments) - 1, figure)
+
+    def position(self, last: int) -> Term:
+        return self.up_to(last, "time") + self.up_to(last, "advanced")
+
+    def cash_before_payday(self, last: int) -> Term:
+        earned = sum(self.up_to(earlier, "income") for earlier in range(last))
+        return self.ruleset.start_buttons + earned + self.up_to(last, "advanced") - self.up_to(last, "cost")
+
+    def at_payday(self, index: int) -> list[Term]:
+        """What holds once a segment is over."""
+        payday, segment = self.ruleset.paydays[index], self.segments[index]
+        return [
+            segment.reach <= 1,
+            self.position(index) >= payday,
+            # A purchase that reaches the payday starts short of it. An advance is cut off there.
+            self.position(index) - segment.reach_time + segment.reach <= payday,
+            # If an advance reaches the payday instead, its last button is still unspent.
+            self.cash_before_payday(index) + segment.reach >= 1,
+        ]
+
+    def constraints(self) -> Iterator[Term]:
+        for index in range(len(self.segments)):
+            yield from self.at_payday(index)
+        yield self.whole("area") + self.leather <= AREA
+        yield self.leather <= len(self.ruleset.leather)
+
+    def score_without_tile(self) -> Term:
+        buttons = self.cash_before_payday(len(self.segments) - 1) + self.whole("income")
+        return buttons + self.ruleset.empty_penalty * (self.whole("area") + self.leather - AREA)
+
+
+class Shopping:
+    """The unknowns, all whole and not negative: which patch is bought when, advances, and leather."""
+
+    def __init__(self, ruleset: Ruleset, unknown: Callable[[str], Term]) -> None:
+        self.ruleset = ruleset
+        self.unknowns: dict[str, Term] = {}
+
+        def new(name: str) -> Term:
+            self.unknowns[name] = unknown(name)
+            return self.unknowns[name]
+
+        days, patches = ruleset.paydays, ruleset.patches
+        self.short = [{p.id: new(f"patch {p.id} short of {day}") for p in patches} for day in days]
+        self.reaching = [{p.id: new(f"patch {p.id} reaching {day}") for p in patches} for day in days]
+        segments = [
+            Segment(
+                **{
+                    name: sum(getattr(p, name) * (short[p.id] + reaching[p.id]) for p in patches)
+                    for name in FIGURES
+                },
+                reach=sum(reaching.values()),
+                reach_time=sum(p.time * reaching[p.id] for p in patches),
+                advanced=new(f"advanced {day}"),
+            )
+            for day, short, reaching in zip(days, self.short, self.reaching, strict=True)
+        ]
+        self.totals = Totals(ruleset, segments, new("leather"))
+
+    def bought(self, patch: int, last: int | None = None) -> Term:
+        stop = None if last is None else last + 1
+        return sum(choices[patch] for choices in self.short[:stop] + self.reaching[:stop])
+
+    def constraints(self) -> Iterator[Term]:
+        yield from self.totals.constraints()
+        yield from (self.bought(patch) <= 1 for patch in self.ruleset.patch)
+
+    def splits(self) -> dict[str, Callable[[], Term]]:
+        """What a certificate may branch on. Each is a whole number, so `≤ n` or `≥ n + 1` misses nothing."""
+        found: dict[str, Callable[[], Term]] = {}
+        for index, day in enumerate(self.ruleset.paydays):
+            for figure in (*FIGURES, "reach", "advanced"):
+                found[f"{figure} by {day}"] = partial(self.totals.up_to, index, figure)
+            found[f"patches by {day}"] = partial(self._patches_by, index)
+            for patch in self.ruleset.patch:
+                found[f"patch {patch} by {day}"] = partial(self.bought, patch, index)
+        return found
+
+    def _patches_by(self, last: int) -> Term:
+        return sum(self.bought(patch, last) for patch in self.ruleset.patch)

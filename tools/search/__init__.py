@@ -1,0 +1,1 @@
+"""The untrusted searches that make the suite, the witnesses and the certificates."""

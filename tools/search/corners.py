@@ -1,0 +1,142 @@
+"""Makers of games that random play would never produce. Each may fail, and return `None`."""
+
+from functools import partial
+from random import Random
+
+from patchwork_ref.conformance.generate import pick, play_out, uniform
+from patchwork_ref.conformance.situations import Tag, move_tags
+from patchwork_ref.formats.records import Record
+from patchwork_ref.game.legality import offer
+from patchwork_ref.game.listing import legal_moves
+from patchwork_ref.game.moves import ADVANCE, Buy, Move
+from patchwork_ref.game.quilt import CELLS, Cell, Cells, squares
+from patchwork_ref.game.ruleset import Patch, Ruleset
+from patchwork_ref.game.setup import circle_starting
+from patchwork_ref.game.state import State
+from proofs.tiler import find_tiling
+from tools.search.coverage import Goal
+from tools.search.plans import WAIT, Layout, LeatherCell, Plan, Sketch, realise, sketch
+from tools.search.witnesses import emptying, lay_out
+
+STEPS = 20_000
+
+
+def placing_game(rules: Ruleset, wanted: set[Goal], rng: Random) -> Record:
+    """Buys whatever reaches the most placements that are still wanted."""
+    open_goals: dict[tuple[int, Tag], set[frozenset[Tag]]] = {}
+    for seat, tags in wanted:
+        for tag in tags:
+            if tag[0] == "patch":
+                open_goals.setdefault((seat, tag), set()).add(tags)
+
+    def need(seat: int, patch: int) -> set[frozenset[Tag]]:
+        return open_goals.get((seat, ("patch", patch)), set())
+
+    def style(state: State, rng: Random) -> Move:
+        seat, on_offer = state.turn or 0, offer(state)
+        buys = [move for move in legal_moves(state) if isinstance(move, Buy)]
+        if state.leather_due:
+            return uniform(state, rng)
+
+        def gain(move: Buy) -> set[frozenset[Tag]]:
+            tags = set(move_tags(state, state, move))
+            return {goal for goal in need(seat, move.patch) if goal <= tags}
+
+        useful = [move for move in buys if need(seat, move.patch) and rng.random() < 0.7]
+        if (best := max(useful, key=lambda move: len(gain(move)) + rng.random(), default=None)) and gain(
+            best
+        ):
+            need(seat, best.patch).difference_update(gain(best))
+            return best
+        if not buys or any(need(0, patch) or need(1, patch) for patch in on_offer):
+            return ADVANCE
+        # Nothing here is wanted: jump as far as can be, and keep the edges free.
+        far = max(on_offer.index(move.patch) for move in buys)
+        inner = sorted((move for move in buys if move.patch == on_offer[far]), key=_distance_from_middle)
+        return pick(inner[:5], rng)
+
+    order = sorted(
+        rules.patch, key=lambda patch: -rng.random() * (0.1 + len(need(0, patch) | need(1, patch)))
+    )
+    return play_out(Record(rules, circle_starting(rules, order)), (style, style), rng)
+
+
+def _distance_from_middle(move: Buy) -> int:
+    return max(max(abs(row - 4), abs(column - 4)) for row, column in move.cells)
+
+
+def _bargains(rules: Ruleset, rng: Random, count: int, taken: Layout) -> list[Patch]:
+    """Patches that cover much for little time and money."""
+    free = [patch for patch in rules.patches if patch.id not in taken and patch.id != rules.last_patch]
+    return sorted(free, key=lambda p: (p.time + p.cost - 2 * p.income) / p.area + rng.random())[:count]
+
+
+def _order(rules: Ruleset, layout: Layout, rng: Random) -> list[int]:
+    order = sorted(
+        layout, key=lambda patch: rules.patch[patch].cost / 4 - rules.patch[patch].income + 2 * rng.random()
+    )
+    for _ in range(rng.randrange(4)):
+        order.insert(rng.randint(0, len(order)), WAIT)
+    return order
+
+
+def _leather_cell(targets: list[Cells], eager: bool, rng: Random, state: State, spare: list[Cell]) -> Cell:
+    """Fills a hole of the target only if that finishes it, and the game is meant to."""
+    target, quilt = targets[state.last_mover], state.players[state.last_mover].quilt
+    finishing = eager and sum(not quilt.covers(cell) for cell in target) == 1
+    return pick([cell for cell in spare if (cell in target) == finishing] or spare, rng)
+
+
+def square_game(rules: Ruleset, rng: Random) -> Record | None:
+    """One player, or sometimes both, tiles a square or all but one cell of it."""
+    plan: Plan = ([], [])
+    hero, layout, targets = rng.randrange(2), Layout(), list[Cells]([(), ()])
+    for seat in (hero, 1 - hero)[: 1 + (rng.random() < 0.15)]:
+        targets[seat] = rng.choice(squares(rules.tile_side))
+        tiling = find_tiling(
+            _bargains(rules, rng, 13, layout), targets[seat], rng.choice((0, 1, 1)), rng, STEPS
+        )
+        if tiling is None:
+            return None
+        layout |= tiling
+        plan[seat].extend(_order(rules, tiling, rng))
+    if not plan[1 - hero]:
+        plan[1 - hero].extend(_rival(rules, layout, rng))
+    return _finish(
+        rules, sketch(rules, plan), layout, rng, partial(_leather_cell, targets, rng.random() < 0.9, rng)
+    )
+
+
+def _rival(rules: Ruleset, layout: Layout, rng: Random) -> list[int]:
+    free = [patch for patch in rules.patch if patch not in layout and patch != rules.last_patch]
+    return [rng.choice((WAIT, patch)) for patch in rng.sample(free, rng.randint(0, len(free)))]
+
+
+def _finish(
+    rules: Ruleset, game: Sketch, layout: Layout, rng: Random, leather_cell: LeatherCell | None
+) -> Record | None:
+    for bought in game.bought:
+        if not set(bought) <= layout.keys():
+            if any(patch in layout for patch in bought) or (tiling := lay_out(rules, bought, rng, 1)) is None:
+                return None
+            layout = layout | tiling
+    return realise(rules, game, layout, leather_cell)
+
+
+def full_quilt_game(rules: Ruleset, rng: Random) -> Record | None:
+    """One player fills the quilt, with as much leather as the plan leaves holes."""
+    layout = find_tiling(_bargains(rules, rng, 17, {}), CELLS, rng.randint(1, 4), rng, STEPS)
+    if layout is None:
+        return None
+    for _ in range(300):
+        plan: Plan = (_order(rules, layout, rng), _rival(rules, layout, rng))
+        hero = rng.randrange(2)
+        game = sketch(rules, (plan[hero], plan[1 - hero]))
+        if len(game.bought[hero]) == len(layout) and game.covered[hero] == len(CELLS):
+            return _finish(rules, game, layout, rng, None)
+    return None
+
+
+def long_shopping_game(rules: Ruleset, rng: Random) -> Record | None:
+    """Both players buy until the circle is almost gone."""
+    return next(game for game in emptying(1, rules, rng) if len(game.states()[-1].circle) == 1)

@@ -1,0 +1,191 @@
+"""The corners that the suite must reach, and which of them a game does. Each is for one seat."""
+
+from collections.abc import Iterable, Iterator
+from itertools import product
+
+from patchwork_ref.conformance.cases import Case
+from patchwork_ref.conformance.situations import EDGES, Tag, turns_of
+from patchwork_ref.formats.records import Record
+from patchwork_ref.game.legality import offer
+from patchwork_ref.game.quilt import squares
+from patchwork_ref.game.ruleset import Ruleset
+from patchwork_ref.game.scoring import scores, winner
+from patchwork_ref.game.state import State
+
+Goal = tuple[int, frozenset[Tag]]
+
+ACTIONS = ("advance", "buy")
+ILLEGAL = (
+    "the fourth patch",
+    "behind the token",
+    "far round the circle",
+    "bought already",
+    "one button short",
+    "too dear",
+    "no room",
+    "overlap",
+    "off the right",
+    "off the bottom",
+    "off the top",
+    "wrapped round the edge",
+    "another patch's shape",
+    "a cell missing",
+    "a cell added",
+    "a cell moved",
+    "leather not due",
+    "leather off the right",
+    "leather off the bottom",
+    "leather on a covered cell",
+    "advance with leather due",
+    "buy with leather due",
+    "advance after the end",
+    "buy after the end",
+    "leather after the end",
+)
+
+
+def _around_payday(rules: Ruleset, space: int) -> Iterator[list[Tag]]:
+    yield [("to", space)]
+    yield [("to", space - 1)]
+    if space != rules.last_space:
+        yield [("enters", space), ("enters", space + 1)]
+        yield [("from", space)]
+
+
+def _families(rules: Ruleset) -> dict[str, Iterable[tuple[Tag, ...]]]:
+    corners = range(len(squares(rules.tile_side)))
+    return {
+        "each patch in each orientation at each edge": (
+            (("patch", patch.id), ("orientation", way), ("edge", edge))
+            for patch in rules.patches
+            for way, edge in product(range(len(patch.shape.orientations)), EDGES)
+        ),
+        "each patch's income paid": ((("owns", patch),) for patch in rules.patch),
+        "each place of the offer, also past the end of the list": [
+            *((("offer", place),) for place in range(rules.offer_size)),
+            *((("offer", place), "wrapped") for place in range(1, rules.offer_size)),
+        ],
+        "the exact price": [("exact-price",), ("exact-price", "payday")],
+        "each payday landed on, passed, left and stopped short of, by both actions": (
+            (action, "earning", *where)
+            for action, space in product(ACTIONS, rules.paydays)
+            for where in _around_payday(rules, space)
+        ),
+        "two paydays in a move": [("two-paydays", "earning")],
+        "each leather landed on, passed and stopped short of, by both actions": (
+            (action, *where)
+            for action, space in product(ACTIONS, rules.leather)
+            for where in (
+                [("first-to", space), ("to", space)],
+                [("first-to", space - 1), ("to", space - 1)],
+                # An advance goes one space past the leader, so it can only land on fresh leather.
+                *([[("first-to", space), ("first-to", space + 1)]] * (action == "buy")),
+                ["leather-gone", ("enters", space)],
+            )
+        ),
+        "each square finished by a patch and by leather, and one cell short": (
+            tags
+            for square in corners
+            for tags in (
+                (("only-square", square), "tile-by-patch"),
+                (("only-square", square), "tile-by-leather"),
+                (("one-short", square),),
+                ("game-over", ("game", ("only-square", square)), "one-square-at-end"),
+            )
+        ),
+        "the tile seen in the scores": [
+            ("game-over", ("game", "one-short"), "no-tile"),
+            ("game-over", ("game", "tile-by-leather"), "nothing-sewn-since-tile"),
+        ],
+        "a second square, too late": [("second-square",)],
+        "a full quilt, and one that reaches leather": [
+            ("full-quilt", "buy"),
+            ("full-quilt", "leather-sewn"),
+            *(("leather-discarded", action) for action in ACTIONS),
+        ],
+        "an affordable patch with no room": [("no-room",)],
+        "fewer than three patches left": [("few-left",)],
+        "overshooting the end by both actions": [
+            (action, "overshoot", *earning) for action in ACTIONS for earning in ((), ("earning",))
+        ],
+        "shared spaces and turns in a row": [("to-shared",), ("still-behind",), ("from-shared", "advance")],
+        "ties, negative scores and a win by one point": [
+            ("tied",),
+            ("negative",),
+            ("close",),
+            ("tile-decides",),
+        ],
+    }
+
+
+def families(rules: Ruleset) -> dict[str, set[Goal]]:
+    return {
+        name: {(seat, frozenset(tags)) for tags in goals for seat in (0, 1)}
+        for name, goals in _families(rules).items()
+    }
+
+
+def _rows(record: Record) -> Iterator[tuple[int, set[Tag]]]:
+    states, table = record.states(), record.ruleset.patch
+    for turn in turns_of(record.moves, states)[1:]:
+        before, after, tags = states[turn.first], states[turn.last], set(turn.tags)
+        seat, mover = after.last_mover, before.players[after.last_mover]
+        affordable = [table[number] for number in offer(before) if table[number].cost <= mover.buttons]
+        if any(
+            not mover.quilt.placements(patch.shape) for patch in affordable if mover.quilt.empty_cells < 30
+        ):
+            tags.add("no-room")
+        if not after.is_over:
+            yield seat, tags
+            continue
+        # What a result shows is credited to the player whom it concerns, not to the last mover.
+        results = {tag for tag in tags if tag in ("game-over", "tied", "negative") or tag[0] == "game"}
+        yield seat, tags - results
+        yield from _result_rows(states, results)
+
+
+def _result_rows(states: list[State], tags: set[Tag]) -> Iterator[tuple[int, set[Tag]]]:
+    last, side = states[-1], states[-1].ruleset.tile_side
+    result, victor = scores(last) or (0, 0), winner(last) or 0
+    margin = abs(result[0] - result[1])
+    decided = {
+        "tied": not margin,
+        "close": margin == 1,
+        "tile-decides": last.tile == victor and 0 < margin < last.ruleset.tile_points,
+    }
+    yield victor, {tag for tag, holds in decided.items() if holds}
+    for seat, player in enumerate(last.players):
+        gaps = player.quilt.gaps_in_squares(side)
+        won = next((state for state in states if state.tile == seat), None)
+        facts = {
+            "negative": result[seat] < 0,
+            "no-tile": last.tile is None and 1 in gaps,
+            "one-square-at-end": won and gaps.count(0) == 1,
+            "nothing-sewn-since-tile": won and won.players[seat].quilt == player.quilt,
+        }
+        yield seat, (tags - {"tied", "negative"}) | {tag for tag, holds in facts.items() if holds}
+
+
+def reached(record: Record, goals: Iterable[Goal]) -> set[Goal]:
+    rows = list(_rows(record))
+    anywhere = set[Tag]().union(*(tags for _, tags in rows))
+    return {
+        (seat, wanted)
+        for seat, wanted in goals
+        if wanted <= anywhere and any(mover == seat and wanted <= tags for mover, tags in rows)
+    }
+
+
+def illegal_goals() -> set[tuple[int, str]]:
+    return set(product((0, 1), (*ILLEGAL, "buy.pay-first")))
+
+
+def illegal_reached(case: Case) -> set[tuple[int, str]]:
+    """Refusals count only where the game goes on after them, to show that it is unchanged, or is over."""
+    return {
+        (state.last_mover if state.turn is None else state.turn, label)
+        for index, probes in case.probes.items()
+        if (state := case.states[index]).is_over or index < len(case.record.moves)
+        for probe in probes
+        for label in (probe.kind, probe.rule)
+    }

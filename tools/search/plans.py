@@ -1,0 +1,137 @@
+"""Games planned without geometry or a circle, then made real."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from patchwork_ref.formats.records import Record
+from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
+from patchwork_ref.game.quilt import AREA, CELLS, Cell, Cells
+from patchwork_ref.game.ruleset import Ruleset
+from patchwork_ref.game.setup import circle_starting, set_up
+from patchwork_ref.game.state import State
+from patchwork_ref.game.turns import play
+
+WAIT = 0
+
+# For each seat, the patches to buy in order, with WAIT for an advance.
+Plan = tuple[list[int], list[int]]
+Layout = dict[int, Cells]
+LeatherCell = Callable[[State, list[Cell]], Cell]
+
+
+@dataclass
+class Sketch:
+    """How a plan goes. A player who cannot afford the next patch advances; one with no room skips it."""
+
+    actions: list[int]
+    bought: Plan
+    buttons: list[int]
+    income: list[int]
+    covered: list[int]
+    leather: list[int]
+
+
+def sketch(rules: Ruleset, plan: Plan) -> Sketch:
+    game = Sketch([], ([], []), [rules.start_buttons] * 2, [0, 0], [0, 0], [0, 0])
+    queues, time, seat, taken, purchases = [list(reversed(wishes)) for wishes in plan], [0, 0], 0, 0, 0
+    # The last patch of the circle is out of reach until the token has been round.
+    lap = math.ceil(len(rules.patches) / rules.offer_size) - 1
+    while time[seat] < rules.last_space:
+        queue, start = queues[seat], time[seat]
+        patch = rules.patch.get(queue[-1]) if queue else None
+        if patch and (
+            game.covered[seat] + patch.area > AREA or (patch.id == rules.last_patch and purchases < lap)
+        ):
+            queue.pop()
+            continue
+        if patch and patch.cost <= game.buttons[seat]:
+            end = min(start + patch.time, rules.last_space)
+            game.buttons[seat] -= patch.cost
+            game.income[seat] += patch.income
+            game.covered[seat] += patch.area
+            game.bought[seat].append(patch.id)
+            game.actions.append(queue.pop())
+            purchases += 1
+        else:
+            end = min(time[1 - seat] + 1, rules.last_space)
+            game.buttons[seat] += end - start
+            game.actions.append(queue.pop() if queue and not patch else WAIT)
+        game.buttons[seat] += game.income[seat] * (rules.paydays_reached[end] - rules.paydays_reached[start])
+        if taken < len(rules.leather) and rules.leather[taken] <= end:
+            taken += 1
+            if game.covered[seat] < AREA:
+                game.covered[seat] += 1
+                game.leather[seat] += 1
+        time[seat] = end
+        seat = seat if end <= time[1 - seat] else 1 - seat
+    return game
+
+
+def _circle(rules: Ruleset, order: list[int]) -> tuple[int, ...]:
+    """A circle in which the patches can be bought in this order."""
+    if rules.last_patch not in order:
+        return circle_starting(rules, order)
+    cut = order.index(rules.last_patch)
+    jumped = [patch for patch in circle_starting(rules, order[cut:]) if patch not in order[: cut + 1]]
+    circle: list[int] = []
+    jump = rules.offer_size - 1
+    for index, patch in enumerate(order[: cut + 1]):
+        circle += [*jumped[index * jump : (index + 1) * jump], patch]
+    return tuple(circle)
+
+
+def realise(rules: Ruleset, game: Sketch, layout: Layout, leather_cell: LeatherCell | None = None) -> Record:
+    """The real game. Leather goes on a cell that no patch will need."""
+    circle = _circle(rules, [action for action in game.actions if action != WAIT])
+    reserved = [{cell for patch in patches for cell in layout[patch]} for patches in game.bought]
+    state, moves = set_up(rules, circle), list[Move]()
+    for action in game.actions:
+        moves.append(ADVANCE if action == WAIT else Buy(action, layout[action]))
+        state = play(state, moves[-1])
+        if state.leather_due:
+            quilt = state.players[state.last_mover].quilt
+            spare = [
+                cell for cell in CELLS if not quilt.covers(cell) and cell not in reserved[state.last_mover]
+            ]
+            moves.append(Leather(leather_cell(state, spare) if leather_cell else spare[0]))
+            state = play(state, moves[-1])
+    return Record(rules, circle, tuple(moves))
+
+
+def _mutated(plan: Plan, pool: Sequence[int], rng: Random) -> Plan:
+    lists = (plan[0][:], plan[1][:])
+    for _ in range(rng.choice((1, 1, 2))):
+        one, other = rng.choice(lists), rng.choice(lists)
+        here, there = rng.randrange(len(one) or 1), rng.randrange(len(other) or 1)
+        spare = [patch for patch in pool if patch not in lists[0] and patch not in lists[1]]
+        fresh = rng.choice(spare) if spare and rng.random() < 0.7 else WAIT
+        match rng.randrange(5) if one and other else 0:
+            case 0:
+                one.insert(rng.randint(0, len(one)), fresh)
+            case 1:
+                one[here] = fresh
+            case 2:
+                del one[here]
+            case 3:
+                one[here], other[there] = other[there], one[here]
+            case _:
+                other.insert(there, one.pop(here))
+    return lists
+
+
+def anneal(
+    rules: Ruleset, plan: Plan, worth: Callable[[Sketch], float], rng: Random, steps: int, heat: float = 0.5
+) -> Sketch:
+    """The best game met while making small changes to a plan."""
+    best = sketch(rules, plan)
+    value = record = worth(best)
+    for step in range(steps):
+        candidate = _mutated(plan, list(rules.patch), rng)
+        game = sketch(rules, candidate)
+        if (found := worth(game)) >= value + heat * (1 - step / steps) * math.log(1 - rng.random()):
+            plan, value = candidate, found
+            if value > record:
+                best, record = game, value
+    return best

@@ -1,0 +1,100 @@
+"""`make suite`: search again for the games in `spec/suite` and `spec/games`."""
+
+import json
+from collections.abc import Callable, Iterator
+from functools import partial
+from random import Random
+from time import monotonic
+
+from patchwork_ref.conformance.generate import generated_game
+from patchwork_ref.conformance.situations import Tag, turns_of
+from patchwork_ref.formats.files import SPEC, write_text
+from patchwork_ref.formats.records import Record, first_moves, with_result
+from patchwork_ref.formats.rulesets import DEFAULT, builtin_rulesets
+from patchwork_ref.game.legality import offer
+from patchwork_ref.game.listing import legal_moves
+from patchwork_ref.game.ruleset import Ruleset
+from patchwork_ref.game.scoring import winner
+from patchwork_ref.game.state import State
+from tools.search import corners
+from tools.search.coverage import Goal, families, reached
+
+SECONDS = 1800
+
+
+def _no_room(state: State) -> bool:
+    mover = state.players[state.turn or 0]
+    affordable = any(state.ruleset.patch[patch].cost <= mover.buttons for patch in offer(state))
+    return affordable and not state.leather_due and len(legal_moves(state)) == 1
+
+
+# The games that examples name: each stops after the first turn with these tags and such a state.
+NAMED: dict[str, tuple[set[Tag], Callable[[State], bool]]] = {
+    "wrap": ({"wrapped", ("offer", 1)}, lambda state: state.circle[-1] == state.ruleset.last_patch),
+    "last-patches": ({"buy"}, lambda state: len(state.circle) == 2 and not state.is_over),
+    "no-room": ({"turn"}, _no_room),
+    "full-quilt": ({"leather-discarded", ("seat", 0)}, lambda state: not state.leather),
+    "tile-by-patch": ({"tile-by-patch", ("only-square", 0), ("seat", 0)}, bool),
+    "tile-bottom-right": ({"tile-by-patch", ("only-square", 8), ("seat", 1)}, bool),
+    "tile-one-short": ({"one-short", ("seat", 0)}, bool),
+    "tile-by-leather": ({"tile-by-leather", ("seat", 0)}, bool),
+    "tile-second": ({"second-square", ("seat", 1)}, bool),
+    "tie": ({"tied"}, lambda state: winner(state) == 1),
+}
+
+
+def _maker(rules: Ruleset, wanted: set[Goal], rng: Random) -> tuple[Callable[[], Record | None], int]:
+    """A way of making games that suits one of the goals still open, and how often it is worth trying."""
+    words = str(rng.choice(sorted(sorted(map(str, tags)) for _, tags in wanted)))
+    if "orientation" in words:
+        return partial(corners.placing_game, rules, wanted, rng), 1
+    if any(word in words for word in ("square", "tile", "one-short")):
+        return partial(corners.square_game, rules, rng), 100
+    if "full-quilt" in words or "discarded" in words:
+        return partial(corners.full_quilt_game, rules, rng), 30
+    if "few-left" in words:
+        return partial(corners.long_shopping_game, rules, rng), 1
+    return partial(generated_game, rules, rng), 200
+
+
+def build(rules: Ruleset) -> list[Record]:
+    goals, rng = set[Goal]().union(*families(rules).values()), Random(rules.name)
+    wanted, found, deadline = set(goals), dict[Record, set[Goal]](), monotonic() + SECONDS
+    while wanted:
+        if monotonic() > deadline:
+            raise SystemExit(f"{rules.name}: out of time, with these goals left: {wanted}")
+        make, tries = _maker(rules, wanted, rng)
+        for record in filter(None, (make() for _ in range(tries))):
+            if reached(record, wanted):
+                found[record] = reached(record, goals)
+                wanted -= found[record]
+                break
+    chosen = []
+    while goals:
+        chosen.append(max(found, key=lambda record: len(found[record] & goals)))
+        goals -= found[chosen[-1]]
+    return chosen
+
+
+def _stretches(games: list[Record], tags: set[Tag], fits: Callable[[State], bool]) -> Iterator[Record]:
+    for game in games:
+        states = game.states()
+        for turn in turns_of(game.moves, states):
+            if tags <= turn.tags and fits(states[turn.last]):
+                yield first_moves(game, turn.last)
+
+
+def main() -> None:
+    for name, rules in builtin_rulesets().items():
+        games = build(rules)
+        write_text(
+            SPEC / "suite" / f"{name}.jsonl", "".join(json.dumps(with_result(game)) + "\n" for game in games)
+        )
+        print(f"{name}: {len(games)} games", flush=True)
+        for label, (tags, fits) in NAMED.items() if name == DEFAULT else ():
+            shortest = min(_stretches(games, tags, fits), key=lambda game: len(game.moves))
+            write_text(SPEC / "games" / f"{label}.json", json.dumps(with_result(shortest)) + "\n")
+
+
+if __name__ == "__main__":
+    main()
