@@ -142,7 +142,7 @@ def fill(
     if answer.status == "possible":
         common.say(tiling(quilt, pieces))
         if svg:
-            write_text(svg, quilt_svg([(0, tuple(filter(quilt.covers, CELLS))), *pieces], "A tiling") + "\n")
+            write_text(svg, quilt_svg([(0, tuple(quilt.cells())), *pieces], "A tiling") + "\n")
     layout = [{"patch": number, "cells": list(map(str, cells))} for number, cells in answer.patches]
     document = {"status": answer.status, "patches": layout, "leather": list(map(str, answer.leather))}
     common.write_json(json_file, {"format": FORMAT, **document})

@@ -67,6 +67,10 @@ class Client:
         except Fault as fault:
             raise self._broken(fault, request, line) from None
 
+    @property
+    def is_ahead(self) -> bool:
+        return bool(self._ahead)
+
     def send_ahead(self, requests: Sequence[str]) -> None:
         """The caller then asks these in the same order, or calls `catch_up`."""
         (self._engine or self._start()).send(requests)

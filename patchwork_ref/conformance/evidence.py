@@ -38,6 +38,9 @@ class Evidence:
         self._tagged: defaultdict[Tag, Rows] = defaultdict(set)
         self._seen: defaultdict[str, Rows] = defaultdict(set)
         self._flagged: defaultdict[str, Rows] = defaultdict(set)
+        self.add(traces)
+
+    def add(self, traces: Iterable[Trace]) -> None:
         for trace in traces:
             if trace.states:
                 self._add_trace(trace)

@@ -1,13 +1,14 @@
 """Seeded legal games. Random play never earns the tile, so some styles pack tightly."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from random import Random
 from typing import TypeVar
 
 from patchwork_ref.formats.records import Record
 from patchwork_ref.game.listing import legal_moves
 from patchwork_ref.game.moves import Move, cells_of
-from patchwork_ref.game.quilt import SIDE
+from patchwork_ref.game.quilt import SIDE, Cell, Cells, on_quilt
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.setup import shuffled_circle
 from patchwork_ref.game.state import State
@@ -31,24 +32,28 @@ def thrifty(state: State, rng: Random) -> Move:
     return legal_moves(state)[0] if rng.random() < 0.4 and not state.leather_due else uniform(state, rng)
 
 
+@lru_cache(maxsize=1 << 13)
+def _depth(cells: Cells) -> float:
+    return sum(max(cell) + min(cell) / SIDE for cell in cells) / len(cells)
+
+
+@lru_cache(maxsize=1 << 13)
+def _behind(cells: Cells) -> list[Cell]:
+    """The neighbours above and to the left, which the piece would shut in."""
+    near = {Cell(row - up, column - 1 + up) for row, column in cells for up in (0, 1)}
+    return [cell for cell in near.difference(cells) if on_quilt(cell)]
+
+
 def packing(state: State, rng: Random) -> Move:
     """Fills the quilt from its top left corner, leaving as few holes as it can."""
-    quilt = state.players[state.turn or 0].quilt
-    placings = [move for move in legal_moves(state) if cells_of(move)]
-    if not placings:
-        return legal_moves(state)[0]
+    quilt, moves = state.players[state.turn or 0].quilt, legal_moves(state)
+    placings = {cells: move for move in moves if (cells := cells_of(move))}
 
-    def depth(move: Move) -> float:
-        cells = cells_of(move)
-        return sum(max(cell) + min(cell) / SIDE for cell in cells) / len(cells)
+    def looseness(cells: Cells) -> float:
+        holes = len(_behind(cells)) - sum(map(quilt.covers, _behind(cells)))
+        return holes + (_depth(cells) + rng.random()) / 2
 
-    def looseness(move: Move) -> float:
-        cells = cells_of(move)
-        behind = [cell._replace(row=cell.row - 1) for cell in cells if cell.row]
-        behind += [cell._replace(column=cell.column - 1) for cell in cells if cell.column]
-        return sum(cell not in cells and not quilt.covers(cell) for cell in behind) + depth(move) / 2
-
-    return min(sorted(placings, key=depth)[:40], key=lambda move: looseness(move) + rng.random() / 2)
+    return placings[min(sorted(placings, key=_depth)[:30], key=looseness)] if placings else moves[0]
 
 
 STYLES = (uniform, thrifty, packing)

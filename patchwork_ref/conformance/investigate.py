@@ -25,8 +25,8 @@ TRIALS_FOR_CRASH = 10
 
 
 class Investigator:
-    def __init__(self, session: Session, isolate: bool = False) -> None:
-        self._session, self._isolate = session, isolate
+    def __init__(self, session: Session) -> None:
+        self._session = session
 
     def explain(self, cause: Cause, evidence: Evidence) -> Failure:
         first = min(cause.findings, key=lambda finding: (finding.late, len(finding.game.moves)))
@@ -85,7 +85,7 @@ class Investigator:
             nonlocal finding
             if self._session.stopped:
                 return None
-            if self._isolate:
+            if self._session.isolate:
                 self._session.renew()
             for found in explained(self._session.trial(case)):
                 if found.late <= finding.late and found.kind == finding.kind:
@@ -93,7 +93,9 @@ class Investigator:
                     return case_of(found)
             return None
 
-        shrink(case_of(finding), promising, still_fails, TRIALS_FOR_CRASH if self._isolate else TRIALS)
+        shrink(
+            case_of(finding), promising, still_fails, TRIALS_FOR_CRASH if self._session.isolate else TRIALS
+        )
         return finding
 
     def _needs_more(self, finding: Finding, trace: Trace) -> Failure:
@@ -149,7 +151,7 @@ class Investigator:
         for other in builtin_rulesets().values() if is_builtin(record.ruleset) else ():
             if other != record.ruleset and not self._session.stopped:
                 game = advance_until(Record(other, record.circle), other.leather[-1])
-                if self._isolate:
+                if self._session.isolate:
                     self._session.renew()
                 trace = self._session.trial(Case(game, announced=record.ruleset))
                 about_leather = any({"leather", "leather-list"} & finding.marks for finding in trace.findings)

@@ -45,7 +45,7 @@ def _tries(state: State, rng: Random) -> Iterator[tuple[str, Move]]:
     mover = state.players[state.last_mover if state.turn is None else state.turn]
     quilt, on_offer = mover.quilt, offer(state)
     affordable = [table[number] for number in on_offer if table[number].cost <= mover.buttons]
-    empty = [cell for cell in CELLS if not quilt.covers(cell)]
+    empty = quilt.cells(covered=False)
     if state.is_over or state.leather_due:
         when = "after the end" if state.is_over else "with leather due"
         yield f"advance {when}", ADVANCE
@@ -55,7 +55,7 @@ def _tries(state: State, rng: Random) -> Iterator[tuple[str, Move]]:
         yield "leather off the right", Leather(Cell(pick(empty, rng).row, SIDE))
         yield "leather off the bottom", Leather(Cell(SIDE, pick(empty, rng).column))
         if len(empty) < len(CELLS):
-            yield "leather on a covered cell", Leather(pick(list(filter(quilt.covers, CELLS)), rng))
+            yield "leather on a covered cell", Leather(pick(quilt.cells(), rng))
         return
     if empty:
         yield "leather after the end" if state.is_over else "leather not due", Leather(pick(empty, rng))
@@ -92,12 +92,12 @@ def _misplaced(
     state: State, quilt: Quilt, patch: Patch, empty: list[Cell], rng: Random
 ) -> Iterator[tuple[str, Cells]]:
     samples = [pick(patch.shape.placements, rng) for _ in range(TRIES)]
-    overlaps = [(sum(map(quilt.covers, cells)), cells) for cells in samples]
-    if clashing := [overlap for overlap in overlaps if overlap[0]]:
-        yield "overlap", min(clashing, key=lambda overlap: overlap[0])[1]
+    covered = set(quilt.cells())
+    if clashing := [cells for cells in samples if not covered.isdisjoint(cells)]:
+        yield "overlap", min(clashing, key=lambda cells: len(covered.intersection(cells)))
     for kind, candidates in _over_edges(samples):
         for cells in candidates:
-            if not any(map(quilt.covers, cells)):
+            if covered.isdisjoint(cells):
                 yield kind, cells
                 break
     twins = [other for other in state.ruleset.patches if other.area == patch.area]
@@ -106,7 +106,7 @@ def _misplaced(
     if isinstance(legal := _fitting(quilt, patch, rng), Buy):
         if patch.area > 1:
             yield "a cell missing", legal.cells[:-1]
-        if spare := [cell for cell in empty if cell not in legal.cells]:
+        if spare := sorted(set(empty).difference(legal.cells)):
             yield "a cell added", (*legal.cells, pick(spare, rng))
             yield "a cell moved", (*legal.cells[1:], pick(spare, rng))
 

@@ -16,7 +16,7 @@ from patchwork_ref.conformance.investigate import FRESH_START, GAME_UNCHANGED, I
 from patchwork_ref.conformance.messages import Fault
 from patchwork_ref.conformance.report import Failure, Report
 from patchwork_ref.conformance.session import Session
-from patchwork_ref.conformance.sightings import bears_on, seen_to_hold
+from patchwork_ref.conformance.sightings import bears_on, enough_evidence, seen_to_hold
 from patchwork_ref.conformance.suite import Suite
 from patchwork_ref.conformance.traces import Trace
 from patchwork_ref.conformance.transport import CannotRun, Transport
@@ -119,9 +119,12 @@ class _Run:
                 self._play(case for case in cases() if not bears_on(case, options.rules))
         else:
             self._play(cases())
+        if suites and any(trace.findings for _, trace in self._traces[True]):
+            self._play(suites[0].reserve())
         failures, evidence = self._explain()
         # These two spoil the evidence on everything else, so look again without provoking them.
-        for rule, session in ((GAME_UNCHANGED, self._sessions[0]), (FRESH_START, self._sessions[0])):
+        session = self._sessions[0]
+        for rule in (GAME_UNCHANGED, FRESH_START):
             spoilers = [failure for failure in failures if failure.rule in (GAME_UNCHANGED, FRESH_START)]
             if not given and not session.stopped and any(failure.rule == rule for failure in spoilers):
                 self._traces, self._sessions = {False: [], True: []}, [session]
@@ -130,23 +133,22 @@ class _Run:
                     session.features.discard("rejects" if asked else "moves")
                     self._play(cases())
                 else:
-                    self._play(islice(cases(), 0, None, max(1, self._total // ISOLATED_GAMES)), isolate=True)
-                failures, evidence = self._explain(isolate=rule == FRESH_START)
+                    session.isolate = True
+                    self._play(islice(cases(), 0, None, max(1, self._total // ISOLATED_GAMES)))
+                failures, evidence = self._explain()
                 failures = spoilers + failures
         return failures, evidence
 
-    def _play(self, cases: Iterable[Case], isolate: bool = False) -> None:
+    def _play(self, cases: Iterable[Case]) -> None:
         queue = enumerate(cases, self._report.games)
 
+        def take() -> tuple[int, Case] | None:
+            with self._lock:
+                return None if any(session.stopped for session in self._sessions) else next(queue, None)
+
         def work(session: Session) -> None:
-            while not any(other.stopped for other in self._sessions):
-                with self._lock:
-                    number, case = next(queue, (0, None))
-                if case is None:
-                    return
-                if isolate:
-                    session.renew()
-                self._keep(number, session.play(case))
+            for number, traces in session.play_all(iter(take, None)):
+                self._keep(number, traces)
 
         if len(self._sessions) == 1:
             return work(self._sessions[0])
@@ -168,9 +170,11 @@ class _Run:
             self._report.games += 1
             self._options.progress(self._report.games, max(self._total, self._report.games))
 
-    def _explain(self, isolate: bool = False) -> tuple[list[Failure], Evidence]:
+    def _explain(self) -> tuple[list[Failure], Evidence]:
         numbered = sorted(chain(*self._traces.values()), key=lambda item: item[0])
         traces = [trace for _, trace in numbered]
+        if not self._traces[True]:
+            return [], enough_evidence(traces)
         faults: dict[str, tuple[Fault, Case]] = {}
         broken = [(trace.fault, trace.fault_case) for trace in traces if trace.fault and trace.fault_case]
         for fault, case in sorted(broken, key=lambda item: len(item[1].record.moves)):
@@ -181,7 +185,7 @@ class _Run:
                     found for found in trace.findings if not found.marks & {"turn", "tile", "winner"}
                 ]
         evidence = Evidence(traces)
-        investigator = Investigator(self._sessions[0], isolate)
+        investigator = Investigator(self._sessions[0])
         causes = diagnose(evidence, self._options.rules if self._options.cases else ())
         failures = [investigator.explain(cause, evidence) for cause in causes]
         return failures + [investigator.explain_fault(*fault) for fault in faults.values()], evidence

@@ -1,6 +1,8 @@
 """Plays case after case against one engine process, and decides when to give up on it."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 
 from patchwork_ref.conformance.cases import Case
 from patchwork_ref.conformance.client import Client
@@ -24,17 +26,34 @@ class Session:
         self.client = client
         self.features = set(client.hello.features)
         self.stopped = ""
+        # Whether each game needs a process of its own.
+        self.isolate = False
         self._batching: bool | None = None
         self._previous: Case | None = None
         self._played = self._hangs = self._restarts = self._broken_in_a_row = 0
         self._feature_faults: Counter[str] = Counter()
 
-    def play(self, case: Case) -> list[Trace]:
-        """Sends whole games at once while the engine is flawless, and one request at a time after that."""
+    def play_all(self, cases: Iterable[tuple[int, Case]]) -> Iterator[tuple[int, list[Trace]]]:
+        """While the engine is flawless, it is sent whole games, and works on one while the last is compared.
+
+        After its first slip it gets one request at a time, so that each can depend on the reply before.
+        """
+        for current, upcoming in pairwise(chain(cases, [None])):
+            assert current
+            if self.isolate:
+                self.renew()
+            yield current[0], self._play(current[1], upcoming and upcoming[1])
+            if self.stopped:
+                return
+
+    def _play(self, case: Case, upcoming: Case | None) -> list[Trace]:
         self._played += 1
         if self._batching is None and self._played > GAMES_BEFORE_BATCHING:
             self._batching = self.client.takes_batches(case.start, read_start)
-        batched = bool(self._batching)
+        batched = bool(self._batching) and not self.isolate
+        if batched:
+            for game in filter(None, [upcoming] if self.client.is_ahead else [case, upcoming]):
+                self.client.send_ahead(list(Trial(self.client, game, self.features).script()))
         trace = self.trial(case, batched)
         if trace.findings or trace.broke:
             self._batching = False

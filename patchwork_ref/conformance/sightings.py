@@ -1,14 +1,17 @@
 """What a run has to see before it may call a rule passed."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from patchwork_ref.conformance.cases import Case
 from patchwork_ref.conformance.evidence import Evidence
 from patchwork_ref.conformance.situations import Tag, turns_of
+from patchwork_ref.conformance.traces import Trace
 from patchwork_ref.game.quilt import squares
 
 # A symptom that would show the rule broken, and the tags of the rows where it would.
 Sighting = tuple[Tag, ...]
+
+BATCHES = 10
 
 
 def _refusal(rule: str) -> list[Sighting]:
@@ -129,6 +132,18 @@ def _holds(evidence: Evidence, way: Sighting) -> bool:
 
 def seen_to_hold(evidence: Evidence, rule: str) -> bool:
     return all(any(_holds(evidence, way) for way in ways) for ways in _each_case(evidence, rule))
+
+
+def enough_evidence(clean: Sequence[Trace]) -> Evidence:
+    """Of a run with no finding, only as much as it takes to clear every rule."""
+    evidence, doubts = Evidence(()), list(SIGHTINGS)
+    for trace in clean:
+        evidence.rulesets[trace.case.record.ruleset.name] = trace.case.record.ruleset
+    for batch in (clean[start::BATCHES] for start in range(BATCHES)):
+        evidence.add(batch)
+        if not (doubts := [rule for rule in doubts if not seen_to_hold(evidence, rule)]):
+            break
+    return evidence
 
 
 def bears_on(case: Case, rules: Collection[str]) -> bool:

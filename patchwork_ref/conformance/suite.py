@@ -28,8 +28,8 @@ PROBED_SHARE = 0.03
 
 
 @cache
-def shipped_games(ruleset: str) -> tuple[Record, ...]:
-    return tuple(read_records(SPEC / "suite" / f"{ruleset}.jsonl"))
+def shipped_games(name: str) -> tuple[Record, ...]:
+    return tuple(read_records(SPEC / "suite" / f"{name}.jsonl"))
 
 
 def _opening(ruleset: Ruleset, patch: Patch, seat: int) -> Record | None:
@@ -63,6 +63,12 @@ class Suite:
         for number in range(self._games):
             rng = Random(f"{self._seed}/{self.ruleset.name}/{number}")
             yield _with_questions(generated_game(self.ruleset, rng), [], met, rng)
+
+    def reserve(self) -> Iterator[Case]:
+        """More ways into the rarest corners, since a fault may have ended the usual ones early."""
+        source = self.ruleset.name if is_builtin(self.ruleset) else DEFAULT
+        games = (replace(game, ruleset=self.ruleset) for game in shipped_games(f"{source}-reserve"))
+        return map(Case, filter(_is_legal, games))
 
     def _fixed_games(self) -> Iterator[tuple[Record, list[Move]]]:
         builtin = is_builtin(self.ruleset)

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from itertools import compress
+from typing import NamedTuple
 
 from msgspec import UNSET
 
@@ -48,8 +51,7 @@ class Symptom:
     differences: tuple[Difference, ...]
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     symptoms: tuple[Symptom, ...]
     visible: frozenset[str]
     fatal: bool = False
@@ -63,35 +65,33 @@ def _name(difference: Difference, state: State, at_setup: bool) -> str:
     return {"leather": "leather-list", "leather_due": "leather"}.get(difference.field, difference.field)
 
 
-def _visible(state: State, view: StateView) -> set[str]:
-    if state.leather_due:
-        return {"leather", "leather-turn"}
+def _visible(state: State, view: StateView) -> frozenset[str]:
     mover = view.players[state.last_mover]
+    optional = (mover.income, mover.quilt, view.circle, view.leather, view.tile, view.scores, view.winner)
+    return _visible_with(state.leather_due, state.is_over, *[value is not UNSET for value in optional])
+
+
+@cache
+def _visible_with(leather_due: bool, is_over: bool, *reported: bool) -> frozenset[str]:
+    if leather_due:
+        return frozenset({"leather", "leather-turn"})
     names = {"leather", "turn", "time", "buttons", "other-time", "other-buttons"}
-    for name, value in (
-        ("income", mover.income),
-        ("quilt", mover.quilt),
-        ("circle", view.circle),
-        ("leather-list", view.leather),
-        ("tile", view.tile),
-        ("scores", view.scores),
-        ("winner", view.winner),
-    ):
-        if value is not UNSET:
-            names.add(name)
-    if names & {"scores", "winner"} and not state.is_over:
+    names.update(
+        compress(("income", "quilt", "circle", "leather-list", "tile", "scores", "winner"), reported)
+    )
+    if names & {"scores", "winner"} and not is_over:
         names.add("timing")
-    return names
+    return frozenset(names)
 
 
 def read(before: State, action: Move | None, state: State, view: StateView, spoilt: set[str]) -> Reading:
     """`before` and `action` are those of the whole turn. `action` is `None` at setup."""
-    visible = _visible(state, view) - spoilt
+    visible = _visible(state, view) - spoilt if spoilt else _visible(state, view)
     wrong: dict[str, list[Difference]] = {}
     for difference in differences(state, view):
         wrong.setdefault(_name(difference, state, action is None), []).append(difference)
     if not wrong:
-        return Reading((), frozenset(visible))
+        return Reading((), visible)
     everything = [difference for group in wrong.values() for difference in group]
     if action is not None and ("leather" in wrong or state.leather_due):
         name = "leather" if "leather" in wrong or view.leather_due is UNSET else "leather-turn"
@@ -113,7 +113,7 @@ def read(before: State, action: Move | None, state: State, view: StateView, spoi
             if waiting and name in ("turn", "time", "buttons"):
                 marks.add("leather")
             symptoms.append(Symptom(name, frozenset(marks), tuple(group)))
-    return Reading(tuple(symptoms), frozenset(visible - hidden), not FATAL.isdisjoint(wrong))
+    return Reading(tuple(symptoms), visible - hidden, not FATAL.isdisjoint(wrong))
 
 
 def _clues(

@@ -43,7 +43,7 @@ def _patch_or_kind(move: Move) -> object:
 
 
 class Trial:
-    """With `ahead`, all requests are sent at once, and the game ends at its first finding."""
+    """With `ahead`, the `script` has been sent already, and the game ends at its first finding."""
 
     def __init__(self, client: Client, case: Case, features: Collection[str], ahead: bool = False) -> None:
         self._client, self._case, self._ahead = client, case, ahead
@@ -59,8 +59,6 @@ class Trial:
 
     def run(self) -> Trace:
         try:
-            if self._ahead:
-                self._client.send_ahead(list(self._script()))
             self._play_game()
         except _Over:
             self._client.catch_up()
@@ -71,7 +69,7 @@ class Trial:
             self._trace.broke = fault.rule
         return self._trace
 
-    def _script(self) -> Iterator[str]:
+    def script(self) -> Iterator[str]:
         case = self._case
         yield case.start
         for index, move in enumerate((*case.record.moves, None)):

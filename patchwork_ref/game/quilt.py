@@ -21,7 +21,12 @@ class Cell(NamedTuple):
     column: int
 
     def __str__(self) -> str:
-        return f"{chr(ord('a') + self.column)}{self.row + 1}"
+        return _cell_name(self)
+
+
+@lru_cache(maxsize=256)
+def _cell_name(cell: Cell) -> str:
+    return f"{chr(ord('a') + cell.column)}{cell.row + 1}"
 
 
 Cells = tuple[Cell, ...]
@@ -141,6 +146,10 @@ class Quilt:
     def covers(self, cell: Cell) -> bool:
         """Whether the cell is on the quilt and covered."""
         return bool(self._bits & _BIT.get(cell, 0))
+
+    def cells(self, covered: bool = True) -> list[Cell]:
+        """The covered cells, or else the empty ones, in reading order."""
+        return [CELLS[index] for index in _set_bits(self._bits if covered else self._bits ^ _FULL)]
 
     def fits(self, shape: Shape, cells: Cells) -> bool:
         mask = shape._masks.get(cells)

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from patchwork_ref.conformance.report import Report
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.render.safety import printable
-from patchwork_ref.render.text import failure_body
+from patchwork_ref.render.text import failure_body, rerun
 
 
 def outcomes(report: Report) -> dict[str, tuple[str, str] | None]:
@@ -17,7 +17,11 @@ def outcomes(report: Report) -> dict[str, tuple[str, str] | None]:
     for entry in report.fixed:
         found[entry.split()[0]] = ("failure", f"{entry} is listed as a known failure, but passes")
     for rule in {failure.rule for failure in report.failures}:
-        bodies = [failure_body(failure) for failure in report.failures if failure.rule == rule]
+        bodies = [
+            f"{failure_body(failure)}\n\n{rerun(failure)}".rstrip()
+            for failure in report.failures
+            if failure.rule == rule
+        ]
         found[rule] = ("failure", "\n\n".join([rules()[rule].statement, *bodies]))
     return {rule: found[rule] for rule in rules() if rule in found}
 

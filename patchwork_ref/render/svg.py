@@ -8,7 +8,7 @@ from patchwork_ref.formats.records import Record
 from patchwork_ref.game.events import counted
 from patchwork_ref.game.legality import offer
 from patchwork_ref.game.moves import Buy, Move, cells_of
-from patchwork_ref.game.quilt import CELLS, SIDE, Cell, Cells
+from patchwork_ref.game.quilt import SIDE, Cell, Cells
 from patchwork_ref.game.ruleset import Patch, Ruleset
 from patchwork_ref.game.scoring import scores, winner
 from patchwork_ref.game.state import State
@@ -160,7 +160,7 @@ def _position(
         tile = ", holds the tile" if state.tile == seat else ""
         parts.append(_text(x, 33, f"Player {seat}{tile}", 'font-weight="bold"'))
         parts.append(_text(x, 46, f"{counted(player.buttons, 'button')}, income {player.income}"))
-        plain = [(seat, tuple(filter(player.quilt.covers, CELLS)))]
+        plain = [(seat, tuple(player.quilt.cells()))]
         parts += _quilt(pieces[seat] if pieces else plain, x, 62, labelled=bool(pieces))
         if mark and mark[0] == seat:
             parts += _mark(cells_of(mark[1]), x, 62, refused=mark[2])

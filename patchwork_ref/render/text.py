@@ -100,9 +100,11 @@ def failure_body(failure: Failure, drawn: bool = True) -> str:
     if drawn and (failure.game.moves or not failure.request):
         earlier = [_game_lines("The game before", case.record) for case in failure.cases[:-1]]
         parts += [position(*failure.split_game()), *earlier, _game_lines("The game", failure.game)]
-    if failure.command:
-        parts.append(f"Run only this:  {failure.command}")
     return printable("\n\n".join(parts))
+
+
+def rerun(failure: Failure) -> str:
+    return printable(f"Run only this:  {failure.command}") if failure.command else ""
 
 
 def title(failure: Failure) -> str:
@@ -134,7 +136,8 @@ def remarks(report: Report) -> Iterator[str]:
         yield f"Stopped early: {report.stopped}."
     if report.unchecked:
         because = " (--strict fails on these)" if report.strict else ""
-        yield f"Unchecked{because}: {', '.join(report.unchecked)}"
+        hidden = ", or hidden by a failure" if report.failures or report.known_failures else ""
+        yield f"Unchecked{hidden}{because}: {', '.join(report.unchecked)}"
     if report.unchecked_games:
         yield f"Unchecked: {counted(len(report.unchecked_games), 'shipped game')}, not legal under this ruleset."
     yield from report.notes
@@ -147,6 +150,7 @@ def report_text(report: Report) -> Iterator[Text]:
     if report.holds and not report.passed:
         verdict = ("NOTHING CHECKED", "bold yellow")
     yield Text.assemble(verdict, " ", summary(report))
+    yield from (Text(f"\n{rerun(failure)}") for failure in report.failures)
 
 
 def last_move_text(game: Record) -> str:

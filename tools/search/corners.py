@@ -87,11 +87,11 @@ def _leather_cell(targets: list[Cells], eager: bool, rng: Random, state: State, 
     return pick([cell for cell in spare if (cell in target) == finishing] or spare, rng)
 
 
-def square_game(rules: Ruleset, rng: Random) -> Record | None:
+def square_game(rules: Ruleset, rng: Random, both: bool = False) -> Record | None:
     """One player, or sometimes both, tiles a square or all but one cell of it."""
     plan: Plan = ([], [])
     hero, layout, targets = rng.randrange(2), Layout(), list[Cells]([(), ()])
-    for seat in (hero, 1 - hero)[: 1 + (rng.random() < 0.15)]:
+    for seat in (hero, 1 - hero)[: 1 + (both or rng.random() < 0.15)]:
         targets[seat] = rng.choice(squares(rules.tile_side))
         tiling = find_tiling(
             _bargains(rules, rng, 13, layout), targets[seat], rng.choice((0, 1, 1)), rng, STEPS
@@ -102,7 +102,7 @@ def square_game(rules: Ruleset, rng: Random) -> Record | None:
         plan[seat].extend(_order(rules, tiling, rng))
     if not plan[1 - hero]:
         plan[1 - hero].extend(_rival(rules, layout, rng))
-    return _finish(
+    return finish(
         rules, sketch(rules, plan), layout, rng, partial(_leather_cell, targets, rng.random() < 0.9, rng)
     )
 
@@ -112,7 +112,7 @@ def _rival(rules: Ruleset, layout: Layout, rng: Random) -> list[int]:
     return [rng.choice((WAIT, patch)) for patch in rng.sample(free, rng.randint(0, len(free)))]
 
 
-def _finish(
+def finish(
     rules: Ruleset, game: Sketch, layout: Layout, rng: Random, leather_cell: LeatherCell | None
 ) -> Record | None:
     for bought in game.bought:
@@ -133,7 +133,7 @@ def full_quilt_game(rules: Ruleset, rng: Random) -> Record | None:
         hero = rng.randrange(2)
         game = sketch(rules, (plan[hero], plan[1 - hero]))
         if len(game.bought[hero]) == len(layout) and game.covered[hero] == len(CELLS):
-            return _finish(rules, game, layout, rng, None)
+            return finish(rules, game, layout, rng, None)
     return None
 
 

@@ -52,6 +52,15 @@ def _around_payday(rules: Ruleset, space: int) -> Iterator[list[Tag]]:
         yield [("from", space)]
 
 
+def _around_leather(action: str, space: int) -> Iterator[list[Tag]]:
+    yield [("first-to", space), ("to", space)]
+    yield [("first-to", space - 1), ("to", space - 1)]
+    yield ["leather-gone", ("enters", space)]
+    # An advance goes one space past the leader, so it can only land on fresh leather.
+    if action == "buy":
+        yield [("first-to", space), ("first-to", space + 1)]
+
+
 def _families(rules: Ruleset) -> dict[str, Iterable[tuple[Tag, ...]]]:
     corners = range(len(squares(rules.tile_side)))
     return {
@@ -75,13 +84,7 @@ def _families(rules: Ruleset) -> dict[str, Iterable[tuple[Tag, ...]]]:
         "each leather landed on, passed and stopped short of, by both actions": (
             (action, *where)
             for action, space in product(ACTIONS, rules.leather)
-            for where in (
-                [("first-to", space), ("to", space)],
-                [("first-to", space - 1), ("to", space - 1)],
-                # An advance goes one space past the leader, so it can only land on fresh leather.
-                *([[("first-to", space), ("first-to", space + 1)]] * (action == "buy")),
-                ["leather-gone", ("enters", space)],
-            )
+            for where in _around_leather(action, space)
         ),
         "each square finished by a patch and by leather, and one cell short": (
             tags

@@ -18,6 +18,7 @@ from patchwork_ref.game.scoring import winner
 from patchwork_ref.game.state import State
 from tools.search import corners
 from tools.search.coverage import Goal, families, reached
+from tools.search.reserve import build_reserve, smallest_cover
 
 SECONDS = 1800
 
@@ -69,11 +70,7 @@ def build(rules: Ruleset) -> list[Record]:
                 found[record] = reached(record, goals)
                 wanted -= found[record]
                 break
-    chosen = []
-    while goals:
-        chosen.append(max(found, key=lambda record: len(found[record] & goals)))
-        goals -= found[chosen[-1]]
-    return chosen
+    return smallest_cover(found)
 
 
 def _stretches(games: list[Record], tags: set[Tag], fits: Callable[[State], bool]) -> Iterator[Record]:
@@ -84,13 +81,18 @@ def _stretches(games: list[Record], tags: set[Tag], fits: Callable[[State], bool
                 yield first_moves(game, turn.last)
 
 
+def _save(name: str, games: list[Record]) -> None:
+    write_text(
+        SPEC / "suite" / f"{name}.jsonl", "".join(json.dumps(with_result(game)) + "\n" for game in games)
+    )
+    print(f"{name}: {len(games)} games", flush=True)
+
+
 def main() -> None:
     for name, rules in builtin_rulesets().items():
         games = build(rules)
-        write_text(
-            SPEC / "suite" / f"{name}.jsonl", "".join(json.dumps(with_result(game)) + "\n" for game in games)
-        )
-        print(f"{name}: {len(games)} games", flush=True)
+        _save(name, games)
+        _save(f"{name}-reserve", build_reserve(rules))
         for label, (tags, fits) in NAMED.items() if name == DEFAULT else ():
             shortest = min(_stretches(games, tags, fits), key=lambda game: len(game.moves))
             write_text(SPEC / "games" / f"{label}.json", json.dumps(with_result(shortest)) + "\n")

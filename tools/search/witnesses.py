@@ -70,8 +70,10 @@ def _covering(limit: Limit, bound: int, rules: Ruleset, rng: Random) -> Iterator
     """Finds the tiling first, among large patches, and then a game that buys it."""
     leather = 0 if limit.id.endswith("no-leather") else len(rules.leather)
     targets = squares(rules.tile_side) if "square" in limit.id else (CELLS,)
-    for size in cycle((bound, bound + 1)):
-        pool = sorted(rules.patches, key=lambda patch: -patch.area - 2.5 * rng.random())[:size]
+    for size in cycle([bound] * 5 + [bound + 1] * 50):
+        # Above the bound there is room for a few small patches, which make a tiling far easier.
+        noise = 2.5 if size == bound else 12
+        pool = sorted(rules.patches, key=lambda patch: -patch.area - noise * rng.random())[:size]
         target = rng.choice(targets)
         spare = sum(patch.area for patch in pool) + leather - len(target)
         if spare < 0 or (target == CELLS and spare > leather):
