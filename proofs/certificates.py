@@ -16,7 +16,7 @@ from patchwork_ref.game.legality import IllegalMove
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.scoring import scores
 
-from .model import Term
+from .model import Term, total
 from .obligations import Obligation
 from .segments import Shopping
 
@@ -24,19 +24,23 @@ DATA = Path(__file__).resolve().parent / "data"
 
 
 class Branch(Struct):
-    """Splits the cases into `split ≤ at_most` and the rest. `None` is a leaf."""
+    """Splits the cases into `split ≤ at_most` and the rest."""
 
     split: str
     at_most: int
-    low: "Branch | None" = None
-    high: "Branch | None" = None
+    low: "Tree"
+    high: "Tree"
+
+
+# A leaf is a weight for each slack: those of the model, the figure beyond the bound, then the splits above it.
+Tree = Branch | list[int]
 
 
 class _CertificateJson(Struct):
     witness: dict[str, object]
     bound: int = 0
     reached: int = 0
-    tree: Branch | None = None
+    tree: Tree | None = None
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ class Certificate:
     witness: Record
     bound: int
     reached: int
-    tree: Branch | None
+    tree: Tree
 
 
 def load_certificate(theorem: str, ruleset: Ruleset) -> Certificate:
@@ -62,22 +66,30 @@ def load_certificate(theorem: str, ruleset: Ruleset) -> Certificate:
         raise InputError(f"{path.name}: the witness is not a legal game: {error}") from None
     except ValueError as error:
         raise InputError(f"{path.name}: {error}") from None
-    return Certificate(entry.record, data.bound, data.reached, data.tree)
+    return Certificate(entry.record, data.bound, data.reached, data.tree or [])
 
 
-def leaves(shopping: Shopping, claim: Term, tree: Branch | None) -> Iterator[Obligation]:
-    """Every solution meets the claim if none, even in fractions, breaks it within any leaf."""
-    model = [*shopping.constraints(), *(unknown >= 0 for unknown in shopping.unknowns.values())]
-    splits = shopping.splits()
+def leaves(shopping: Shopping, beyond: Term, tree: Tree) -> Iterator[Obligation]:
+    """Shows that no solution has `beyond ≥ 0`.
 
-    def walk(node: Branch | None, path: list[Term], name: str) -> Iterator[Obligation]:
-        if node is None:
-            yield Obligation(f"the bound{name}", model, [z3.Implies(z3.And(path), claim)])
+    In a solution every slack is at least 0, and so is any sum of them with such weights. At each leaf, Z3
+    proves that the leaf's sum is negative.
+    """
+    signs = [unknown >= 0 for unknown in shopping.unknowns.values()]
+    model, splits = list(shopping.slacks()), shopping.splits()
+    yield Obligation("the payday-segment model", [*signs, *(slack >= 0 for slack in model)], [])
+
+    def walk(node: Tree, slacks: list[Term], name: str) -> Iterator[Obligation]:
+        if isinstance(node, list):
+            if len(node) != len(slacks) or min(node) < 0:
+                raise InputError(f"{name}: the certificate needs {len(slacks)} weights, none negative")
+            weighted = total(weight * slack for weight, slack in zip(node, slacks, strict=True))
+            yield Obligation(name, signs, [z3.simplify(weighted, som=True) < 0])
             return
         if node.split not in splits:
             raise InputError(f"the certificate branches on {node.split!r}, which the model does not have")
         term, edge = splits[node.split](), node.at_most
-        yield from walk(node.low, [*path, term <= edge], f"{name}, {node.split} ≤ {edge}")
-        yield from walk(node.high, [*path, term >= edge + 1], f"{name}, {node.split} > {edge}")
+        yield from walk(node.low, [*slacks, edge - term], f"{name}, {node.split} ≤ {edge}")
+        yield from walk(node.high, [*slacks, term - edge - 1], f"{name}, {node.split} > {edge}")
 
-    return walk(tree, [], "")
+    yield from walk(tree, [*model, beyond], "the bound")

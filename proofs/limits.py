@@ -12,7 +12,7 @@ from patchwork_ref.game.moves import Buy, Leather
 from patchwork_ref.game.scoring import scores
 
 from . import counting
-from .certificates import Branch, leaves, load_certificate
+from .certificates import Tree, leaves, load_certificate
 from .laws import FREE_SHAPES, NO_OVERLAP
 from .model import Model, Term
 from .obligations import Budget, Obligation, discharge_all
@@ -38,13 +38,13 @@ class Limit:
     objective: Callable[[Totals], Term] | None = None
     argument: Callable[[Model, int], Iterable[Obligation]] | None = None
 
-    def obligations(self, model: Model, bound: int, tree: Branch | None) -> Iterator[Obligation]:
+    def obligations(self, model: Model, bound: int, tree: Tree) -> Iterator[Obligation]:
         if self.argument:
             yield from self.argument(model, bound)
         if self.objective:
-            shopping = Shopping(model.ruleset, z3.Real)
+            shopping = Shopping(model.ruleset, z3.Int)
             # The figure is a whole number, so ruling out the next one is enough.
-            yield from leaves(shopping, self.sign * (self.objective(shopping.totals) - bound) < 1, tree)
+            yield from leaves(shopping, self.sign * (self.objective(shopping.totals) - bound) - 1, tree)
 
     def check(self, model: Model, budget: Budget) -> Verdict:
         data = load_certificate(self.id, model.ruleset)
@@ -73,7 +73,10 @@ ONE_PLAYER = (
     "The opponent, the circle and geometry are dropped, and cash is checked only at paydays. "
     f"`{SEGMENTS}` proves that every real game is still a solution."
 )
-BY_TREE = "Z3 checks each leaf of a branch-and-bound tree over the payday-segment model, in exact arithmetic."
+BY_TREE = (
+    "Z3 checks each leaf of a branch-and-bound tree over the payday-segment model: "
+    "a weighted sum of its inequalities is a contradiction."
+)
 BY_AREA = "Z3 derives the bound from the areas of the patches."
 SCORING = "score.buttons score.empty-cells score.tile score.negative income.paydays"
 

@@ -50,22 +50,22 @@ class Totals:
         return self.ruleset.start_buttons + earned + self.up_to(last, "advanced") - self.up_to(last, "cost")
 
     def at_payday(self, index: int) -> list[Term]:
-        """What holds once a segment is over."""
+        """The slacks of a segment that is over. A slack is a sum that cannot be negative."""
         payday, segment = self.ruleset.paydays[index], self.segments[index]
         return [
-            segment.reach <= 1,
-            self.position(index) >= payday,
+            1 - segment.reach,
+            self.position(index) - payday,
             # A purchase that reaches the payday starts short of it. An advance is cut off there.
-            self.position(index) - segment.reach_time + segment.reach <= payday,
+            payday - segment.reach - (self.position(index) - segment.reach_time),
             # If an advance reaches the payday instead, its last button is still unspent.
-            self.cash_before_payday(index) + segment.reach >= 1,
+            self.cash_before_payday(index) + segment.reach - 1,
         ]
 
-    def constraints(self) -> Iterator[Term]:
+    def slacks(self) -> Iterator[Term]:
         for index in range(len(self.segments)):
             yield from self.at_payday(index)
-        yield self.whole("area") + self.leather <= AREA
-        yield self.leather <= len(self.ruleset.leather)
+        yield AREA - self.whole("area") - self.leather
+        yield len(self.ruleset.leather) - self.leather
 
     def score_without_tile(self) -> Term:
         buttons = self.cash_before_payday(len(self.segments) - 1) + self.whole("income")
@@ -104,9 +104,9 @@ class Shopping:
         stop = None if last is None else last + 1
         return sum(choices[patch] for choices in self.short[:stop] + self.reaching[:stop])
 
-    def constraints(self) -> Iterator[Term]:
-        yield from self.totals.constraints()
-        yield from (self.bought(patch) <= 1 for patch in self.ruleset.patch)
+    def slacks(self) -> Iterator[Term]:
+        yield from self.totals.slacks()
+        yield from (1 - self.bought(patch) for patch in self.ruleset.patch)
 
     def splits(self) -> dict[str, Callable[[], Term]]:
         """What a certificate may branch on. Each is a whole number, so `≤ n` or `≥ n + 1` misses nothing."""

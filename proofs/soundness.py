@@ -64,7 +64,10 @@ def _sums_follow_the_game(model: Model) -> Induction:
         ]
         for k, (day, segment) in enumerate(zip(rules.paydays, totals.segments, strict=True)):
             open_segment = z3.And(segment.reach == 0, segment.reach_time == 0)
-            claims += [segment.advanced >= 0, z3.If(time >= day, z3.And(totals.at_payday(k)), open_segment)]
+            claims += [
+                segment.advanced >= 0,
+                z3.If(time >= day, z3.And([slack >= 0 for slack in totals.at_payday(k)]), open_segment),
+            ]
             if k:
                 untouched = z3.And([getattr(segment, name) == 0 for name in SUMS])
                 claims.append(z3.Implies(time < rules.paydays[k - 1], untouched))
@@ -112,7 +115,7 @@ def payday_segments(model: Model) -> Iterator[Obligation]:
     totals = _totals(model, induction.ledger)
     bonus = z3.If(p.tile == PLAYER, model.ruleset.tile_points, 0)
     at_end = [
-        *totals.constraints(),
+        *(slack >= 0 for slack in totals.slacks()),
         of_seat(PLAYER, [model.score(p, 0), model.score(p, 1)]) == totals.score_without_tile() + bonus,
         of_seat(PLAYER, p.income) == totals.whole("income"),
     ]

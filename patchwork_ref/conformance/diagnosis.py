@@ -4,15 +4,18 @@ Each suspect is scored on the findings that it explains, and against the rows wh
 and did not. The best is taken, its findings are struck off, and so on until none is left.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from patchwork_ref.conformance.evidence import Evidence
-from patchwork_ref.conformance.suspects import Suspect, suspects
+from patchwork_ref.conformance.suspects import DENIED, Suspect, suspects
 from patchwork_ref.conformance.traces import Finding
 from patchwork_ref.game.moves import Buy
 
+# Where `leather_due` is not reported, many a finding might be about leather. Blaming it takes this precision.
 CONVINCING = 0.3
+EXACT = 0.9
 # Another numbering of patches shows on at least this many, and explains this share of the troubled ones.
 RENUMBERED_PATCHES = 6
 RENUMBERED_SHARE = 0.8
@@ -60,10 +63,14 @@ def diagnose(evidence: Evidence, prefer: Collection[str] = (), plain_only: bool 
     ]
     preferred = [candidate for candidate in candidates if candidate.suspect.rule in prefer]
     candidates = [candidate for candidate in candidates if candidate.precision >= candidate.suspect.floor]
-    convincing = [candidate for candidate in candidates if candidate.precision >= CONVINCING]
     # A wrong figure also makes moves look legal or illegal, so wrong states are explained first.
-    of_states = [candidate for candidate in convincing if candidate.matches[0].about_last_turn]
-    of_moves = [candidate for candidate in convincing if not candidate.suspect.mark.startswith("allowed:")]
+    of_states = [
+        candidate
+        for candidate in candidates
+        if candidate.matches[0].about_last_turn
+        and (candidate.suspect.mark != "leather" or candidate.precision >= CONVINCING)
+    ]
+    of_moves = [candidate for candidate in candidates if candidate.suspect.mark.startswith(DENIED)]
     for group in (preferred, of_states, of_moves, candidates):
         causes += _cover(evidence, group, left)
     merged: dict[tuple[str, str], Cause] = {}
@@ -75,9 +82,17 @@ def diagnose(evidence: Evidence, prefer: Collection[str] = (), plain_only: bool 
 def _cover(evidence: Evidence, candidates: list[_Candidate], left: set[Finding]) -> Iterator[Cause]:
     def score(candidate: _Candidate) -> float:
         hits = len(left.intersection(candidate.matches))
-        return candidate.suspect.weight * hits * hits / (hits + candidate.misses) if hits else 0
+        if not hits:
+            return 0
+        # A suspect that often fails to show must account for most of its symptom, or one cause would be
+        # split among the corners where it happens to be common.
+        share = 1 if candidate.precision >= EXACT else hits / symptoms[candidate.suspect.mark]
+        return candidate.suspect.weight * share**2 * hits**2 / (hits + candidate.misses)
 
-    while candidates and score(best := max(candidates, key=score)):
+    while candidates:
+        symptoms = Counter(mark for finding in left for mark in finding.marks)
+        if not score(best := max(candidates, key=score)):
+            return
         yield Cause(best.suspect, [finding for finding in best.matches if finding in left])
         left.difference_update(best.matches)
         for marks, rows in best.suspect.also:
@@ -93,10 +108,16 @@ def _renumbering(evidence: Evidence, least: int) -> Iterator[Cause]:
         wrong = finding.marks & {"time", "buttons", "refused-patch", "unlisted-patch", "another-shape"}
         if isinstance(move, Buy) and wrong and not finding.late and _is_first_purchase(finding):
             troubled.add(move.patch)
-            if "another-shape" in finding.marks or "another-figures" in finding.marks:
+            # With no feature to ask about shapes, a patch that is never accepted is the best sign left.
+            taken = evidence.clean("refused", evidence.rows(("patch", move.patch)))
+            if finding.marks & {"another-shape", "another-figures"} or (
+                "shape-untried" in finding.marks and not taken
+            ):
                 strange.setdefault(move.patch, finding)
     if len(strange) >= max(least, RENUMBERED_SHARE * len(troubled)):
         hint = "The engine numbers its patches differently. `patchwork-ref explain patch.ids` lists ours."
+        if any("shape-untried" in finding.marks for finding in strange.values()):
+            hint += " Or else it offers other patches than the first three of the circle."
         yield Cause(Suspect("patch.ids", "", set(), hint), list(strange.values()))
 
 

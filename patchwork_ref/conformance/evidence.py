@@ -17,6 +17,7 @@ Rows = set[int]
 # A clue can be seen wherever its symptom can.
 SEEN_AS = {
     "over": "turn",
+    "whole-paydays": "buttons",
     "still-there": "circle",
     "transposed": "quilt",
     "fewer-cells": "quilt",
@@ -60,7 +61,8 @@ class Evidence:
 
     def clean(self, mark: str, rows: Rows) -> Rows:
         """Those of the rows where the mark could have shown, and did not."""
-        return (rows & self._seen[SEEN_AS.get(mark, mark)]) - self._flagged[mark]
+        symptom = SEEN_AS.get(mark, mark)
+        return (rows & self._seen[symptom]) - self._flagged[mark] - self._flagged[symptom]
 
     def _add_row(self, tags: Iterable[Tag], seen: Iterable[str]) -> int:
         row = self._size

@@ -16,7 +16,7 @@ from patchwork_ref.conformance.investigate import FRESH_START, GAME_UNCHANGED, I
 from patchwork_ref.conformance.messages import Fault
 from patchwork_ref.conformance.report import Failure, Report
 from patchwork_ref.conformance.session import Session
-from patchwork_ref.conformance.sightings import bears_on, enough_evidence, seen_to_hold
+from patchwork_ref.conformance.sightings import enough_evidence, rules_tested, seen_to_hold
 from patchwork_ref.conformance.suite import Suite
 from patchwork_ref.conformance.traces import Trace
 from patchwork_ref.conformance.transport import CannotRun, Transport
@@ -113,10 +113,10 @@ class _Run:
             return chain(given, *suites)
 
         if options.rules and not given:
-            self._play(case for case in cases() if bears_on(case, options.rules))
+            self._play(case for case in cases() if rules_tested(case, options.rules))
             if self._traces[True]:
                 # Telling a cause from its symptoms takes the other games too.
-                self._play(case for case in cases() if not bears_on(case, options.rules))
+                self._play(case for case in cases() if not rules_tested(case, options.rules))
         else:
             self._play(cases())
         if suites and any(trace.findings for _, trace in self._traces[True]):

@@ -19,6 +19,7 @@ from patchwork_ref.game.listing import legal_moves
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.setup import set_up
 from patchwork_ref.game.state import State
+from patchwork_ref.game.tracing import implements
 from patchwork_ref.game.turns import play
 
 
@@ -45,6 +46,7 @@ class ReferenceEngine:
         except ValueError as error:
             return {"error": str(error)}
 
+    @implements("protocol.game-unchanged")
     def _answer(self, request: Mapping[str, object]) -> dict[str, object]:
         command = request.get("cmd")
         if command == "hello":
@@ -79,6 +81,7 @@ class ReferenceEngine:
         return self._rulesets[ruleset_name(start.ruleset)]
 
 
+@implements("protocol.answers", "protocol.flush", "protocol.stays-up", "protocol.one-line", "protocol.exits")
 def serve(engine: ReferenceEngine, requests: BinaryIO, replies: BinaryIO) -> None:
     while line := requests.readline(MAX_DOCUMENT):
         if not line.strip():

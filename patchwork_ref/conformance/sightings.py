@@ -146,12 +146,18 @@ def enough_evidence(clean: Sequence[Trace]) -> Evidence:
     return evidence
 
 
-def bears_on(case: Case, rules: Collection[str]) -> bool:
-    """Whether playing the case could show one of the rules to be broken."""
+def rules_tested(case: Case, rules: Collection[str]) -> list[str]:
+    """Those of the rules that playing the case could show to be broken."""
     rows = [turn.tags | {"restart"} for turn in turns_of(case.record.moves, case.states)]
-    refusals = {f"allowed:{probe.rule}" for probes in case.probes.values() for probe in probes}
-    return any(
-        mark in refusals if str(mark).startswith("allowed:") else any(row.issuperset(tags) for row in rows)
-        for rule in rules
-        for mark, *tags in SIGHTINGS[rule]
-    )
+    refusals = [
+        {f"allowed:{probe.rule}", ("probe", probe.kind)}
+        for probes in case.probes.values()
+        for probe in probes
+    ]
+
+    def met(way: Sighting) -> bool:
+        if str(way[0]).startswith("allowed:"):
+            return any(refusal.issuperset(way) for refusal in refusals)
+        return any(row.issuperset(way[1:]) for row in rows)
+
+    return [rule for rule in rules if any(map(met, SIGHTINGS[rule]))]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from patchwork_ref.game.legality import offer
-from patchwork_ref.game.moves import Advance, Buy, Leather, Move
+from patchwork_ref.game.moves import Advance, Buy, Leather, Move, cells_of
 from patchwork_ref.game.quilt import SIDE, Cell, Cells, Shape, in_corner
 from patchwork_ref.game.scoring import scores
 from patchwork_ref.game.state import State
@@ -38,7 +38,11 @@ def turns_of(moves: Sequence[Move], states: Sequence[State]) -> list[Turn]:
         if isinstance(action, Buy):
             owned[seat].append(action.patch)
         if "payday" in tags:
-            tags.update(_payday(before, owned[seat]))
+            tags.update(_payday(before, owned[seat]), [("income", after.players[seat].income)])
+            if SIDE * SIDE - after.players[seat].quilt.empty_cells > sum(
+                before.ruleset.patch[n].area for n in owned[seat]
+            ):
+                tags.add("owns-leather")
         if before.leather != after.leather:
             tags.update(_leather_taken(before, states[first + 1], after))
         tile_tags = set(_tile(before, states[first + 1], after))
@@ -55,6 +59,8 @@ def move_tags(setup: State, state: State, move: Move) -> Iterator[Tag]:
     seat = state.turn or 0
     mover = state.players[seat]
     yield "seat", seat
+    if any(map(state.players[1 - seat].quilt.covers, cells_of(move))):
+        yield "opponent-covers"
     if not isinstance(move, Buy):
         yield "advance" if isinstance(move, Advance) else "leather"
         return
@@ -67,6 +73,8 @@ def move_tags(setup: State, state: State, move: Move) -> Iterator[Tag]:
             yield "wrapped"
     if len(state.circle) < len(setup.circle):
         yield "after-purchase"
+    if state.players != setup.players:
+        yield "after-move"
     if len(state.circle) < state.ruleset.offer_size:
         yield "few-left"
     if mover.buttons == patch.cost:
@@ -111,6 +119,7 @@ def _track(before: State, action: Move, after: State) -> Iterator[Tag]:
     start, end, other = before.players[seat].time, after.players[seat].time, before.players[1 - seat].time
     yield "from", start
     yield "to", end
+    yield "spaces", end - start
     for space in range(start + 1, end + 1):
         yield "enters", space
         if space > other:

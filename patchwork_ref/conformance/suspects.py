@@ -18,7 +18,7 @@ DENIED = ("refused", "unlisted")
 OFFER = ("allowed:buy.next-three", "allowed:buy.patch-leaves", "refused-patch", "unlisted-patch")
 PRICE = ("allowed:buy.afford", "allowed:buy.pay-first")
 LEATHER_DUTY = ("allowed:leather.at-once", "allowed:leather.only-when-due")
-AFTER_TIME = ("leather", "turn", "buttons", "leather-list")
+AFTER_TIME = ("leather", "turn", "over", "buttons", "leather-list")
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def _time(e: Evidence) -> Iterator[Suspect]:
         "end.token-stops", "time", e.rows("overshoot", "turn"), "The token runs past the last space."
     )
     yield Suspect("end.token-stops", "time", at_end, "The track ends on another space.").causing(
-        ("turn", "buttons"), at_end | e.rows(("to", _table(e).last_space - 1))
+        ("turn", "over", "buttons"), at_end | e.rows(("to", _table(e).last_space - 1))
     )
     yield _plain("advance.past-opponent", "time", e.rows("advance", "turn"))
     yield Suspect(
@@ -106,7 +106,9 @@ def _time(e: Evidence) -> Iterator[Suspect]:
         suspect = Suspect(
             "patch.time", "time", bought - at_end, hint, f"patch {patch.id}", floor=0.7, weight=0.94
         )
-        yield suspect.causing(("time", *AFTER_TIME), bought)
+        yield suspect.causing(("time", *AFTER_TIME), bought).causing(
+            (*PRICE, *DENIED), e.rows(("patch", patch.id))
+        )
     yield _plain("turn.opponent-untouched", "other-time", e.rows("turn"))
 
 
@@ -143,11 +145,14 @@ def _buttons(e: Evidence) -> Iterator[Suspect]:
         floor=0.8,
     )
     yield Suspect(
-        "income.each-payday", "buttons", e.rows("two-paydays", "earning"), "Only one of two paydays pays."
+        "income.each-payday",
+        "whole-paydays",
+        e.rows("two-paydays", "earning"),
+        "Only one of two paydays pays.",
     )
     yield Suspect(
         "income.each-player",
-        "buttons",
+        "whole-paydays",
         e.rows("payday-second", "earning"),
         "A payday pays only the first to reach it.",
     )
@@ -170,23 +175,38 @@ def _buttons(e: Evidence) -> Iterator[Suspect]:
         late = (
             f"Paydays come a move late: {name} counts the space that it leaves, not the one that it lands on."
         )
-        yield Suspect("income.landing", "buttons", rows & (landed ^ left), late).causing(
+        yield Suspect("income.landing", "whole-paydays", rows & (landed ^ left), late).causing(
             ("buttons",), rows & landed
         )
         yield Suspect(
-            "income.landing", "buttons", rows & landed, f"There is no pay when {name} ends on a payday."
+            "income.landing", "whole-paydays", rows & landed, f"There is no pay when {name} ends on a payday."
         )
         yield Suspect(
             "income.passing",
-            "buttons",
+            "whole-paydays",
             rows & e.rows("payday-passed"),
             f"There is no pay when {name} passes a payday.",
         )
-        yield Suspect("income.once", "buttons", rows & left, f"A payday pays again when {name} leaves it.")
-    yield Suspect("income.paydays", "buttons", earning, "Income is paid away from the paydays.", weight=0.8)
-    yield from _paydays(e, earning)
+        yield Suspect(
+            "income.once", "whole-paydays", rows & left, f"A payday pays again when {name} leaves it."
+        )
     yield Suspect(
-        "end.token-stops", "buttons", e.rows("overshoot", "turn", "earning"), "A payday beyond the end pays."
+        "income.paydays", "whole-paydays", earning, "Income is paid away from the paydays.", weight=0.8
+    )
+    yield Suspect("leather.one-cell", "buttons", e.rows("owns-leather"), "Leather earns income.", floor=0.9)
+    yield from _paydays(e, earning)
+    for rule, figure, rows, hint in (
+        ("advance.buttons", "spaces", e.rows("advance"), "It goes wrong from {} spaces up."),
+        ("income.whole-quilt", "income", paid, "It goes wrong from an income of {} up."),
+    ):
+        for least in range(2, 21):
+            large = e.any_of((figure, amount) for amount in range(least, 40))
+            yield Suspect(rule, "buttons", rows & large, hint.format(least), floor=0.9, weight=0.85)
+    yield Suspect(
+        "end.token-stops",
+        "whole-paydays",
+        e.rows("overshoot", "turn", "earning"),
+        "A payday beyond the end pays.",
     )
     yield Suspect(
         "end.overshoot-buy",
@@ -237,7 +257,9 @@ def _paydays(e: Evidence, earning: Rows) -> Iterator[Suspect]:
     table = _table(e)
     for space in range(1, table.last_space + 1):
         enters = e.rows(("enters", space), "earning")
-        here = Suspect("income.paydays", "buttons", enters, subject=f"space {space}", floor=0.7, weight=0.94)
+        here = Suspect(
+            "income.paydays", "whole-paydays", enters, subject=f"space {space}", floor=0.7, weight=0.94
+        )
         if space not in table.paydays:
             yield replace(here, hint=f"The engine pays on space {space}, which is no payday.")
             continue
@@ -256,7 +278,7 @@ def _paydays(e: Evidence, earning: Rows) -> Iterator[Suspect]:
             if table.paydays
             else ""
         )
-        yield Suspect("income.paydays", "buttons", moved & earning, hint, floor=0.7)
+        yield Suspect("income.paydays", "whole-paydays", moved & earning, hint, floor=0.7)
 
 
 def _pieces(e: Evidence) -> Iterator[Suspect]:
@@ -268,7 +290,9 @@ def _pieces(e: Evidence) -> Iterator[Suspect]:
     hint = "Rows and columns are swapped. The letter is the column, and `quilt` lists rows from the top."
     yield Suspect("place.named-cells", "transposed", e.rows("turn"), hint, weight=4)
     yield _plain("place.named-cells", "quilt", bought).causing(("quilt", "other-quilt"), everywhere)
-    yield Suspect("place.permanent", "fewer-cells", e.rows("buy", "sewn-before"), "Earlier patches are lost.")
+    yield Suspect(
+        "place.permanent", "fewer-cells", e.rows("buy", "sewn-before"), "Earlier patches are lost."
+    ).causing(("quilt",), everywhere)
     yield _plain("leather.one-cell", "quilt", e.rows("leather-taken"))
     yield _plain(
         "income.whole-quilt", "income", bought, "`income` is the sum over all of the player's patches."
@@ -310,7 +334,10 @@ def _turn(e: Evidence) -> Iterator[Suspect]:
     yield Suspect("turn.after-leather", "turn", e.rows("leather-sewn"), weight=0.97)
     yield replace(_plain("turn.behind-moves", "turn", e.rows("turn")), weight=0.8)
     yield Suspect("turn.behind-moves", "turn", e.rows("overtakes"))
-    yield Suspect("end.both-home", "over", e.rows("turn"), "The game ends at the wrong time.", weight=0.9)
+    yield replace(
+        _plain("end.both-home", "over", e.rows("turn"), "The game ends at the wrong time."), weight=0.9
+    )
+    yield Suspect("end.both-home", "over", e.rows("full-quilt"), "A full quilt ends the game.")
     yield Suspect("end.both-home", "over", e.rows("game-over"), "The game does not end.")
     yield Suspect(
         "end.both-home",
@@ -468,10 +495,22 @@ def _denied(e: Evidence) -> Iterator[Suspect]:
         yield Suspect("buy.token-moves", whole, e.rows("after-purchase"), hint, weight=0.99).causing(
             OFFER, everywhere
         )
+        hint = "After an advance, the engine has another offer."
+        yield Suspect("advance.nothing-else", whole, e.rows("after-move"), hint, weight=0.95).causing(
+            OFFER, everywhere
+        )
+        shared = Suspect(
+            "turn.opponent-untouched",
+            mark,
+            e.rows("opponent-covers"),
+            "The players share a quilt.",
+            floor=0.9,
+        )
+        yield shared.causing(DENIED, everywhere)
         for tag in ("chiral", "mirrored"):
             yield Suspect("place.reflect", mark, e.rows(tag), weight=0.95)
         for tag in ("turnable", "rotated"):
-            yield Suspect("place.rotate", mark, e.rows(tag), weight=0.9)
+            yield Suspect("place.rotate", mark, e.rows(tag), weight=0.9).causing(DENIED, e.rows("turnable"))
         for edges in (EDGES, EDGES[2:], EDGES[:2], *((edge,) for edge in EDGES)):
             hint = f"Placements at the {' or '.join(edges)} edge are missed."
             yield Suspect("place.edges", mark, e.any_of(("edge", edge) for edge in edges), hint, weight=0.95)
@@ -488,6 +527,7 @@ def _denied(e: Evidence) -> Iterator[Suspect]:
 
 def _allowed(e: Evidence) -> Iterator[Suspect]:
     everywhere = e.rows()
+    yield Suspect("buy.must-fit", "no-room", everywhere, weight=1.01e-3)
     # The same missing check lets these through as well.
     companions = {
         "buy.afford": ("buy.pay-first",),

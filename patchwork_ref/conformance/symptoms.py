@@ -17,23 +17,23 @@ from patchwork_ref.game.track import destination, paydays_crossed
 # A symptom is named by the field that shows it, or `other-…` for the player who did not move.
 # "leather" is any disagreement on whether leather is due, and "leather-list" is the field `leather`.
 FOLLOWS_FROM = {
-    "time": {"buttons", "turn", "leather-list", "scores", "winner"},
-    "other-time": {"turn", "scores", "winner"},
+    "time": {"buttons", "turn", "over", "timing", "leather-list", "scores", "winner"},
+    "other-time": {"turn", "over", "timing", "scores", "winner"},
     "quilt": {"tile", "scores", "winner"},
     "other-quilt": {"tile", "scores", "winner"},
     "buttons": {"scores", "winner"},
     "other-buttons": {"scores", "winner"},
     "tile": {"scores", "winner"},
-    "turn": {"scores", "winner"},
+    "over": {"timing", "scores", "winner"},
     "scores": {"winner"},
 }
 # After one of these the two games have parted, and the next move may not be legal in the engine's.
-FATAL = {"time", "other-time", "turn", "leather", "leather-turn"}
+FATAL = {"time", "other-time", "turn", "over", "leather", "leather-turn"}
 # After one of these the game goes on, but these symptoms no longer say anything new.
 SPOILS = {
     "circle": {"circle", "legality"},
-    "quilt": {"quilt", "other-quilt", "legality", "tile", "scores", "winner"},
-    "other-quilt": {"quilt", "other-quilt", "legality", "tile", "scores", "winner"},
+    "quilt": {"quilt", "other-quilt", "legality", "leather", "tile", "scores", "winner"},
+    "other-quilt": {"quilt", "other-quilt", "legality", "leather", "tile", "scores", "winner"},
     "income": {"pay"},
     "other-income": {"pay"},
     "leather-list": {"leather-list", "leather", "leather-turn"},
@@ -60,6 +60,8 @@ class Reading(NamedTuple):
 def _name(difference: Difference, state: State, at_setup: bool) -> str:
     if difference.seat not in (None, state.last_mover) and not at_setup:
         return f"other-{difference.field}"
+    if difference.field == "turn" and None in (difference.expected, difference.actual) and not at_setup:
+        return "over"
     if difference.field in ("scores", "winner") and not state.is_over:
         return "timing"
     return {"leather": "leather-list", "leather_due": "leather"}.get(difference.field, difference.field)
@@ -95,6 +97,7 @@ def read(before: State, action: Move | None, state: State, view: StateView, spoi
     everything = [difference for group in wrong.values() for difference in group]
     if action is not None and ("leather" in wrong or state.leather_due):
         name = "leather" if "leather" in wrong or view.leather_due is UNSET else "leather-turn"
+        name = "over" if "over" in wrong and view.turn is None else name
         shown = [difference for difference in everything if difference.field in ("turn", "leather_due")]
         wrong, visible = {name: shown}, visible & {"leather", "leather-turn"}
     hidden = spoilt.union(*(FOLLOWS_FROM.get(name, ()) for name in wrong))
@@ -110,7 +113,7 @@ def read(before: State, action: Move | None, state: State, view: StateView, spoi
             marks = {name, *_clues(name, group, action, state, view)}
             if name in ("time", "buttons") and _paid_for_another_patch(before, action, view):
                 marks.add("another-figures")
-            if waiting and name in ("turn", "time", "buttons"):
+            if waiting and name in ("turn", "over", "time", "buttons"):
                 marks.add("leather")
             symptoms.append(Symptom(name, frozenset(marks), tuple(group)))
     return Reading(tuple(symptoms), visible - hidden, not FATAL.isdisjoint(wrong))
@@ -120,8 +123,10 @@ def _clues(
     name: str, group: list[Difference], action: Move | None, state: State, view: StateView
 ) -> Iterator[str]:
     expected, actual = group[0].expected, group[0].actual
-    if name == "turn" and None in (expected, actual):
-        yield "over"
+    if name == "buttons" and isinstance(expected, int) and isinstance(actual, int):
+        income = state.players[state.last_mover].income
+        if income and (actual - expected) % income == 0:
+            yield "whole-paydays"
     if name == "circle" and isinstance(action, Buy) and isinstance(actual, tuple) and action.patch in actual:
         yield "still-there"
     if name == "quilt" and isinstance(expected, tuple) and isinstance(actual, tuple):

@@ -23,7 +23,7 @@ from patchwork_ref.conformance.traces import Finding, Kind, Trace
 from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.formats.records import first_moves
-from patchwork_ref.formats.states import Difference, StateView
+from patchwork_ref.formats.states import Difference, StateView, differences
 from patchwork_ref.game.legality import offer
 from patchwork_ref.game.listing import legal_moves
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
@@ -54,7 +54,7 @@ class Trial:
         self._action: Move | None = None
         self._spoilt: set[str] = set()
         self._accepted: set[str] = set()
-        self._late = self._reports_due = False
+        self._late = self._doubtful = self._reports_due = False
         self._last_move: Move | None = None
 
     def run(self) -> Trace:
@@ -97,6 +97,8 @@ class Trial:
             if self._late and broken_rule(self._state, move):
                 return
             reply = self._send(move)
+            if self._doubtful and (isinstance(reply, str) or differences(play(self._state, move), reply)):
+                return
             if isinstance(reply, str):
                 self._refused(move, reply)
                 raise _Over
@@ -123,10 +125,10 @@ class Trial:
         marks: Collection[str],
         move: Move | None = None,
         reason: str = "",
-        differences: tuple[Difference, ...] = (),
+        wrong: tuple[Difference, ...] = (),
     ) -> None:
         where = (self._case.record, self._index, kind, frozenset(marks))
-        self._trace.findings.append(Finding(*where, move, differences, excerpt(reason, 300), self._late))
+        self._trace.findings.append(Finding(*where, move, wrong, excerpt(reason, 300), self._late))
         if self._ahead:
             raise _Over
 
@@ -136,10 +138,14 @@ class Trial:
         self._trace.states.append(self._state)
         self._trace.visible.append(reading.visible)
         for symptom in reading.symptoms:
-            self._find("state", symptom.marks, differences=symptom.differences)
+            self._find("state", symptom.marks, wrong=symptom.differences)
             self._spoilt |= symptoms.SPOILS.get(symptom.name, set())
         self._late |= bool(reading.symptoms)
-        if reading.fatal:
+        # An engine that only forgets whose leather it is may still take the move, and then the game goes on.
+        self._doubtful = (
+            reading.fatal and self._state.leather_due and not self._reports_due and bool(reading.symptoms)
+        )
+        if reading.fatal and not self._doubtful:
             if self._action is None and view.turn == 1:
                 # One more move tells a wrong first player from players numbered 1 and 2.
                 self._send(ADVANCE)
@@ -150,7 +156,7 @@ class Trial:
     def _question(self) -> None:
         probes = self._case.probes.get(self._index, ())
         listed = self._lists and self._index in self._case.listed
-        if not (probes or listed) or (self._late and not self._same_choices()):
+        if not (probes or listed) or self._doubtful or (self._late and not self._same_choices()):
             return
         if listed:
             self._compare_lists(probes)
@@ -193,9 +199,14 @@ class Trial:
             self._allowed("listed", move, rule or "")
 
     def _allowed(self, kind: Kind, move: Move, rule: str) -> None:
+        def alike(other: Move) -> bool:
+            return _patch_or_kind(other) == _patch_or_kind(move)
+
         marks = {f"allowed:{rule}"}
         if rule == "place.whole-shape" and symptoms.is_another_shape(self._state, move):
             marks.add("another-shape")
+        if rule == "place.no-overlap" and not any(map(alike, legal_moves(self._state))):
+            marks.add("no-room")
         self._find(kind, marks, move)
 
     def _try_illegal(self, probe: Probe) -> None:
@@ -237,7 +248,9 @@ class Trial:
             _patch_or_kind(other): other for other in legal if _patch_or_kind(other) != _patch_or_kind(move)
         }
         if self._reports_due or self._action is None or self._takes_any(others.values()):
-            return {"refused", "refused-patch"}
+            return {"refused", "refused-patch"} | (
+                set() if self._lists or self._rejects else {"shape-untried"}
+            )
         return {"leather"} if others or self._state.leather_due else {"leather", "refused"}
 
     def _takes_any(self, moves: Collection[Move]) -> bool:

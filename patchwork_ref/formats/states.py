@@ -8,6 +8,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from patchwork_ref.game.quilt import SIDE
 from patchwork_ref.game.scoring import scores, winner
 from patchwork_ref.game.state import State
+from patchwork_ref.game.tracing import implements
 
 Row = Annotated[str, Meta(min_length=SIDE, max_length=SIDE)]
 Number = Annotated[int, Meta(ge=-(10**15), le=10**15)]
@@ -62,6 +63,7 @@ def view_of(state: State) -> StateView:
     )
 
 
+@implements("protocol.reply-fields", "protocol.player-numbers")
 def state_to_json(state: State) -> dict[str, object]:
     """The state as the protocol writes it, ready for `json.dumps`."""
     result = scores(state)

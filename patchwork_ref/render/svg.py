@@ -183,7 +183,7 @@ def to_svg(state: State) -> str:
     return _position(state, None, None, inline=False)
 
 
-def game_svg(record: Record, refused: Move | None = None, inline: bool = False) -> str:
+def game_svg(record: Record, refused: Move | None = None, inline: bool = False, marked: bool = True) -> str:
     """The end of a legal game, patch by patch, with its last move or a refused one marked."""
     states = record.states()
     pieces: list[list[Piece]] = [[], []]
@@ -194,7 +194,7 @@ def game_svg(record: Record, refused: Move | None = None, inline: bool = False) 
             pieces[after.last_mover].append((move.patch if isinstance(move, Buy) else None, cells_of(move)))
     if refused:
         mark = (states[-1].turn or 0, refused, True)
-    return _position(states[-1], pieces, mark, inline)
+    return _position(states[-1], pieces, mark if marked else None, inline)
 
 
 def quilt_svg(pieces: Sequence[Piece], label: str, inline: bool = False) -> str:

@@ -60,16 +60,23 @@ def compare(label: str, ours: Callable[[], int], theirs: Callable[[], int]) -> s
     return f"{label}: {slow / fast:.1f}× the baseline's speed ({fast:.3f} s, baseline {slow:.3f} s)"
 
 
-def compare_perft(plies: int) -> str:
+def plain_walk(state: State, depth: int) -> int:
+    """What a user would write: it plays every move, where `perft` plays one placement for many."""
+    moves = legal_moves(state)
+    return len(moves) if depth == 1 else sum(plain_walk(play(state, move), depth - 1) for move in moves)
+
+
+def compare_perft(count: Callable[[State, int], int], plies: int) -> str:
     starts = list(positions(plies))
     return compare(
-        f"perft 2, {POSITIONS} positions after {plies} moves",
-        lambda: sum(perft(state, 2) for state, _ in starts),
+        f"{count.__name__} to depth 2, {POSITIONS} positions after {plies} moves",
+        lambda: sum(count(state, 2) for state, _ in starts),
         lambda: sum(baseline.perft(game, 2) for _, game in starts),
     )
 
 
 def measure() -> Iterator[str]:
     yield compare(f"{GAMES} random games", reference_games, baseline_games)
-    yield compare_perft(0)
-    yield compare_perft(10)
+    for count in (perft, plain_walk):
+        for plies in (0, 10):
+            yield compare_perft(count, plies)

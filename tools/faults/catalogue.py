@@ -255,6 +255,12 @@ add(
     f"{AFFORD} + me.income * any(me.time < s <= me.time + PATCHES[patch][1] for s in PAYDAYS)",
 )
 add(
+    "buy.must-fit",
+    "A patch with no room is bought and thrown away.",
+    CHECK_CELLS,
+    "if cells not in placements(patch) or (not self.fits(cells) and any(map(self.fits, placements(patch)))):",
+)
+add(
     "buy.time", "The token moves by the button cost.", WALK, "self.walk(me, min(me.time + max(cost, 1), END))"
 )
 add(

@@ -12,7 +12,7 @@ from patchwork_ref.formats.files import write_text
 from patchwork_ref.formats.records import with_result
 from patchwork_ref.formats.rulebook import select_ids
 from patchwork_ref.formats.rulesets import load_ruleset
-from proofs.certificates import DATA, Branch
+from proofs.certificates import DATA, Tree
 from proofs.limits import LIMITS, Limit
 from proofs.model import Model
 from proofs.obligations import PROVED, Budget, discharge_all
@@ -24,7 +24,7 @@ MEMORY = 2 << 30
 BY_ID = {limit.id: limit for limit in LIMITS}
 
 
-def tightest_bound(limit: Limit) -> tuple[int, Branch | None]:
+def tightest_bound(limit: Limit) -> tuple[int, Tree]:
     if limit.objective:
         bound, _ = next(optimal_plans(limit))
         return bound, branch_and_bound(limit, bound)
@@ -33,9 +33,9 @@ def tightest_bound(limit: Limit) -> tuple[int, Branch | None]:
     loose, tight = (2 * model.ruleset.last_space, 0)[:: limit.sign]
     while abs(loose - tight) > 1:
         middle = (loose + tight) // 2
-        holds = discharge_all(limit.obligations(model, middle, None), Budget()) == PROVED
+        holds = discharge_all(limit.obligations(model, middle, []), Budget()) == PROVED
         loose, tight = (middle, tight) if holds else (loose, middle)
-    return loose, None
+    return loose, []
 
 
 def search(name: str) -> None:

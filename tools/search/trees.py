@@ -10,7 +10,7 @@ import highspy
 from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.game.quilt import AREA
 from patchwork_ref.game.ruleset import Ruleset
-from proofs.certificates import Branch
+from proofs.certificates import Branch, Tree
 from proofs.limits import Limit
 from proofs.model import Term
 from proofs.segments import Shopping
@@ -47,13 +47,13 @@ class Relaxation:
         self.highs = _solver()
         new = self.highs.addIntegral if whole else self.highs.addVariable
         self.shopping = Shopping(load_ruleset(limit.ruleset), lambda _: new(lb=0, ub=100))
-        for constraint in self.shopping.constraints():
-            self.highs.addConstr(constraint)
+        for slack in self.shopping.slacks():
+            self.highs.addConstr(slack >= 0)
         self.objective = limit.sign * limit.objective(self.shopping.totals)
 
     def best(self, *extra: Term) -> float:
-        for constraint in extra:
-            self.highs.addConstr(constraint)
+        for slack in extra:
+            self.highs.addConstr(slack >= 0)
         self.highs.maximize(self.objective)
         status = self.highs.getModelStatus()
         if status not in (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kInfeasible):
@@ -87,8 +87,8 @@ def sharing_plans(rules: Ruleset, left: int, rng: Random) -> Iterator[list[Itine
         highs.setOptionValue("mip_abs_gap", 1e9)
         both = [Shopping(rules, partial(lambda h, _: h.addIntegral(lb=0, ub=10), highs)) for _ in range(2)]
         for shopping in both:
-            for constraint in shopping.constraints():
-                highs.addConstr(constraint)
+            for slack in shopping.slacks():
+                highs.addConstr(slack >= 0)
             highs.addConstr(shopping.totals.up_to(len(rules.paydays) - 2, "advanced") == 0)
             highs.addConstr(shopping.bought(rules.last_patch, len(rules.paydays) // 2) == 0)
         owners = [both[0].bought(patch) + both[1].bought(patch) for patch in rules.patch]
@@ -109,20 +109,37 @@ def sharing_plans(rules: Ruleset, left: int, rng: Random) -> Iterator[list[Itine
             yield [_itinerary(shopping, list(highs.getSolution().col_value)) for shopping in both]
 
 
-def branch_and_bound(limit: Limit, bound: int) -> Branch | None:
+def _weights(slacks: list[Term]) -> list[int]:
+    """Whole weights under which the slacks sum to something negative, with a margin that survives rounding."""
+    columns: dict[int | None, list[tuple[int, float]]] = {}
+    for row, slack in enumerate(slacks):
+        for column, factor in (*zip(*slack.unique_elements(), strict=True), (None, slack.constant or 0)):
+            columns.setdefault(column, []).append((row, float(factor)))
+    highs = _solver()
+    weights = [highs.addVariable(lb=0) for _ in slacks]
+    for entries in columns.values():
+        margin = sum(abs(factor) for _, factor in entries)
+        highs.addConstr(sum(factor * weights[row] for row, factor in entries) <= -margin)
+    highs.minimize(sum(weights))
+    return [round(weight) for weight in highs.getSolution().col_value]
+
+
+def branch_and_bound(limit: Limit, bound: int) -> Tree:
     """Strong branching: try every split, and take the one that tightens both sides most."""
     relaxation = Relaxation(limit, whole=False)
     splits = {name: build() for name, build in relaxation.shopping.splits().items()}
     beyond = limit.sign * bound + 1 - TOLERANCE
 
-    def grow(path: list[Term]) -> Branch | None:
+    def grow(path: list[Term]) -> Tree:
         if (here := relaxation.best(*path)) < beyond:
-            return None
+            return _weights(
+                [*relaxation.shopping.slacks(), relaxation.objective - limit.sign * bound - 1, *path]
+            )
         values = {name: relaxation.value(term) for name, term in splits.items()}
         edges = {name: math.floor(v) for name, v in values.items() if abs(v - round(v)) > TOLERANCE}
 
         def sides(name: str) -> tuple[Term, Term]:
-            return splits[name] <= edges[name], splits[name] >= edges[name] + 1
+            return edges[name] - splits[name], splits[name] - edges[name] - 1
 
         def gain(name: str) -> float:
             return math.prod(0.05 + here - max(relaxation.best(*path, side), beyond) for side in sides(name))

@@ -1,0 +1,63 @@
+"""`python -m docs.generator FOLDER` writes the site's Markdown there."""
+
+import re
+import shutil
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from docs.generator import game_parts, reference_parts, theorem_parts
+from docs.generator.pages import ROOT, Site
+from docs.generator.rule_pages import Incomplete, write_rule_pages
+from docs.generator.tracing import write_test_pages
+from patchwork_ref.render import viewer
+from proofs.obligations import Budget
+from proofs.runner import THEOREMS, all_proved, prove
+
+MARKER = ".generated"
+
+
+def generate(folder: Path) -> None:
+    if folder.exists() and any(folder.iterdir()) and not (folder / MARKER).exists():
+        raise Incomplete(f"{folder} holds files that this program did not write")
+    shutil.rmtree(folder, ignore_errors=True)
+    site = Site(folder)
+    site.write(MARKER)
+    results = prove(list(THEOREMS), Budget())
+    if not all_proved(results):
+        raise Incomplete("a theorem is not proved; run patchwork-ref prove")
+    shutil.copytree(ROOT / "docs" / "assets", folder / "assets")
+    for asset in (viewer.SCRIPT, viewer.STYLE):
+        shutil.copy(asset, folder / "assets")
+    reference_parts.write_downloads(site)
+    write_rule_pages(site, results)
+    write_test_pages(site)
+    parts: dict[str, Callable[..., str]] = {
+        "moment": game_parts.moment,
+        "lesson": game_parts.lesson,
+        "patches": game_parts.patches,
+        "tracks": game_parts.tracks,
+        "limits": partial(theorem_parts.limits, results),
+        "best-game": partial(theorem_parts.best_game, results),
+        "theorems": partial(theorem_parts.theorems, site, results),
+        "formats": reference_parts.formats,
+        "schemas": reference_parts.schemas,
+        "commands": reference_parts.commands,
+        "api": reference_parts.api,
+        "input-limits": reference_parts.input_limits,
+        "engine-limits": reference_parts.engine_limits,
+        "coverage": reference_parts.coverage,
+    }
+    for page in sorted((ROOT / "docs").glob("*.md")):
+        text = page.read_text("utf-8")
+        site.write(
+            page.name, re.sub(r"(?m)^\{\{ (\S+) (.*)\}\}$", lambda m: parts[m[1]](*m[2].split()), text)
+        )
+
+
+if __name__ == "__main__":
+    try:
+        generate(Path(sys.argv[1]))
+    except Incomplete as error:
+        sys.exit(f"error: {error}")

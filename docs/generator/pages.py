@@ -1,0 +1,67 @@
+"""The folder being written, and the pieces that many pages share."""
+
+import json
+from html import escape
+from pathlib import Path
+
+from patchwork_ref.formats.files import write_text
+from patchwork_ref.formats.records import Record, first_moves, with_result
+from patchwork_ref.formats.rulebook import rules
+from patchwork_ref.game.moves import Move
+from patchwork_ref.render.svg import game_svg
+from patchwork_ref.render.viewer import viewer_html
+
+ROOT = Path(__file__).resolve().parents[2]
+UNSEARCHED = "---\nsearch:\n  exclude: true\nhide: [toc]\n---\n\n"
+
+
+def rule_path(rule: str, suffix: str = "md") -> str:
+    return f"rules/{rules()[rule].section}.{suffix}#{rule}"
+
+
+def rule_link(rule: str, up: str = "") -> str:
+    return f"[`{rule}`]({up}{rule_path(rule)})"
+
+
+def figure(caption: str, picture: str) -> str:
+    return f"<figure><figcaption>{escape(caption)}</figcaption>{picture}</figure>"
+
+
+def pictures(*figures: str) -> str:
+    return f'<div class="pw-pictures" data-search-exclude>{"".join(figures)}</div>'
+
+
+def before_and_after(game: Record, refused: Move | None = None) -> str:
+    if refused:
+        before, after = game, figure(f"Refused: {refused}", game_svg(game, refused, inline=True))
+    elif game.moves:
+        before = first_moves(game, len(game.moves) - 1)
+        after = figure(f"After: {game.moves[-1]}", game_svg(game, inline=True))
+    else:
+        return pictures(figure("The setup", game_svg(game, inline=True)))
+    return pictures(figure("Before", game_svg(before, inline=True, marked=False)), after)
+
+
+def table(heads: list[str], rows: list[list[object]]) -> str:
+    lines = [heads, ["---"] * len(heads), *([str(cell) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+class Site:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def write(self, path: str, *blocks: str) -> None:
+        write_text(self.folder / path, "\n\n".join(filter(None, blocks)) + "\n")
+
+    def game_page(self, name: str, about: str, back: str, game: Record, refused: Move | None = None) -> str:
+        """Writes a page that steps through the game, and returns its path."""
+        path = f"games/{name}.md"
+        self.write(f"games/{name}.json", json.dumps(with_result(game)))
+        self.write(
+            path,
+            f"{UNSEARCHED}# {name}",
+            f"{about} [Back](../{back}) · [The record]({name}.json)",
+            viewer_html(game, lambda rule: f"../{rule_path(rule, 'html')}", refused),
+        )
+        return path

@@ -1,0 +1,138 @@
+"""The generated parts of the reference pages."""
+
+import inspect
+import json
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+import patchwork_ref
+from docs.generator.pages import Site, table
+from patchwork_ref import strategies
+from patchwork_ref.cli.main import main
+from patchwork_ref.conformance import client, process, runner, session
+from patchwork_ref.conformance.export import export
+from patchwork_ref.conformance.suite import shipped_games
+from patchwork_ref.formats import files, jsonstream, notation, rulesets
+from patchwork_ref.formats.files import SPEC
+from tools.search.coverage import Goal, families, reached
+
+
+def write_downloads(site: Site) -> None:
+    downloads = site.folder / "downloads"
+    shutil.copytree(SPEC / "schemas", downloads / "schemas")
+    shutil.copy(SPEC / "patches.json", downloads)
+    with TemporaryDirectory() as folder:
+        list(export(Path(folder), rulesets.builtin_rulesets().values()))
+        shutil.make_archive(str(downloads / "patchwork-suite"), "zip", folder)
+
+
+def formats() -> str:
+    return (SPEC / "formats.md").read_text("utf-8")
+
+
+def schemas() -> str:
+    paths = sorted((SPEC / "schemas").glob("*.json"))
+    return "\n".join(
+        f"- [{p.name}](downloads/schemas/{p.name}): {json.loads(p.read_bytes())['title']}" for p in paths
+    )
+
+
+def commands() -> str:
+    root, blocks = click.Context(main, info_name="patchwork-ref", terminal_width=88), []
+    for name in main.list_commands(root):
+        command = main.get_command(root, name)
+        assert command
+        blocks.append(f"## {name}\n\n```text\n{command.get_help(click.Context(command, root, name))}\n```")
+    return "\n\n".join(blocks)
+
+
+def _short(text: str) -> str:
+    return re.sub(r"\b[a-z_]+(\.[a-z_]+)*\.(?=[A-Z])", "", text)
+
+
+def _signature(name: str, function: Callable[..., object]) -> str:
+    return f"{name}{_short(str(inspect.signature(function)))}"
+
+
+def _members(kind: type) -> Iterator[str]:
+    """The fields, and the methods and properties that have a docstring. The rest are not public."""
+    for name, annotation in inspect.get_annotations(kind).items():
+        if not name.startswith("_"):
+            yield f"- `{name}: {_short(inspect.formatannotation(annotation))}`"
+    for name, member in vars(kind).items():
+        function = member.fget if isinstance(member, property) else member
+        if inspect.isfunction(function) and function.__doc__ and not name.startswith("_"):
+            head = name if isinstance(member, property) else _signature(name, function)
+            yield f"- `{head}`: {' '.join(function.__doc__.split())}"
+
+
+def _entry(name: str, value: object) -> str:
+    if inspect.isclass(value):
+        return f"### {name}\n\n{inspect.getdoc(value)}\n\n" + "\n".join(_members(value))
+    if callable(value):
+        return f"### {name}\n\n```python\n{_signature(name, value)}\n```\n\n{inspect.getdoc(value)}"
+    return f"### {name}\n\n```python\n{name} = {_short(str(value))}\n```"
+
+
+def api() -> str:
+    blocks = []
+    for module in (patchwork_ref, strategies):
+        blocks.append(f"## {module.__name__} {{#{module.__name__}}}")
+        blocks += [inspect.getdoc(module) or ""] * (module is strategies)
+        blocks += [
+            _entry(name, getattr(module, name))
+            for name in sorted(module.__all__, key=lambda n: n[0].isupper())
+        ]
+    return '<div class="pw-wrap" markdown="1">\n\n' + "\n\n".join(blocks) + "\n\n</div>"
+
+
+def input_limits() -> str:
+    return table(
+        ["what", "at most"],
+        [
+            ["one record, ruleset file or known-failures file", f"{files.MAX_DOCUMENT:,} characters"],
+            ["nesting in JSON", f"{jsonstream.MAX_NESTING} levels"],
+            ["one move", f"{notation.MAX_MOVE_LENGTH:,} characters"],
+            ["a ruleset's track", f"{rulesets.MAX_SPACE} spaces"],
+            ["a ruleset's table", f"{rulesets.MAX_PATCHES} patches"],
+        ],
+    )
+
+
+def engine_limits() -> str:
+    restarts = (
+        f"{session.MAX_RESTARTS} in all, or {session.MAX_BROKEN_IN_A_ROW} games in a row at their start"
+    )
+    return table(
+        ["what", "limit"],
+        [
+            ["one reply", f"{runner.DEFAULT_TIMEOUT:g} s, or `--timeout`; {process.MAX_REPLY:,} bytes"],
+            ["the reply to `hello`", f"{client.STARTUP_FACTOR} times as long"],
+            ["standard error kept for a report", f"the last {process.STDERR_TAIL:,} bytes"],
+            ["hangs before the run stops", session.MAX_HANGS],
+            ["other protocol faults before it stops", restarts],
+            ["time spent restarting before it stops", f"{session.MAX_SECONDS_STARTING} s"],
+            [
+                "faults on `moves` or on illegal moves before it drops that feature",
+                session.MAX_FEATURE_FAULTS,
+            ],
+            ["games kept for diagnosis", f"{runner.MAX_KEPT} clean and as many faulty"],
+        ],
+    )
+
+
+def coverage() -> str:
+    rows: dict[str, list[object]] = {}
+    for name, ruleset in rulesets.builtin_rulesets().items():
+        wanted = families(ruleset)
+        everything = set[Goal]().union(*wanted.values())
+        got = set[Goal]().union(*(reached(game, everything) for game in shipped_games(name)))
+        for family, goals in wanted.items():
+            rows.setdefault(family, [family]).append(f"{len(goals & got)} of {len(goals)}")
+        rows.setdefault("", ["*games*"]).append(len(shipped_games(name)))
+    return table(["corner, for both seats", *rulesets.builtin_rulesets()], list(rows.values()))

@@ -1,0 +1,103 @@
+"""A page for each section of the specification, and the table that traces every rule."""
+
+import inspect
+import json
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from textwrap import dedent
+
+from docs.generator import tracing
+from docs.generator.pages import ROOT, UNSEARCHED, Site, before_and_after, rule_link, table
+from patchwork_ref.conformance.messages import play_request, start_request
+from patchwork_ref.conformance.server import ReferenceEngine
+from patchwork_ref.formats.examples import Example
+from patchwork_ref.formats.rulebook import Rule, rules, sections
+from patchwork_ref.game.tracing import IMPLEMENTATIONS
+from proofs.runner import Result
+
+SOURCES = {"rulebook": "From the rulebook", "board": "From the board and pieces", "ruling": "Our ruling"}
+
+
+class Incomplete(Exception):
+    """A rule lacks something that its page must show."""
+
+
+def _where(function: Callable[..., object]) -> str:
+    return f"{Path(inspect.getfile(function)).relative_to(ROOT).as_posix()}: {function.__qualname__}"
+
+
+def _folded(summary: str, body: str, css: str = "") -> str:
+    start = f'<details class="{css}" markdown="1" data-search-exclude="">'
+    return f"{start}\n<summary>{summary}</summary>\n\n{body}\n\n</details>"
+
+
+def _exchange(example: Example) -> str:
+    engine, moves = ReferenceEngine(), [*example.record.moves, *(move for move, _ in example.refusals)]
+    requests = [start_request(example.record), *map(play_request, moves)]
+    lines = "\n".join(f"> {request}\n< {json.dumps(engine(json.loads(request)))}" for request in requests)
+    return _folded("The exchange", f"```text\n{lines}\n```", "pw-wrap")
+
+
+def _examples(site: Site, rule: Rule) -> Iterator[str]:
+    for number, example in enumerate(rule.examples, 1):
+        refused = example.refusals[0][0] if example.refusals else None
+        back = f"rules/{rule.section}.md#{rule.id}"
+        page = site.game_page(f"{rule.id}-{number}", example.caption, back, example.record, refused)
+        yield f"**Example.** {example.caption} [Step through it](../{page})"
+        yield before_and_after(example.record, refused)
+        if rule.section == "protocol":
+            yield _exchange(example)
+
+
+def _theorem_links(rule: str, results: Sequence[Result]) -> list[str]:
+    ids = [result.theorem.id for result in results if rule in result.theorem.rules]
+    return [f"[`{name}`](../theorems.md#{name})" for name in ids]
+
+
+def rule_blocks(site: Site, rule: Rule, results: Sequence[Result]) -> Iterator[str]:
+    for part, present in (
+        ("explanation", rule.explanation),
+        ("example to draw", rule.examples),
+        ("code", IMPLEMENTATIONS.get(rule.id)),
+    ):
+        if not present:
+            raise Incomplete(f"spec/{rule.section}.md: {rule.id} has no {part}")
+    yield f"## `{rule.id}` {{#{rule.id}}}"
+    yield f"{rule.statement}\n{{.pw-statement}}"
+    yield f'<span class="pw-badge">{SOURCES[rule.source]}</span> {rule.explanation}'
+    yield from _examples(site, rule)
+    yield "**Mistakes that the suite catches**"
+    yield "\n".join(f"- {description}" for description in tracing.mistakes(rule.id))
+    for function in IMPLEMENTATIONS[rule.id]:
+        yield _folded(_where(function), f"```python\n{dedent(inspect.getsource(function))}```")
+    tests = [
+        f"[`{test.name}`](../{test.page}#{test.name})" for test in tracing.tests() if rule.id in test.rules
+    ]
+    theorems = _theorem_links(rule.id, results)
+    yield f"**Tests:** {', '.join(tests)}\n{{data-search-exclude=''}}"
+    yield f"**Theorems:** {', '.join(theorems)}\n{{data-search-exclude=''}}" if theorems else ""
+
+
+def write_rule_pages(site: Site, results: Sequence[Result]) -> None:
+    for section in sections():
+        blocks = [block for rule in section.rules for block in rule_blocks(site, rule, results)]
+        front = "---\nsearch:\n  boost: 2\n---\n\n"
+        site.write(f"rules/{section.name}.md", f"{front}# {section.title}", section.introduction, *blocks)
+    rows: list[list[object]] = [
+        [
+            f"{rule_link(name, '../')}{' (our ruling)' * (rule.source == 'ruling')}<br>{rule.statement}",
+            "<br>".join(f"`{function.__name__}`" for function in IMPLEMENTATIONS[name]),
+            sum(name in test.rules for test in tracing.tests()),
+            tracing.suite_games()[name],
+            len(tracing.mistakes(name)),
+            "<br>".join(_theorem_links(name, results)),
+        ]
+        for name, rule in rules().items()
+    ]
+    site.write(
+        "rules/index.md",
+        f"{UNSEARCHED}# All rules, traced",
+        f"All {len(rows)} rules. For each: the reference code, and how many test functions, games of a default "
+        "`check` and faulty engines exercise it, and the theorems that rest on it.",
+        table(["rule", "code", "tests", "games", "faults", "theorems"], rows),
+    )

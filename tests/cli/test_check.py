@@ -1,0 +1,77 @@
+import shlex
+from xml.etree import ElementTree
+
+import pytest
+
+from patchwork_ref.formats.rulebook import rules
+from tests.helpers import FAULTY, REFERENCE, SIMPLE
+from tools.faults.engines import PROFILES, edited
+
+
+@pytest.mark.parametrize("engine", [REFERENCE, SIMPLE], ids=["reference", "example"])
+def test_a_correct_engine_passes_everything(cli, engine):
+    done = cli("check", "--strict", "--jobs", 2, "--json", "report.json", "--", *engine)
+    assert (done.returncode, done.report["verdict"], done.report["passed"]) == (0, "pass", list(rules()))
+
+
+def test_the_last_line_runs_only_that_case(cli, tmp_path):
+    done = cli("check", "--junit", "out/junit.xml", "--", *FAULTY)
+    assert done.returncode == 1
+    assert done.stdout.startswith("FAIL income.new-patch-counts   A patch pays on the move that buys it.")
+    suite = ElementTree.parse(tmp_path / "out" / "junit.xml").find("testsuite")
+    assert (suite.get("tests"), suite.get("failures")) == (str(len(rules())), "1")
+    _, _, *words = shlex.split(done.stdout.splitlines()[-1].removeprefix("Run only this:"))
+    again = cli("check", "--json", "report.json", *words)
+    assert (again.returncode, again.report["games"]) == (1, 1)
+    assert again.report["failures"][0]["rule"] == "income.new-patch-counts"
+    assert cli("check", *words[: words.index("--")], "--", *SIMPLE).returncode == 0
+
+
+def test_the_same_seed_gives_the_same_run(cli, tmp_path):
+    for name, seed in (("a", 5), ("b", 5), ("c", 6)):
+        cli("check", "--ruleset", "revised", "--seed", seed, "--transcript", name, "--", *REFERENCE)
+    first, same, other = ((tmp_path / name).read_text() for name in "abc")
+    assert (first == same, first == other) == (True, False)
+
+
+def test_strict_fails_on_unchecked_rules(cli, tmp_path):
+    (tmp_path / "bare.py").write_text(edited(PROFILES["bare"]))
+    command = ["--rule", "tile", "--json", "report.json", "--", SIMPLE[0], "bare.py"]
+    lenient, strict = cli("check", *command), cli("check", "--strict", *command)
+    assert (lenient.returncode, strict.returncode, strict.report["verdict"]) == (0, 1, "fail")
+    assert "NOTHING CHECKED" in lenient.stdout
+    assert len(lenient.report["unchecked"]) == 6
+
+
+def test_known_failures_by_subject(cli, tmp_path):
+    (tmp_path / "engine.py").write_text(edited(["28 7 4 2", "28 7 5 2", "7 3 3 1", "7 3 2 1"]))
+    (tmp_path / "known.txt").write_text("# to do\r\nPATCH.TIME  Patch 7\r\npatch.time patch 8\r\n", "utf-16")
+    report = cli(
+        "check", "--known-failures", "known.txt", "--json", "report.json", "--", SIMPLE[0], "engine.py"
+    ).report
+    assert [[failure["subject"] for failure in report[key]] for key in ("failures", "known_failures")] == [
+        ["patch 28"],
+        ["patch 7"],
+    ]
+    assert report["fixed"] == ["patch.time patch 8"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--rule", "incme"], "no rule matches 'incme'"),
+        (["--rule", "tile", "--rule", "nothing*"], "no rule matches 'nothing*'"),
+        (["--ruleset", "deluxe"], "unknown ruleset 'deluxe'"),
+        (["--case", "not a code"], "is not the code of a case"),
+        (["--timeout", "nan"], "must be a number"),
+        (["--known-failures", "known.txt"], "known.txt, line 2: no rule matches 'oops'"),
+        (["--known-failures", "empty.txt", "--json", "empty.txt"], "would be overwritten"),
+        (["--transcript", "known.txt/lines"], "cannot write it"),
+    ],
+)
+def test_bad_usage(cli, tmp_path, options, message):
+    (tmp_path / "known.txt").write_text("setup.time\noops\n")
+    (tmp_path / "empty.txt").touch()
+    done = cli("check", *options, "--", *SIMPLE)
+    assert done.returncode == 2
+    assert message in done.stderr

@@ -1,0 +1,78 @@
+"""Nothing that the protocol leaves free is blamed, and nothing unseen is passed."""
+
+import json
+from functools import partial
+
+import pytest
+
+from patchwork_ref import load_ruleset
+from patchwork_ref.conformance.runner import Options, check
+from patchwork_ref.conformance.server import ReferenceEngine
+from patchwork_ref.conformance.transport import InProcess
+from patchwork_ref.formats.rulebook import rules
+from tools.faults.engines import NO_FEATURES, check_mistakes, check_source, edited
+
+FREEDOMS = {
+    "lists in its own way": (
+        '{"moves": self.game.moves()}',
+        '{"moves": [" ".join(m.split()[:2] + m.split()[:1:-1]).upper() '
+        "for m in self.game.moves()[::-1]] + self.game.moves()[:3]}",
+    ),
+    "draws quilts in its own way": ('"#" if (r, c)', '"█x7 "[(r + c) % 4] if (r, c)'),
+    "lists leather backwards": ('"leather": self.leather', '"leather": self.leather[::-1], "mood": None'),
+    "omits what is null": (
+        '{"state": self.game.state()}',
+        '{"state": {k: v for k, v in self.game.state().items() if v is not None or k == "turn"}}',
+    ),
+    "finishes a move after its leather": (
+        '{"state": self.game.state()}',
+        '{"state": self.game.state() | '
+        '({"players": [Player().view()] * 2, "circle": [], "leather": [], "tile": 1} if self.game.due else {})}',
+    ),
+}
+
+
+@pytest.mark.parametrize("edits", FREEDOMS.values(), ids=FREEDOMS)
+def test_a_correct_engine_passes(edits):
+    report = check_source(edited(edits), Options([load_ruleset()]))
+    assert report.failures == []
+    assert set(report.unchecked) <= {"score.at-end", "tile.complete"}
+
+
+def test_the_reference_passes_every_rule():
+    assert check(partial(InProcess, ReferenceEngine), Options()).passed == list(rules())
+
+
+def test_what_cannot_be_seen_is_unchecked():
+    report = check_mistakes([], "bare")
+    assert report.failures == []
+    hidden = {rule.id for rule in rules().values() if rule.section in ("tile", "score")}
+    assert hidden | {"patch.shape", "place.no-overlap", "buy.afford", "buy.next-three"} <= set(
+        report.unchecked
+    )
+    assert {"patch.income", "leather.spaces", "turn.top-moves", "income.each-payday"} <= set(report.passed)
+
+
+def test_an_engine_with_no_features_gets_only_legal_moves():
+    traps = ('return {"illegal": why}', "raise SystemExit", '{"moves": self.game.moves()}', "1 / 0")
+    assert check_source(edited(NO_FEATURES + traps)).failures == []
+
+
+@pytest.mark.parametrize(
+    "figures",
+    [
+        {"leather": [10, 12, 53]},
+        {"last_space": 20, "paydays": [], "leather": [], "offer_size": 5, "tile_side": 2},
+        {"patches": [{"id": n, "cost": n, "time": 9, "income": n, "shape": ["#" * n]} for n in (2, 4, 9)]},
+    ],
+    ids=["leather", "short", "patches"],
+)
+def test_a_ruleset_file(figures, tmp_path):
+    (tmp_path / "mine.json").write_text(json.dumps(figures))
+    options = Options([load_ruleset(tmp_path / "mine.json")], games=30)
+    report = check(partial(InProcess, ReferenceEngine), options)
+    assert report.failures == []
+    assert report.unchecked_games
+    assert "leather.full-quilt" in report.unchecked
+    assert "patch.cost" in report.passed
+    assert check_source(edited(["LEATHER[ruleset]", "LEATHER['original']"]), options).failures

@@ -1,0 +1,49 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from patchwork_ref.formats.rulebook import rules
+
+pytest_plugins = ["pytester"]
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+# Commands that the tests start find this environment's `patchwork-ref` and `python`.
+os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "rules(*ids): the rules that a test bears on")
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("rules"):
+        assert set(mark.args) <= rules().keys()
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the real command in a scratch folder. No run may end in a traceback of ours."""
+
+    def run(*words, stdin=""):
+        command = [sys.executable, "-m", "patchwork_ref", *map(str, words)]
+        done = subprocess.run(command, cwd=tmp_path, input=stdin, capture_output=True, text=True, timeout=200)
+        assert not done.stderr.startswith("Traceback"), done.stderr
+        report = tmp_path / "report.json"
+        done.report = json.loads(report.read_text()) if report.exists() else None
+        return done
+
+    return run

@@ -1,0 +1,21 @@
+import sys
+from pathlib import Path
+
+from patchwork_ref import Record, load_ruleset, parse_move
+from patchwork_ref.game.setup import circle_starting
+
+ROOT = Path(__file__).resolve().parent.parent
+SIMPLE = [sys.executable, str(ROOT / "examples" / "simple_engine.py")]
+FAULTY = [sys.executable, str(ROOT / "examples" / "faulty_engine.py")]
+REFERENCE = [sys.executable, "-m", "patchwork_ref", "engine"]
+
+
+def game(first_patches, *moves, ruleset="original"):
+    rules = load_ruleset(ruleset)
+    return Record(rules, circle_starting(rules, first_patches), tuple(map(parse_move, moves)))
+
+
+def project_files(*suffixes):
+    folders = ("spec", "patchwork_ref", "proofs", "tools", "docs", "examples", "tests")
+    paths = [ROOT / "README.md", *(path for folder in folders for path in (ROOT / folder).rglob("*"))]
+    return [path for path in paths if path.suffix in suffixes]

@@ -1,0 +1,74 @@
+"""Holds every change to what has been released. Add to `released/`; never edit what is there."""
+
+import inspect
+import json
+
+import patchwork_ref
+from patchwork_ref import load_ruleset, strategies
+from patchwork_ref.cli.main import MODULES, main
+from patchwork_ref.conformance.cases import decode_case
+from patchwork_ref.conformance.known import read_known
+from patchwork_ref.formats.records import entry_from_json
+from patchwork_ref.formats.rulebook import rules
+from proofs.runner import THEOREMS
+from tests.helpers import ROOT
+
+RELEASED = ROOT / "tests" / "released"
+
+
+def surface():
+    yield from (f"rule {name}" for name in rules())
+    yield from (f"theorem {name}" for name in THEOREMS)
+    for name in MODULES:
+        yield from (
+            f"command {name} {flag}"
+            for p in main.get_command(None, name).params
+            for flag in p.opts
+            if "-" in flag
+        )
+    for module in (patchwork_ref, strategies):
+        for name in module.__all__:
+            value, prefix = getattr(module, name), f"python {module.__name__}.{name}"
+            yield prefix
+            if inspect.isclass(value):
+                documented = (
+                    key
+                    for key, member in vars(value).items()
+                    if isinstance(member, property) or inspect.isfunction(member)
+                    if member.__doc__
+                )
+                yield from (
+                    f"{prefix}.{key}"
+                    for key in (*inspect.get_annotations(value), *documented)
+                    if key[0] != "_"
+                )
+            elif callable(value):
+                yield from (
+                    f"{prefix}({place}: {key})"
+                    for place, key in enumerate(inspect.signature(value).parameters)
+                )
+
+
+def test_released_names_are_still_there():
+    assert set((RELEASED / "names.txt").read_text().splitlines()) - set(surface()) == set()
+
+
+def test_released_records_and_rulesets_open(cli):
+    done = cli(
+        "verify", RELEASED / "records.jsonl", "--ruleset", RELEASED / "ruleset.json", "--json", "report.json"
+    )
+    assert (done.returncode, done.report["games"]) == (0, 3)
+
+
+def test_released_known_failures_open():
+    entries = [(entry.rule, entry.subject) for entry in read_known(RELEASED / "known-failures.txt")]
+    assert entries == [("leather.full-quilt", ""), ("patch.time", "patch 7")]
+
+
+def test_a_released_report_still_names_its_game():
+    (failure,) = json.loads((RELEASED / "report.json").read_text())["failures"]
+    words = failure["command"].split()
+    assert (
+        decode_case(words[words.index("--case") + 1], load_ruleset()).record
+        == entry_from_json(failure["game"]).record
+    )

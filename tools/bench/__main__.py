@@ -1,0 +1,9 @@
+import sys
+
+from tools.bench import commands, engine, proving
+
+PARTS = {"engine": engine.measure, "commands": commands.measure, "proving": proving.measure}
+
+for part in sys.argv[1:] or PARTS:
+    for line in PARTS[part]():
+        print(line, flush=True)

@@ -1,0 +1,71 @@
+"""The commands, each against its own yardstick."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter, sleep
+
+import psutil
+
+from patchwork_ref.formats.files import SPEC
+from tools.bench.engine import race
+
+PROGRAM = str(Path(sys.executable).with_name("patchwork-ref"))
+ENGINES = {
+    "patchwork-ref engine": [PROGRAM, "engine"],
+    "the example engine": [
+        sys.executable,
+        str(Path(__file__).resolve().parents[2] / "examples" / "simple_engine.py"),
+    ],
+}
+
+
+def runner(*command: str, stdin: Path | None = None) -> Callable[[], None]:
+    def run() -> None:
+        with open(stdin or os.devnull, "rb") as source:
+            subprocess.run(command, stdin=source, stdout=subprocess.DEVNULL, check=True)
+
+    return run
+
+
+def time_and_memory(*command: str) -> tuple[float, float]:
+    """Seconds, and the peak megabytes of the process with its children, sampled 50 times a second."""
+    start, peak = perf_counter(), 0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as child:
+        while child.poll() is None:
+            with suppress(psutil.Error):
+                root = psutil.Process(child.pid)
+                peak = max(peak, sum(member.memory_info().rss for member in (root, *root.children(True))))
+            sleep(0.02)
+    if child.returncode:
+        raise SystemExit(f"{' '.join(command)} failed")
+    return perf_counter() - start, peak / 1e6
+
+
+def measure() -> Iterator[str]:
+    ours, bare = race(runner(PROGRAM, "--version"), runner(sys.executable, "-c", "pass"), rounds=20)
+    yield f"--version: {ours / bare:.1f}× a bare Python ({ours * 1000:.0f} ms, {bare * 1000:.0f} ms)"
+    with TemporaryDirectory() as folder:
+        scratch = Path(folder, "scratch")
+        for name, engine in ENGINES.items():
+            runner(PROGRAM, "check", "--transcript", str(scratch), "--", *engine)()
+            requests = [line[2:] for line in scratch.read_text().splitlines(True) if line.startswith(">")]
+            scratch.write_text("".join(requests))
+            whole, alone = race(
+                runner(PROGRAM, "check", "--", *engine), runner(*engine, stdin=scratch), rounds=5
+            )
+            figures = f"{whole:.1f} s, {alone:.1f} s, {len(requests):,} requests"
+            yield f"check of {name}: {whole / alone:.1f}× the engine alone ({figures})"
+        games, runs = (SPEC / "suite" / "original.jsonl").read_text(), []
+        for copies in (20, 200):
+            scratch.write_text(games * copies)
+            runs.append(time_and_memory(PROGRAM, "verify", str(scratch)))
+        (seconds, memory), (more_seconds, more_memory) = runs
+        yield (
+            f"verify of ten times the games: {more_seconds / seconds:.1f}× the time, {more_memory / memory:.2f}× "
+            f"the memory ({games.count(chr(10)) * 200:,} games in {more_seconds:.1f} s and {more_memory:.0f} MB)"
+        )

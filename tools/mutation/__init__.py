@@ -1,0 +1,1 @@
+"""Mutation testing of `game/`, with the conformance suite as the only judge."""
