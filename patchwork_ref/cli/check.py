@@ -1,6 +1,5 @@
 """`check`."""
 
-import gc
 import shlex
 import subprocess
 import sys
@@ -81,8 +80,6 @@ def check(
     known = read_known(known_failures) if known_failures else []
     inputs = [*command, ruleset or "", known_failures or ""]
     common.keep_inputs([json_file, junit_file, html_file, transcript], inputs)
-    # A run builds a great many small values and no cycles, so frequent collections only cost time.
-    gc.set_threshold(100_000)
     with ExitStack() as stack:
         log = (
             _logger(stack.enter_context(atomic_writer(transcript, keep=True)).write, jobs)

@@ -100,7 +100,7 @@ def _patches(words: tuple[str, ...], ruleset: Ruleset, sewn: set[int]) -> list[P
     "--player", type=click.IntRange(0, 1), metavar="0|1", help="Whose quilt.  [default: the player to move]"
 )
 @click.option(
-    "--timeout", type=common.Seconds(), default=60.0, show_default=True, help="Say unknown after this long."
+    "--timeout", type=common.Seconds(), default=120.0, show_default=True, help="Say unknown after this long."
 )
 @click.option("--svg", type=common.OUTPUT, help="Also write the tiling as a picture.")
 @common.ruleset_option

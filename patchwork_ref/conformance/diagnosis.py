@@ -55,7 +55,7 @@ def diagnose(evidence: Evidence, prefer: Collection[str] = (), plain_only: bool 
     left = set(evidence.row_of)
     causes = list(_renumbering(evidence, 1 if "patch.ids" in prefer else RENUMBERED_PATCHES))
     if causes:
-        left = {finding for finding in left if not finding.index and finding.kind == "state"}
+        left = {finding for finding in left if not any(isinstance(move, Buy) for move in finding.game.moves)}
     candidates = [
         _Candidate(suspect, found, len(evidence.clean(suspect.mark, suspect.where)))
         for suspect in suspects(evidence)
@@ -117,7 +117,10 @@ def _renumbering(evidence: Evidence, least: int) -> Iterator[Cause]:
     if len(strange) >= max(least, RENUMBERED_SHARE * len(troubled)):
         hint = "The engine numbers its patches differently. `patchwork-ref explain patch.ids` lists ours."
         if any("shape-untried" in finding.marks for finding in strange.values()):
-            hint += " Or else it offers other patches than the first three of the circle."
+            hint = (
+                "The engine refuses most patches wherever they are placed. It may number them differently "
+                "(`patchwork-ref explain patch.ids` lists ours), or offer other ones than the first three."
+            )
         yield Cause(Suspect("patch.ids", "", set(), hint), list(strange.values()))
 
 

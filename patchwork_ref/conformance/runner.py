@@ -1,5 +1,6 @@
 """The main job: play the suite against an engine, and say which rules it breaks."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
@@ -54,6 +55,9 @@ class Options:
 def check(launch: Callable[[], Transport], options: Options) -> Report:
     """Raises `CannotRun` if the engine does not start or does not answer `hello`."""
     with ExitStack() as stack:
+        # A run keeps a great many small values and makes few cycles, so frequent collections only cost time.
+        stack.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(100_000)
         clients = []
         for number in range(1 if options.cases else options.jobs):
             clients.append(Client(launch, options.timeout, options.log and partial(options.log, number)))

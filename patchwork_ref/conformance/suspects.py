@@ -102,7 +102,7 @@ def _time(e: Evidence) -> Iterator[Suspect]:
     yield Suspect("income.paydays", "time", e.rows("payday-passed"), "A payday stops the token.", floor=0.8)
     for patch in _table(e).patches:
         bought = e.rows(("patch", patch.id), "turn")
-        hint = f"Patch {patch.id} takes {patch.time} spaces."
+        hint = f"The time of patch {patch.id} is mistyped. It is {patch.time}."
         suspect = Suspect(
             "patch.time", "time", bought - at_end, hint, f"patch {patch.id}", floor=0.7, weight=0.94
         )
@@ -233,13 +233,13 @@ def _buttons(e: Evidence) -> Iterator[Suspect]:
             "patch.cost",
             "buttons",
             rows & e.rows("turn"),
-            f"Patch {patch.id} costs {patch.cost}.",
+            f"The cost of patch {patch.id} is mistyped. It is {patch.cost}.",
             subject,
             floor=0.8,
             weight=0.94,
         )
         yield cost.causing((*PRICE, "refused-patch", "unlisted-patch"), rows)
-        hint = f"Patch {patch.id} has an income of {patch.income}."
+        hint = f"The income of patch {patch.id} is mistyped. It is {patch.income}."
         yield Suspect(
             "patch.income", "buttons", e.rows(("owns", patch.id)), hint, subject, floor=0.8, weight=0.9
         )
@@ -294,9 +294,7 @@ def _pieces(e: Evidence) -> Iterator[Suspect]:
         "place.permanent", "fewer-cells", e.rows("buy", "sewn-before"), "Earlier patches are lost."
     ).causing(("quilt",), everywhere)
     yield _plain("leather.one-cell", "quilt", e.rows("leather-taken"))
-    yield _plain(
-        "income.whole-quilt", "income", bought, "`income` is the sum over all of the player's patches."
-    )
+    yield _plain("income.whole-quilt", "income", bought, "`income` is not the sum over all of the patches.")
     yield Suspect("leather.one-cell", "income", e.rows("leather-taken"), "Leather adds income.")
     yield Suspect("income.whole-quilt", "income", e.rows("payday"), "A payday changes the income.")
     for mark in ("circle", "quilt", "income"):
@@ -311,7 +309,7 @@ def _pieces(e: Evidence) -> Iterator[Suspect]:
 
 def _shape(e: Evidence, patch: int, mark: str) -> Suspect:
     rows = e.rows(("patch", patch))
-    hint = f"Patch {patch} is {'/'.join(_table(e).patch[patch].shape.rows)}, in any rotation or reflection."
+    hint = f"Patch {patch} has a wrong or missing orientation. Its rows are {'/'.join(_table(e).patch[patch].shape.rows)}."
     suspect = Suspect("patch.shape", mark, rows, hint, f"patch {patch}", floor=0.1, weight=0.9)
     return suspect.causing(
         (*DENIED, "allowed:place.whole-shape", "allowed:place.no-overlap", "allowed:place.on-quilt")
@@ -383,7 +381,7 @@ def _leather(e: Evidence) -> Iterator[Suspect]:
         "leather.at-once",
         "leather",
         e.rows("leather-taken"),
-        "Leather is not due when it is taken.",
+        "The game moves on without waiting for the leather.",
         weight=0.9,
     )
     yield Suspect(
@@ -398,13 +396,13 @@ def _leather(e: Evidence) -> Iterator[Suspect]:
         "leather.at-once",
         "leather-turn",
         e.rows("turn"),
-        "The taker sews it on, though their token is ahead.",
+        "The turn passes before the taker has sewn it on.",
     )
     yield _plain(
         "leather.first-only",
         "leather-list",
         e.rows("turn"),
-        "`leather` lists the spaces that still hold leather.",
+        "`leather` is not kept up to date.",
     )
 
 
@@ -419,7 +417,7 @@ def _leather_spaces(e: Evidence, ruleset: Ruleset, played: Tag) -> Iterator[Susp
         if space not in ruleset.leather:
             yield replace(here, hint=f"The engine has leather on space {space}.", weight=0.92)
             continue
-        yield replace(here, hint=f"The engine has no leather on space {space}.")
+        yield replace(here, hint=f"No leather comes due on space {space}.")
         for other in range(max(1, space - 3), space + 4):
             hint = f"The leather of space {space} lies on space {other} in the engine."
             yield replace(here, where=first_to(space) ^ first_to(other), hint=hint)
@@ -467,6 +465,9 @@ def _score(e: Evidence) -> Iterator[Suspect]:
     for seat in (0, 1):
         hint = f"The tile's points go wrong when player {seat} holds it."
         yield Suspect("score.tile", "scores", e.rows(("tile-holder", seat)), hint, weight=0.92)
+    yield Suspect(
+        "score.tie", "scores", e.rows("tied"), "Breaking a tie changes the scores.", floor=0.9, weight=0.9
+    )
     yield Suspect("score.negative", "scores", e.rows("negative"), floor=0.95, weight=0.9)
     yield replace(_plain("score.empty-cells", "scores", over), weight=0.88)
     yield _plain("score.tie", "winner", e.rows("tied"))

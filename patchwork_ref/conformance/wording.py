@@ -35,7 +35,7 @@ def _objection(state: State, move: Move) -> IllegalMove | None:
 
 
 def _spaces(noun: str, spaces: list[int]) -> str:
-    return f"the {noun} on {' and '.join(map(str, spaces))}" if spaces else ""
+    return f"the {noun}{'s' * (len(spaces) > 1)} on {' and '.join(map(str, spaces))}" if spaces else ""
 
 
 def last_turn(game: Record) -> str:
@@ -56,7 +56,9 @@ def last_turn(game: Record) -> str:
 def describe(finding: Finding, rule: str) -> Failure:
     game, cases = finding.game, [case_of(finding)]
     late = (
-        " The figures carry on from the engine's own, which had gone wrong earlier." if finding.late else ""
+        " The engine had gone wrong earlier in this game, so its own buttons were carried on."
+        if finding.late
+        else ""
     )
     if finding.move is None:
         expected = {difference.path: difference.expected for difference in finding.differences}

@@ -23,7 +23,7 @@ MAX_PATCHES = 100
 
 Amount = Annotated[int, Meta(ge=0, le=1000)]
 Space = Annotated[int, Meta(ge=1, le=MAX_SPACE)]
-ShapeRow = Annotated[str, Meta(pattern=r"^[#.]{1,9}$")]
+ShapeRow = Annotated[str, Meta(pattern=r"^[#.]{1,9}$(?!\n)")]
 
 
 class PatchEntry(Struct, frozen=True, forbid_unknown_fields=True):

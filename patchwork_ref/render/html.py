@@ -1,5 +1,6 @@
 """A report as one self-contained page."""
 
+import re
 from html import escape
 
 from patchwork_ref.conformance.report import Failure, Report
@@ -7,7 +8,7 @@ from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.render import viewer
 from patchwork_ref.render.junit import outcomes
 from patchwork_ref.render.safety import printable
-from patchwork_ref.render.text import comparison, remarks, summary, title
+from patchwork_ref.render.text import comparison, likely_cause, remarks, summary, title
 
 _STYLE = """
 :root { color-scheme: light dark; }
@@ -25,14 +26,18 @@ def _tag(name: str, text: str) -> str:
     return f"<{name}>{escape(printable(text))}</{name}>" if text else ""
 
 
+def _prose(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", _tag("p", text))
+
+
 def _failure(failure: Failure, label: str) -> str:
     game, refused = failure.split_game()
     parts = [
         _tag("h2", f"{label} {title(failure)}"),
         f"<p>{_tag('strong', rules()[failure.rule].statement)}</p>",
-        _tag("p", failure.message),
+        _prose(failure.message),
         _tag("pre", comparison(failure)),
-        _tag("p", failure.hint),
+        _prose(likely_cause(failure)),
         viewer.viewer_html(game, "#{}".format, refused),
         _tag("p", "Run only this:" * bool(failure.command)),
         _tag("pre", failure.command),

@@ -62,7 +62,8 @@ def _outline(cells: Cells, x: float, y: float, size: int, width: float) -> str:
 
 def _cloth(number: int | None, cells: Cells, x: float, y: float, size: int) -> str:
     colour = LEATHER if number is None else CLOTHS[number % len(CLOTHS)]
-    fill = f'<path d="{_area(cells, x, y, size)}" fill="{colour}" fill-opacity=".55"/>'
+    seams = 'stroke="currentColor" stroke-opacity=".2"'
+    fill = f'<path d="{_area(cells, x, y, size)}" fill="{colour}" fill-opacity=".55" {seams}/>'
     return fill + _outline(cells, x, y, size, 1)
 
 
@@ -128,7 +129,9 @@ def _track(
 
 
 def _offered(patch: Patch, x: int, y: int) -> Iterator[str]:
-    yield _cloth(patch.id, patch.shape.cells, x, y + 3, min(9, 45 // max(map(len, patch.shape.rows))))
+    width = max(map(len, patch.shape.rows))
+    size = min(9, 45 // max(width, len(patch.shape.rows)))
+    yield _cloth(patch.id, patch.shape.cells, x + 46 - width * size, y + 3, size)
     figures = (f"patch {patch.id}", f"cost {patch.cost}", f"time {patch.time}", f"income {patch.income}")
     for line, text in enumerate(figures):
         yield _text(x + 52, y + 8 + line * 12, text, 'font-size="10"')

@@ -96,11 +96,15 @@ def failure_body(failure: Failure, drawn: bool = True) -> str:
     ]
     parts = ["\n".join(parts)]
     if failure.hint:
-        parts.append(_wrapped(failure.hint))
+        parts.append(_wrapped(likely_cause(failure)))
     if drawn and (failure.game.moves or not failure.request):
         earlier = [_game_lines("The game before", case.record) for case in failure.cases[:-1]]
         parts += [position(*failure.split_game()), *earlier, _game_lines("The game", failure.game)]
     return printable("\n\n".join(parts))
+
+
+def likely_cause(failure: Failure) -> str:
+    return failure.hint and f"Likely cause: {failure.hint}"
 
 
 def rerun(failure: Failure) -> str:
@@ -181,7 +185,7 @@ def patch_table(ruleset: Ruleset) -> str:
 
 def rule_text(rule: Rule) -> Text:
     source = "our ruling" if rule.source == "ruling" else f"the {rule.source}"
-    parts = [_wrapped(f"{' '.join(rule.explanation.split())} Source: {source}.")]
+    parts = [_wrapped(" ".join(rule.explanation.split())), f"Source: {source}."]
     for example in rule.examples:
         game = example.record
         refusals = [f"Refused: {move}" for move, _ in example.refusals]

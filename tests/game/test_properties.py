@@ -68,7 +68,8 @@ def forgiving(monkeypatch):
 
 
 def scribble(before, move, after):
-    object.__setattr__(before.players[0].quilt, "_bits", after.players[0].quilt._bits)
+    if after.is_over:
+        object.__setattr__(before.players[0].quilt, "_bits", 0)
     return after
 
 

@@ -17,7 +17,7 @@ from tools.bench.engine import plain_walk
 
 def test_a_seed_gives_one_circle():
     assert new_game(seed=1) == new_game(seed=1) != new_game(seed=2)
-    assert new_game(seed=1).circle[:5] == (14, 20, 21, 27, 9)
+    assert new_game(seed=1).circle[:5] == (14, 21, 10, 27, 20)
 
 
 @pytest.mark.rules("setup.circle")

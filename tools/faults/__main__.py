@@ -13,7 +13,7 @@ def judge(profile: str, mistake: Mistake) -> tuple[str, list[str]]:
     report = check_mistakes([mistake], profile)
     found = [f"{failure.rule} {failure.subject}".strip() for failure in report.failures]
     if not found:
-        return "called unchecked" if mistake.rule in report.unchecked else "missed", found
+        return "called unchecked" if mistake.rule in report.unchecked else "not visible", found
     if report.failures[0].rule == mistake.rule:
         return "right rule", found
     return "right section" if found[0].startswith(f"{mistake.section}.") else "wrong section", found

@@ -543,6 +543,12 @@ add(
 )
 add("score.tie", "A tie goes to player 0.", TIE, "0 if scores[0] == scores[1]")
 add("score.tie", "A tie goes to the last to finish.", "end == END and self.first_home is None", "end == END")
+add(
+    "score.tie",
+    "A tie is broken by adding a point.",
+    '"scores": scores if',
+    '"scores": [s + (scores[0] == scores[1] and n == winner) for n, s in enumerate(scores)] if',
+)
 add("score.tie", "A tie is a draw.", TIE, "None if scores[0] == scores[1]")
 
 add(
