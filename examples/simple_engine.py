@@ -26,7 +26,8 @@ SHAPES = {int(TABLE[i]): TABLE[i + 4].split("/") for i in range(0, len(TABLE), 5
 PAYDAYS = [5, 11, 17, 23, 29, 35, 41, 47, 53]
 LEATHER = {"original": [20, 26, 32, 44, 50], "revised": [26, 32, 38, 44, 50]}
 END = 53
-BOARD = frozenset((row, column) for row in range(9) for column in range(9))
+CELLS = [(row, column) for row in range(9) for column in range(9)]
+BOARD = frozenset(CELLS)
 SQUARES = [{(top + r, left + c) for r in range(7) for c in range(7)} for top in range(3) for left in range(3)]
 
 
@@ -42,7 +43,7 @@ def placements(patch: int) -> dict[frozenset[Cell], str]:
         cells = [(r, -c) for r, c in cells]
         for _turn in range(4):
             cells = [(c, -r) for r, c in cells]
-            for row, column in sorted(BOARD):
+            for row, column in CELLS:
                 moved = frozenset((r - cells[0][0] + row, c - cells[0][1] + column) for r, c in cells)
                 if moved <= BOARD:
                     found[moved] = f"buy {patch} {' '.join(map(name, sorted(moved)))}"
@@ -55,7 +56,8 @@ class Player:
         self.quilt: set[Cell] = set()
 
     def view(self) -> dict[str, object]:
-        rows = ["".join(["#" if (r, c) in self.quilt else "." for c in range(9)]) for r in range(9)]
+        marks = "".join(["#" if cell in self.quilt else "." for cell in CELLS])
+        rows = [marks[start : start + 9] for start in range(0, 81, 9)]
         return {"time": self.time, "buttons": self.buttons, "income": self.income, "quilt": rows}
 
 

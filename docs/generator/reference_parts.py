@@ -116,7 +116,7 @@ def engine_limits() -> str:
             ["standard error kept for a report", f"the last {process.STDERR_TAIL:,} bytes"],
             ["hangs before the run stops", session.MAX_HANGS],
             ["other protocol faults before it stops", restarts],
-            ["time spent restarting before it stops", f"{session.MAX_SECONDS_STARTING} s"],
+            ["time lost to such faults and restarts before it stops", f"{session.MAX_SECONDS_LOST} s"],
             [
                 "faults on `moves` or on illegal moves before it drops that feature",
                 session.MAX_FEATURE_FAULTS,

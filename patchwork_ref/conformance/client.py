@@ -133,8 +133,8 @@ class Client:
 
     def _start(self) -> Transport:
         began = monotonic()
-        engine = self._engine = self._launch()
-        if self._cancelled:
+        engine = self._engine = None if self._cancelled else self._launch()
+        if self._cancelled or not engine:
             self.stop()
             raise CannotRun("the run was stopped")
         engine.send([HELLO])

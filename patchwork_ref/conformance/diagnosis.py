@@ -39,8 +39,6 @@ class _Candidate:
 
 
 def matches(evidence: Evidence, suspect: Suspect) -> list[Finding]:
-    if suspect.where.isdisjoint(evidence.flagged(suspect.mark)):
-        return []
     return [
         found
         for found, row in evidence.row_of.items()

@@ -17,6 +17,8 @@ Rows = set[int]
 # A clue can be seen wherever its symptom can.
 SEEN_AS = {
     "over": "turn",
+    "as-score": "buttons",
+    "sign-lost": "scores",
     "whole-paydays": "buttons",
     "still-there": "circle",
     "transposed": "quilt",

@@ -36,7 +36,9 @@ class Investigator:
         alone = self._session.trial(case_of(first))
         found = _same(first, alone)
         if found is None and not alone.broke:
-            return self._needs_more(first, evidence.trace_of[first])
+            return self._needs_more(
+                first, evidence.trace_of[first].case, evidence.trace_of[cause.findings[0]].previous
+            )
         failure = describe_cause(cause, self._shrunk(cause, found) if found else first)
         if failure.rule.startswith("leather.") and (other := self._other_ruleset(first.record)):
             played = first.record.ruleset.name
@@ -67,7 +69,9 @@ class Investigator:
     def _shrunk(self, cause: Cause, finding: Finding) -> Finding:
         def explained(trace: Trace) -> list[Finding]:
             evidence = Evidence([trace])
-            twins = (s for s in suspects(evidence) if s.identity == cause.suspect.identity)
+            twins = (
+                s for s in suspects(evidence, cause.suspect.family) if s.identity == cause.suspect.identity
+            )
             return (
                 next(filter(None, (matches(evidence, twin) for twin in twins)), []) if trace.findings else []
             )
@@ -79,7 +83,7 @@ class Investigator:
                 index, move = index - 1, case.record.moves[-1]
             guess = replace(finding, record=case.record, index=index, move=move)
             states = case.states[: index + 1]
-            return bool(explained(Trace(case, None, states, [frozenset()] * len(states), findings=[guess])))
+            return bool(explained(Trace(case, (), states, [frozenset()] * len(states), findings=[guess])))
 
         def still_fails(case: Case) -> Case | None:
             nonlocal finding
@@ -98,9 +102,9 @@ class Investigator:
         )
         return finding
 
-    def _needs_more(self, finding: Finding, trace: Trace) -> Failure:
+    def _needs_more(self, finding: Finding, whole: Case, earlier: tuple[Case, ...]) -> Failure:
         """The game alone is played rightly, so the cause lies in what else the engine was asked."""
-        whole, own = trace.case, case_of(finding)
+        own = case_of(finding)
 
         def asking(questions: list[tuple[int, int]]) -> Case:
             """A question is a place in the game and the number of a probe there, or -1 for the list."""
@@ -122,22 +126,23 @@ class Investigator:
         questions = sorted(question for question in questions if question[0] <= finding.index)
         self._session.renew()
         if not questions or not _same(finding, self._session.trial(asking(questions))):
-            return self._left_over(finding, trace)
+            return self._left_over(finding, earlier)
         for question in reversed(questions):
             case = asking([question])
             if found := next(iter(self._session.trial(case).findings), None):
                 return _game_changed(found, case, question[0], whole, question[1])
         return _game_changed(finding, asking(questions), questions[-1][0], whole, questions[-1][1])
 
-    def _left_over(self, finding: Finding, trace: Trace) -> Failure:
+    def _left_over(self, finding: Finding, earlier: tuple[Case, ...]) -> Failure:
+        """`earlier` holds the games just before the symptom first showed."""
         failure = describe(finding, FRESH_START)
         failure.hint = (
             "A new process plays this game rightly, so something is left over from an earlier game."
         )
         record = finding.record
         waiting = Record(record.ruleset, record.circle)
-        earlier = [case for case in [trace.previous] if case and case.record.ruleset == record.ruleset]
-        for previous in [*earlier, Case(advance_until(waiting))]:
+        culprits = [case for case in earlier if case.record.ruleset == record.ruleset]
+        for previous in [*culprits, Case(advance_until(waiting))]:
             self._session.renew()
             self._session.trial(previous)
             if _same(finding, self._session.trial(failure.cases[-1])):

@@ -95,6 +95,10 @@ class EngineProcess:
         if self._stopped:
             return
         self._stopped = True
+        if self._child.poll() is None:
+            # Or it could start another child between the look and the kill.
+            with suppress(psutil.Error):
+                psutil.Process(self._child.pid).suspend()
         self._note_family()
         if sys.platform != "win32":
             with suppress(OSError):

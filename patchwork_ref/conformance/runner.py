@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from threading import Lock
 
 from patchwork_ref.conformance.cases import Case, decode_case
@@ -32,8 +32,10 @@ from patchwork_ref.game.setup import circle_starting
 DEFAULT_TIMEOUT = 5.0
 # Of clean games, and of faulty ones. More adds nothing to a diagnosis, so a long run's memory stays flat.
 MAX_KEPT = 800
-# An engine that keeps state between games needs a process for each, so it gets this many.
-ISOLATED_GAMES = 40
+# An engine that keeps state between games needs a process for each, so it gets every few games only,
+# and only for as long as starting it takes this many seconds in all.
+ISOLATED_STRIDE = 3
+ISOLATED_SECONDS = 15
 
 
 @dataclass(frozen=True)
@@ -135,10 +137,13 @@ class _Run:
                 if rule == GAME_UNCHANGED:
                     asked = any(case.probes for spoiler in spoilers for case in spoiler.cases)
                     session.features.discard("rejects" if asked else "moves")
-                    self._play(cases())
+                    self._play(chain(cases(), suites[0].reserve()))
                 else:
                     session.isolate = True
-                    self._play(islice(cases(), 0, None, max(1, self._total // ISOLATED_GAMES)))
+                    sample = islice(cases(), 0, None, ISOLATED_STRIDE)
+                    self._play(
+                        takewhile(lambda _: session.client.seconds_starting < ISOLATED_SECONDS, sample)
+                    )
                 failures, evidence = self._explain()
                 failures = spoilers + failures
         return failures, evidence

@@ -12,7 +12,7 @@ from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.formats.files import MAX_DOCUMENT
 from patchwork_ref.formats.jsonstream import convert
 from patchwork_ref.formats.notation import parse_move
-from patchwork_ref.formats.rulesets import DEFAULT, builtin_rulesets, ruleset_from_json, ruleset_name
+from patchwork_ref.formats.rulesets import DEFAULT, builtin_rulesets, named_ruleset, ruleset_from_json
 from patchwork_ref.formats.states import state_to_json
 from patchwork_ref.game.legality import IllegalMove
 from patchwork_ref.game.listing import legal_moves
@@ -37,7 +37,8 @@ class ReferenceEngine:
     """Answers one request at a time. A request that makes no sense gets `{"error": "why"}`."""
 
     def __init__(self, extra: Ruleset | None = None) -> None:
-        self._rulesets = builtin_rulesets() | ({extra.name: extra} if extra else {})
+        self._extra = extra
+        self._rulesets = dict.fromkeys([*builtin_rulesets(), *([extra.name] if extra else [])])
         self._state: State | None = None
 
     def __call__(self, request: Mapping[str, object]) -> dict[str, object]:
@@ -58,7 +59,10 @@ class ReferenceEngine:
             return {"protocol": PROTOCOL, **about}
         if command == "start":
             start = convert(request, _Start)
-            self._state = set_up(self._ruleset(start), start.circle)
+            rules = (
+                ruleset_from_json(start.rules) if start.rules else named_ruleset(start.ruleset, self._extra)
+            )
+            self._state = set_up(rules, start.circle)
         elif command not in ("play", "moves"):
             raise InputError(f"`cmd` must be hello, start, play or moves, not {excerpt(repr(command))}")
         elif self._state is None:
@@ -72,13 +76,6 @@ class ReferenceEngine:
             except (IllegalMove, InputError) as error:
                 return {"illegal": str(error)}
         return {"state": state_to_json(self._state)}
-
-    def _ruleset(self, start: _Start) -> Ruleset:
-        if start.rules is not None:
-            return ruleset_from_json(start.rules)
-        if ruleset_name(start.ruleset) not in self._rulesets:
-            raise InputError(f"unknown ruleset {excerpt(start.ruleset)!r}")
-        return self._rulesets[ruleset_name(start.ruleset)]
 
 
 @implements("protocol.answers", "protocol.flush", "protocol.stays-up", "protocol.one-line", "protocol.exits")

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
+from time import monotonic
 
 from patchwork_ref.conformance.cases import Case
 from patchwork_ref.conformance.client import Client
@@ -15,7 +16,8 @@ HANGS = ("protocol.answers", "protocol.flush")
 MAX_HANGS = 4
 MAX_BROKEN_IN_A_ROW = 8
 MAX_RESTARTS = 80
-MAX_SECONDS_STARTING = 20
+# Spent in games that broke, and on starting the engine.
+MAX_SECONDS_LOST = 25
 # A feature that breaks the engine this often is no longer used, so that the rest can still be checked.
 MAX_FEATURE_FAULTS = 2
 GAMES_BEFORE_BATCHING = 20
@@ -29,7 +31,8 @@ class Session:
         # Whether each game needs a process of its own.
         self.isolate = False
         self._batching: bool | None = None
-        self._previous: Case | None = None
+        self._previous: tuple[Case, ...] = ()
+        self._seconds_broken = 0.0
         self._played = self._hangs = self._restarts = self._broken_in_a_row = 0
         self._feature_faults: Counter[str] = Counter()
 
@@ -69,16 +72,19 @@ class Session:
         return [trace, self.trial(Case(case.record))]
 
     def trial(self, case: Case, ahead: bool = False) -> Trace:
+        began, starting = monotonic(), self.client.seconds_starting
         trace = Trial(self.client, case, self.features, ahead).run()
+        if trace.broke:
+            self._seconds_broken += monotonic() - began - (self.client.seconds_starting - starting)
         trace.previous = self._previous
         reached = case.record if ahead else first_moves(case.record, max(0, len(trace.states) - 1))
-        self._previous = None if trace.broke else Case(reached)
+        self._previous = () if trace.broke else (Case(reached), *self._previous[:2])
         self._count(trace)
         return trace
 
     def renew(self) -> None:
         self.client.renew()
-        self._previous = None
+        self._previous = ()
 
     @staticmethod
     def _feature_at_fault(trace: Trace) -> str | None:
@@ -95,5 +101,5 @@ class Session:
             self.stopped = "the engine kept failing to answer"
         elif self._broken_in_a_row >= MAX_BROKEN_IN_A_ROW or self._restarts >= MAX_RESTARTS:
             self.stopped = f"the engine broke the protocol {self._restarts} times"
-        elif trace.broke and self.client.seconds_starting > MAX_SECONDS_STARTING:
-            self.stopped = "the engine kept breaking, and is slow to start"
+        elif trace.broke and self._seconds_broken + self.client.seconds_starting > MAX_SECONDS_LOST:
+            self.stopped = f"the engine's breakdowns took over {MAX_SECONDS_LOST} s"

@@ -12,7 +12,7 @@ from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
 from patchwork_ref.game.setup import circle_starting, set_up
 from patchwork_ref.game.turns import play
 
-MAX_CANDIDATES = 400
+MAX_CANDIDATES = 150
 
 
 def _size(record: Record) -> tuple[int, int]:

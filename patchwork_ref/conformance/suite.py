@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from random import Random
 
 from patchwork_ref.conformance.cases import Case
@@ -44,31 +44,22 @@ def _opening(ruleset: Ruleset, patch: Patch, seat: int) -> Record | None:
     return None
 
 
-class Suite:
-    def __init__(self, ruleset: Ruleset, seed: int = 0, games: int | None = None) -> None:
-        self.ruleset, self._seed = ruleset, seed
-        usual = DEFAULT_GAMES if is_builtin(ruleset) else DEFAULT_GAMES_FOR_FILE
-        self._games = usual if games is None else games
+class _FixedPart:
+    """The games that no seed changes, nor their questions, so that their coverage is certain."""
+
+    def __init__(self, ruleset: Ruleset) -> None:
+        self.ruleset = ruleset
         self.inapplicable: list[str] = []
-        self._fixed = list(self._fixed_games())
+        self.games = list(self._fixed_games())
+        self.met: Counter[object] = Counter()
+        self._built: list[Case] = []
 
-    def __len__(self) -> int:
-        return len(self._fixed) + self._games
-
-    def __iter__(self) -> Iterator[Case]:
-        met: Counter[object] = Counter()
-        # The seed leaves the shipped games and their questions alone, so their coverage is certain.
-        for number, (record, refusals) in enumerate(self._fixed):
-            yield _with_questions(record, refusals, met, Random(number))
-        for number in range(self._games):
-            rng = Random(f"{self._seed}/{self.ruleset.name}/{number}")
-            yield _with_questions(generated_game(self.ruleset, rng), [], met, rng)
-
-    def reserve(self) -> Iterator[Case]:
-        """More ways into the rarest corners, since a fault may have ended the usual ones early."""
-        source = self.ruleset.name if is_builtin(self.ruleset) else DEFAULT
-        games = (replace(game, ruleset=self.ruleset) for game in shipped_games(f"{source}-reserve"))
-        return map(Case, filter(_is_legal, games))
+    def cases(self) -> Iterator[Case]:
+        """Each is built when first needed, which is while the engine plays the one before."""
+        for number, (record, refusals) in enumerate(self.games):
+            if number == len(self._built):
+                self._built.append(_with_questions(record, refusals, self.met, Random(number)))
+            yield self._built[number]
 
     def _fixed_games(self) -> Iterator[tuple[Record, list[Move]]]:
         builtin = is_builtin(self.ruleset)
@@ -97,6 +88,34 @@ class Suite:
         yield from sorted(games, key=lambda game: len(game[0].moves))
 
 
+_fixed_part = lru_cache(maxsize=2)(_FixedPart)
+
+
+class Suite:
+    def __init__(self, ruleset: Ruleset, seed: int = 0, games: int | None = None) -> None:
+        self.ruleset, self._seed = ruleset, seed
+        usual = DEFAULT_GAMES if is_builtin(ruleset) else DEFAULT_GAMES_FOR_FILE
+        self._games = usual if games is None else games
+        self._fixed = _fixed_part(ruleset)
+        self.inapplicable = self._fixed.inapplicable
+
+    def __len__(self) -> int:
+        return len(self._fixed.games) + self._games
+
+    def __iter__(self) -> Iterator[Case]:
+        yield from self._fixed.cases()
+        met = self._fixed.met.copy()
+        for number in range(self._games):
+            rng = Random(f"{self._seed}/{self.ruleset.name}/{number}")
+            yield _with_questions(generated_game(self.ruleset, rng), [], met, rng)
+
+    def reserve(self) -> Iterator[Case]:
+        """More ways into the rarest corners, since a fault may have ended the usual ones early."""
+        source = self.ruleset.name if is_builtin(self.ruleset) else DEFAULT
+        games = (replace(game, ruleset=self.ruleset) for game in shipped_games(f"{source}-reserve"))
+        return map(Case, games if is_builtin(self.ruleset) else filter(_is_legal, games))
+
+
 def _is_legal(record: Record) -> bool:
     try:
         record.states()
@@ -110,7 +129,7 @@ def _novelties(setup: State, state: State) -> Iterator[object]:
     seat = state.last_mover if state.turn is None else state.turn
     mover = state.players[seat]
     if state.is_over or state.leather_due:
-        yield "pause", seat, len(state.leather), state.is_over, mover.quilt.empty_cells < 10
+        yield "pause", seat, len(state.leather), state.is_over, mover.quilt.empty_cells // 20
         return
     if mover.quilt.empty_cells < 12:
         yield "crowded", seat, mover.quilt.empty_cells

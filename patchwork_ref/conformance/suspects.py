@@ -36,6 +36,7 @@ class Suspect:
     also: tuple[tuple[tuple[str, ...], Rows], ...] = ()
     # Safe to name from one record alone.
     plain: bool = False
+    family: str = ""
 
     @property
     def identity(self) -> tuple[str, ...]:
@@ -49,10 +50,13 @@ def _plain(rule: str, mark: str, where: Rows, hint: str = "") -> Suspect:
     return Suspect(rule, mark, where, hint, weight=0.95, plain=True)
 
 
-def suspects(evidence: Evidence) -> Iterator[Suspect]:
+def suspects(evidence: Evidence, only_family: str = "") -> Iterator[Suspect]:
     everywhere = evidence.rows()
     for family in (_setup, _time, _buttons, _pieces, _turn, _leather, _tile, _score, _denied, _allowed):
-        for suspect in family(evidence):
+        for suspect in family(evidence) if only_family in ("", family.__name__) else ():
+            if suspect.where.isdisjoint(evidence.flagged(suspect.mark)):
+                continue
+            suspect = replace(suspect, family=family.__name__)
             if suspect.mark == "time":
                 suspect = suspect.causing(AFTER_TIME).causing(LEATHER_DUTY, everywhere)
             if suspect.mark in ("leather", "leather-list"):
@@ -214,7 +218,7 @@ def _buttons(e: Evidence) -> Iterator[Suspect]:
         e.rows("overshoot", "buy", "turn"),
         "The price or pay changes when time runs out.",
     )
-    yield Suspect("score.buttons", "buttons", e.rows("game-over"), "Scoring changes the buttons.").causing(
+    yield Suspect("score.buttons", "as-score", e.rows("game-over"), "Scoring changes the buttons.").causing(
         ("other-buttons",)
     )
     yield Suspect(
@@ -309,7 +313,7 @@ def _pieces(e: Evidence) -> Iterator[Suspect]:
 
 def _shape(e: Evidence, patch: int, mark: str) -> Suspect:
     rows = e.rows(("patch", patch))
-    hint = f"Patch {patch} has a wrong or missing orientation. Its rows are {'/'.join(_table(e).patch[patch].shape.rows)}."
+    hint = f"Patch {patch} has a wrong or missing orientation. It is {'/'.join(_table(e).patch[patch].shape.rows)}."
     suspect = Suspect("patch.shape", mark, rows, hint, f"patch {patch}", floor=0.1, weight=0.9)
     return suspect.causing(
         (*DENIED, "allowed:place.whole-shape", "allowed:place.no-overlap", "allowed:place.on-quilt")
@@ -468,7 +472,7 @@ def _score(e: Evidence) -> Iterator[Suspect]:
     yield Suspect(
         "score.tie", "scores", e.rows("tied"), "Breaking a tie changes the scores.", floor=0.9, weight=0.9
     )
-    yield Suspect("score.negative", "scores", e.rows("negative"), floor=0.95, weight=0.9)
+    yield Suspect("score.negative", "sign-lost", e.rows("negative"))
     yield replace(_plain("score.empty-cells", "scores", over), weight=0.88)
     yield _plain("score.tie", "winner", e.rows("tied"))
     yield _plain("score.winner", "winner", over)

@@ -11,6 +11,7 @@ from msgspec import UNSET
 from patchwork_ref.formats.states import Difference, StateView, differences
 from patchwork_ref.game.moves import Buy, Move
 from patchwork_ref.game.quilt import in_corner
+from patchwork_ref.game.scoring import scores
 from patchwork_ref.game.state import State
 from patchwork_ref.game.track import destination, paydays_crossed
 
@@ -127,6 +128,8 @@ def _clues(
         income = state.players[state.last_mover].income
         if income and (actual - expected) % income == 0:
             yield "whole-paydays"
+        if actual in (scores(state) or ()):
+            yield "as-score"
     if name == "circle" and isinstance(action, Buy) and isinstance(actual, tuple) and action.patch in actual:
         yield "still-there"
     if name == "quilt" and isinstance(expected, tuple) and isinstance(actual, tuple):
@@ -138,6 +141,8 @@ def _clues(
         yield "timing"
     if name == "scores" and isinstance(expected, tuple) and isinstance(actual, tuple):
         gaps = [abs(theirs - ours) for theirs, ours in zip(actual, expected, strict=True)]
+        if all(theirs in (abs(ours), max(0, ours)) for theirs, ours in zip(actual, expected, strict=True)):
+            yield "sign-lost"
         if view.tile is UNSET and set(gaps) <= {0, state.ruleset.tile_points}:
             yield "tile-points"
         if all(

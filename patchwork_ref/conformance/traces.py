@@ -42,8 +42,8 @@ class Finding:
 @dataclass
 class Trace:
     case: Case
-    # What the engine's process had just played.
-    previous: Case | None = None
+    # What the engine's process had just played, latest first.
+    previous: tuple[Case, ...] = ()
     # For each state reached: what the rules make of the engine's figures, and which symptoms could show.
     states: list[State] = field(default_factory=list)
     visible: list[frozenset[str]] = field(default_factory=list)

@@ -57,6 +57,6 @@ def _wrong_claim(game: Record, claim: StateView) -> Failure:
         )
         for symptom in reading.symptoms
     ]
-    trace = Trace(case, None, case.states, [frozenset()] * len(case.states), findings=findings[:1])
+    trace = Trace(case, (), case.states, [frozenset()] * len(case.states), findings=findings[:1])
     (cause,) = diagnose(Evidence([trace]), plain_only=True)
     return describe(findings[0], cause.suspect.rule)

@@ -11,7 +11,7 @@ from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.formats.files import open_text
 from patchwork_ref.formats.jsonstream import FORMAT, JsonStream, check_format, convert
 from patchwork_ref.formats.notation import parse_move
-from patchwork_ref.formats.rulesets import DEFAULT, builtin_rulesets, ruleset_name
+from patchwork_ref.formats.rulesets import DEFAULT, named_ruleset
 from patchwork_ref.formats.states import Number, PlayerView, StateView
 from patchwork_ref.game.moves import Move
 from patchwork_ref.game.ruleset import Ruleset
@@ -124,7 +124,7 @@ def entry_from_json(value: object, place: str = "", ruleset: Ruleset | None = No
         raise InputError(f"a record is a JSON object, not {excerpt(repr(value), 40)}")
     check_format(value)
     raw = convert(value, _RecordJson)
-    rules = _ruleset(raw.ruleset, ruleset) if "ruleset" in value or ruleset is None else ruleset
+    rules = named_ruleset(raw.ruleset, ruleset) if "ruleset" in value or ruleset is None else ruleset
     try:
         set_up(rules, raw.circle)
     except ValueError as error:
@@ -137,12 +137,3 @@ def entry_from_json(value: object, place: str = "", ruleset: Ruleset | None = No
             raise InputError(f"move {number}: {error}") from None
     states = tuple(None if isinstance(item, str) else item.state for item in raw.moves)
     return Entry(place, Record(rules, raw.circle, tuple(moves)), states, raw.scores, raw.winner)
-
-
-def _ruleset(name: str, given: Ruleset | None) -> Ruleset:
-    known = builtin_rulesets() | ({given.name: given} if given else {})
-    if ruleset_name(name) not in known:
-        raise InputError(
-            f"unknown ruleset {excerpt(name)!r}: use {' or '.join(known)}, or give its file with --ruleset"
-        )
-    return known[ruleset_name(name)]

@@ -75,6 +75,14 @@ def ruleset_name(text: str) -> str:
     return " ".join(text.lower().split())
 
 
+def named_ruleset(name: str, extra: Ruleset | None = None) -> Ruleset:
+    known = builtin_rulesets() | ({ruleset_name(extra.name): extra} if extra else {})
+    if ruleset_name(name) not in known:
+        advice = f"use {' or '.join(known)}, or give its file with --ruleset"
+        raise InputError(f"unknown ruleset {excerpt(name)!r}: {advice}")
+    return known[ruleset_name(name)]
+
+
 def load_ruleset(name_or_path: str | Path = DEFAULT) -> Ruleset:
     """A built-in ruleset by name, or a ruleset file. Raises `InputError`."""
     if isinstance(name_or_path, str) and ruleset_name(name_or_path) in builtin_rulesets():
@@ -91,7 +99,7 @@ def load_ruleset(name_or_path: str | Path = DEFAULT) -> Ruleset:
         if len(items) != 1 or not isinstance(items[0].value, dict):
             raise InputError("a ruleset file must hold one JSON object")
         ruleset = ruleset_from_json({"name": Path(name_or_path).stem, **items[0].value})
-        if ruleset.name in builtin_rulesets() and not is_builtin(ruleset):
+        if ruleset_name(ruleset.name) in builtin_rulesets() and not is_builtin(ruleset):
             raise InputError(f"the name {ruleset.name!r} belongs to a built-in ruleset with other figures")
     except InputError as error:
         raise InputError(f"{name_or_path}: {error}") from None
@@ -114,7 +122,7 @@ def ruleset_from_json(document: dict[str, object]) -> Ruleset:
         if "#" not in "".join(patch.shape):
             raise InputError(f"the shape of patch {patch.id} has no '#'")
     return Ruleset(
-        name=ruleset_name(entry.name),
+        name=entry.name.strip(),
         start_buttons=entry.start_buttons,
         last_space=entry.last_space,
         paydays=tuple(sorted(entry.paydays)),

@@ -18,7 +18,7 @@ FREEDOMS = {
         '{"moves": [" ".join(m.split()[:2] + m.split()[:1:-1]).upper() '
         "for m in self.game.moves()[::-1]] + self.game.moves()[:3]}",
     ),
-    "draws quilts in its own way": ('"#" if (r, c)', '"█x7 "[(r + c) % 4] if (r, c)'),
+    "draws quilts in its own way": ('"#" if cell', '"█x7 "[sum(cell) % 4] if cell'),
     "lists leather backwards": ('"leather": self.leather', '"leather": self.leather[::-1], "mood": None'),
     "omits what is null": (
         '{"state": self.game.state()}',

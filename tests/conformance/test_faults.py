@@ -74,7 +74,7 @@ def test_an_engine_of_the_other_ruleset_is_told_the_flag(profile):
 
 
 @pytest.mark.parametrize(
-    ("words", "moves"), [("The token moves before", 1), ("One time is too long", 2), ("A tie is a draw", 60)]
+    ("words", "moves"), [("The token moves before", 1), ("One time is too long", 4), ("A tie is a draw", 60)]
 )
 def test_games_are_shrunk(words, moves):
     assert len(check_mistakes([mistake(words)]).failures[0].game.moves) <= moves

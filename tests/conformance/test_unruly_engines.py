@@ -54,7 +54,7 @@ def test_a_crash_shows_its_exchange_as_text_and_the_run_goes_on(cli, tmp_path):
     )
     assert '"move": "leather' in done.stdout
     assert "KeyError" in done.stdout
-    assert "patch.cost" in done.report["passed"]
+    assert "income.new-patch-counts" in done.report["passed"]
     assert "<b>" not in (tmp_path / "r.html").read_text() + (tmp_path / "r.xml").read_text()
 
 

@@ -273,8 +273,8 @@ add(
 add(
     "place.named-cells",
     "Rows and columns are swapped.",
-    '"#" if (r, c) in self.quilt',
-    '"#" if (c, r) in self.quilt',
+    '"#" if cell in self.quilt',
+    '"#" if cell[::-1] in self.quilt',
 )
 add(
     "place.whole-shape",
