@@ -9,7 +9,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from patchwork_ref.conformance.evidence import Evidence
-from patchwork_ref.conformance.suspects import DENIED, Suspect, suspects
+from patchwork_ref.conformance.suspects import suspects
+from patchwork_ref.conformance.suspects.base import DENIED, Suspect
 from patchwork_ref.conformance.traces import Finding
 from patchwork_ref.game.moves import Buy
 
@@ -71,6 +72,7 @@ def diagnose(evidence: Evidence, prefer: Collection[str] = (), plain_only: bool 
     of_moves = [candidate for candidate in candidates if candidate.suspect.mark.startswith(DENIED)]
     for group in (preferred, of_states, of_moves, candidates):
         causes += _cover(evidence, group, left)
+    assert not left, "every symptom has a suspect for all of its rows"
     merged: dict[tuple[str, str], Cause] = {}
     for cause in causes:
         merged.setdefault((cause.suspect.rule, cause.suspect.subject), cause)
