@@ -35,7 +35,7 @@ class Client:
         self.hello = Hello(PROTOCOL)
         # Breaches that belong to no game: around `hello`, and at the end of input.
         self.faults: dict[str, Fault] = {}
-        self.out_of_step = False
+        self.out_of_step = self.seen_to_exit = False
         self.seconds_starting = 0.0
 
     def greet(self) -> bool:
@@ -110,6 +110,7 @@ class Client:
                 fault = Fault(
                     "protocol.exits", f"The engine still ran {self._timeout:g} s after its input ended."
                 )
+        self.seen_to_exit |= fault is None
         if fault:
             self.faults.setdefault(fault.rule, self._broken(fault, "(end of input)", line))
         self.stop()

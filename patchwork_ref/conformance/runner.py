@@ -128,25 +128,26 @@ class _Run:
         if suites and any(trace.findings for _, trace in self._traces[True]):
             self._play(suites[0].reserve())
         failures, evidence = self._explain()
-        # These two spoil the evidence on everything else, so look again without provoking them.
-        session = self._sessions[0]
-        for rule in (GAME_UNCHANGED, FRESH_START):
+        for rule in () if given else (GAME_UNCHANGED, FRESH_START):
             spoilers = [failure for failure in failures if failure.rule in (GAME_UNCHANGED, FRESH_START)]
-            if not given and not session.stopped and any(failure.rule == rule for failure in spoilers):
-                self._traces, self._sessions = {False: [], True: []}, [session]
-                if rule == GAME_UNCHANGED:
-                    asked = any(case.probes for spoiler in spoilers for case in spoiler.cases)
-                    session.features.discard("rejects" if asked else "moves")
-                    self._play(chain(cases(), suites[0].reserve()))
-                else:
-                    session.isolate = True
-                    sample = islice(cases(), 0, None, ISOLATED_STRIDE)
-                    self._play(
-                        takewhile(lambda _: session.client.seconds_starting < ISOLATED_SECONDS, sample)
-                    )
+            spoiler = next((failure for failure in spoilers if failure.rule == rule), None)
+            if spoiler and not self._sessions[0].stopped:
+                self._play_around(spoiler, chain(cases(), suites[0].reserve()))
                 failures, evidence = self._explain()
                 failures = spoilers + failures
         return failures, evidence
+
+    def _play_around(self, spoiler: Failure, cases: Iterator[Case]) -> None:
+        """This fault spoils the evidence on everything else, so start again without provoking it."""
+        session = self._sessions[0]
+        self._traces, self._sessions = {False: [], True: []}, [session]
+        if spoiler.rule == GAME_UNCHANGED:
+            session.features.discard("rejects" if any(case.probes for case in spoiler.cases) else "moves")
+        else:
+            session.isolate = True
+            sample = islice(cases, 0, None, ISOLATED_STRIDE)
+            cases = takewhile(lambda _: session.client.seconds_starting < ISOLATED_SECONDS, sample)
+        self._play(cases)
 
     def _play(self, cases: Iterable[Case]) -> None:
         queue = enumerate(cases, self._report.games)
@@ -214,7 +215,8 @@ class _Run:
         broken = {failure.rule for failure in failures}
         for rule in selected:
             if rule not in broken:
-                (report.passed if seen_to_hold(evidence, rule) else report.unchecked).append(rule)
+                seen = rule != "protocol.exits" or self._clients[0].seen_to_exit
+                (report.passed if seen and seen_to_hold(evidence, rule) else report.unchecked).append(rule)
         if report.unchecked:
             report.notes += _advice(self._clients[0].hello.features, evidence)
 
