@@ -119,7 +119,7 @@ def engine_limits() -> str:
             ["time lost to such faults and restarts before it stops", f"{session.MAX_SECONDS_LOST} s"],
             [
                 "faults on `moves` or on illegal moves before it drops that feature",
-                session.MAX_FEATURE_FAULTS,
+                f"{session.MAX_FEATURE_FAULTS}; a hang counts twice",
             ],
             ["games kept for diagnosis", f"{runner.MAX_KEPT} clean and as many faulty"],
         ],

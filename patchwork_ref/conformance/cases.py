@@ -2,8 +2,8 @@
 
 import re
 import string
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from patchwork_ref.conformance.messages import start_request
@@ -36,6 +36,13 @@ class Case:
     @cached_property
     def states(self) -> list[State]:
         return self.record.states()
+
+    def without_probes_of(self, rules: Collection[str]) -> "Case":
+        probes = {
+            index: [probe for probe in tried if probe.rule not in rules]
+            for index, tried in self.probes.items()
+        }
+        return replace(self, probes=probes)
 
 
 _DIGITS = string.digits + string.ascii_letters

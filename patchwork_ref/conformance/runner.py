@@ -213,10 +213,13 @@ class _Run:
             else:
                 report.notes.append(f"Outside the selection, {failure.rule} is broken.")
         broken = {failure.rule for failure in failures}
+        unseen = set[str]().union(*(session.untried_rules for session in self._sessions))
+        if not self._clients[0].seen_to_exit:
+            unseen.add("protocol.exits")
         for rule in selected:
             if rule not in broken:
-                seen = rule != "protocol.exits" or self._clients[0].seen_to_exit
-                (report.passed if seen and seen_to_hold(evidence, rule) else report.unchecked).append(rule)
+                holds = rule not in unseen and seen_to_hold(evidence, rule)
+                (report.passed if holds else report.unchecked).append(rule)
         if report.unchecked:
             report.notes += _advice(self._clients[0].hello.features, evidence)
 

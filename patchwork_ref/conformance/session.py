@@ -19,7 +19,8 @@ MAX_RESTARTS = 80
 # Spent in games that broke, and on starting the engine.
 MAX_SECONDS_LOST = 25
 # A feature that breaks the engine this often is no longer used, so that the rest can still be checked.
-MAX_FEATURE_FAULTS = 2
+# A hang counts twice.
+MAX_FEATURE_FAULTS = 4
 GAMES_BEFORE_BATCHING = 20
 
 
@@ -28,6 +29,8 @@ class Session:
         self.client = client
         self.features = set(client.hello.features)
         self.stopped = ""
+        # The engine broke on a move that one of these rules forbids, so it is sent no more such moves.
+        self.untried_rules: set[str] = set()
         # Whether each game needs a process of its own.
         self.isolate = False
         self._batching: bool | None = None
@@ -51,6 +54,8 @@ class Session:
 
     def _play(self, case: Case, upcoming: Case | None) -> list[Trace]:
         self._played += 1
+        if self.untried_rules:
+            case = case.without_probes_of(self.untried_rules)
         if self._batching is None and self._played > GAMES_BEFORE_BATCHING:
             self._batching = self.client.takes_batches(case.start, read_start)
         batched = bool(self._batching) and not self.isolate
@@ -64,9 +69,12 @@ class Session:
                 again = self.trial(case)
                 trace = again if again.findings or again.broke else trace
         feature = self._feature_at_fault(trace)
-        if feature is None or self.stopped:
+        if feature is None or trace.fault_case is None:
             return [trace]
-        self._feature_faults[feature] += 1
+        self.untried_rules.update(probe.rule for probe in chain(*trace.fault_case.probes.values()))
+        if self.stopped:
+            return [trace]
+        self._feature_faults[feature] += 1 + (trace.broke in HANGS)
         if self._feature_faults[feature] >= MAX_FEATURE_FAULTS:
             self.features.discard(feature)
         return [trace, self.trial(Case(case.record))]

@@ -58,6 +58,11 @@ def test_a_crash_shows_its_exchange_as_text_and_the_run_goes_on(cli, tmp_path):
     assert "<b>" not in (tmp_path / "r.html").read_text() + (tmp_path / "r.xml").read_text()
 
 
+def test_a_crash_on_an_illegal_move_leaves_only_its_rule_unchecked(cli):
+    done = cli("check", "--ruleset", "original", "--json", "report.json", "--", *UNRULY, "crash-off-quilt")
+    assert done.report["unchecked"] == ["place.on-quilt"]
+
+
 @pytest.mark.parametrize(
     ("command", "advice"),
     [

@@ -5,6 +5,7 @@ It needs nothing but the standard library, so that it starts quickly.
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -17,6 +18,7 @@ from simple_engine import Engine
 # Each mode, the rule that it breaks, and how. A mode with no rule is correct.
 MODES = {
     "crash": ("protocol.stays-up", "The engine crashes on leather."),
+    "crash-off-quilt": ("protocol.stays-up", "A patch above the top row crashes the engine."),
     "quit": ("protocol.stays-up", "The engine exits when a game ends."),
     "orphan": ("protocol.stays-up", "The engine dies, and a child of it holds the pipe open."),
     "hang": ("protocol.answers", "The engine hangs on leather."),
@@ -90,6 +92,8 @@ def main(mode: str) -> None:
             greeting = request["cmd"] == "hello"
             if request.get("move", "").startswith("leather"):
                 on_leather(mode)
+            if mode == "crash-off-quilt" and re.search("[a-i]0", request.get("move", "")):
+                raise IndexError(-1)
             if mode == "hang-on-moves" and request["cmd"] == "moves":
                 time.sleep(60)
             if mode == "chatty":
