@@ -1,6 +1,6 @@
 """Makers of games that random play would never produce. Each may fail, and return `None`."""
 
-from functools import partial
+from functools import partial, reduce
 from random import Random
 
 from patchwork_ref.conformance.generate import pick, play_out, uniform
@@ -9,7 +9,7 @@ from patchwork_ref.formats.records import Record
 from patchwork_ref.game.legality import offer
 from patchwork_ref.game.listing import legal_moves
 from patchwork_ref.game.moves import ADVANCE, Buy, Move
-from patchwork_ref.game.quilt import CELLS, Cell, Cells, squares
+from patchwork_ref.game.quilt import CELLS, EMPTY, SINGLE_CELL, Cell, Cells, squares
 from patchwork_ref.game.ruleset import Patch, Ruleset
 from patchwork_ref.game.setup import circle_starting
 from patchwork_ref.game.state import State
@@ -93,9 +93,11 @@ def square_game(rules: Ruleset, rng: Random, both: bool = False) -> Record | Non
     hero, layout, targets = rng.randrange(2), Layout(), list[Cells]([(), ()])
     for seat in (hero, 1 - hero)[: 1 + (both or rng.random() < 0.15)]:
         targets[seat] = rng.choice(squares(rules.tile_side))
-        tiling = find_tiling(
-            _bargains(rules, rng, 13, layout), targets[seat], rng.choice((0, 1, 1)), rng, STEPS
-        )
+        # Sometimes no patch may stick out of the square.
+        fence = [cell for cell in CELLS if cell not in targets[seat]] * (rng.random() < 0.15)
+        room = reduce(lambda quilt, cell: quilt.sew(SINGLE_CELL, (cell,)), fence, EMPTY)
+        pool = _bargains(rules, rng, 13, layout)
+        tiling = find_tiling(pool, targets[seat], rng.choice((0, 1, 1)), rng, STEPS, room)
         if tiling is None:
             return None
         layout |= tiling

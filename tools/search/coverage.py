@@ -96,6 +96,7 @@ def _families(rules: Ruleset) -> dict[str, Iterable[tuple[Tag, ...]]]:
                 ("game-over", ("game", ("only-square", square)), "one-square-at-end"),
             )
         ),
+        "the tile for a square with nothing outside it": [("tile-won", "bare-square")],
         "the tile seen in the scores": [
             ("game-over", ("game", "one-short"), "no-tile"),
             ("game-over", ("game", "tile-by-leather"), "nothing-sewn-since-tile"),
@@ -138,6 +139,8 @@ def _rows(record: Record) -> Iterator[tuple[int, set[Tag]]]:
             not mover.quilt.placements(patch.shape) for patch in affordable if mover.quilt.empty_cells < 30
         ):
             tags.add("no-room")
+        if len(after.players[seat].quilt.cells()) == record.ruleset.tile_side**2:
+            tags.add("bare-square")
         if not after.is_over:
             yield seat, tags
             continue

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from random import Random
 from time import monotonic
@@ -88,15 +89,16 @@ def _save(name: str, games: list[Record]) -> None:
     print(f"{name}: {len(games)} games", flush=True)
 
 
-def main() -> None:
-    for name, rules in builtin_rulesets().items():
-        games = build(rules)
-        _save(name, games)
-        _save(f"{name}-reserve", build_reserve(rules))
-        for label, (tags, fits) in NAMED.items() if name == DEFAULT else ():
-            shortest = min(_stretches(games, tags, fits), key=lambda game: len(game.moves))
-            write_text(SPEC / "games" / f"{label}.json", json.dumps(with_result(shortest)) + "\n")
+def make(name: str) -> None:
+    rules = builtin_rulesets()[name]
+    games = build(rules)
+    _save(name, games)
+    for label, (tags, fits) in NAMED.items() if name == DEFAULT else ():
+        shortest = min(_stretches(games, tags, fits), key=lambda game: len(game.moves))
+        write_text(SPEC / "games" / f"{label}.json", json.dumps(with_result(shortest)) + "\n")
+    _save(f"{name}-reserve", build_reserve(rules))
 
 
 if __name__ == "__main__":
-    main()
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(make, builtin_rulesets()))
