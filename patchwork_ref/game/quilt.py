@@ -56,8 +56,8 @@ def _corners(figure: Cells) -> list[int]:
 def in_corner(cells: Iterable[Cell]) -> Cells:
     """The same figure pushed to the top left, in reading order."""
     ordered = sorted(cells)
-    top = min((cell.row for cell in ordered), default=0)
-    left = min((cell.column for cell in ordered), default=0)
+    top = min(cell.row for cell in ordered)
+    left = min(cell.column for cell in ordered)
     return tuple(Cell(cell.row - top, cell.column - left) for cell in ordered)
 
 
