@@ -1,6 +1,7 @@
 """The built site and the HTML report, in Chromium. The site is served under a sub-path."""
 
 import os
+import re
 import shutil
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -107,7 +108,7 @@ def test_the_viewer_steps_by_key_and_by_touch(base, page):
     page.locator(".pw-viewer").get_by_role("button", name="Next").tap()
     expect(frame).to_contain_text("Move 2:")
     frame.get_by_role("link").first.tap()
-    assert "/patchwork/rules/" in page.url
+    expect(page).to_have_url(re.compile("/patchwork/rules/"))
 
 
 def test_the_report_uses_the_same_viewer(page, cli, tmp_path):
