@@ -42,6 +42,16 @@ ILLEGAL = (
     "buy after the end",
     "leather after the end",
 )
+# Code that handles one event and returns misses the other.
+TOGETHER = {
+    ("leather-taken",): ("reaches-end", "overshoot", "exact-price", "leather-gone", "tile-by-patch"),
+    ("payday", "earning"): ("leather-taken", "tile-by-patch", "tile-by-leather", "to-shared", "payday-left"),
+    ("two-paydays", "earning"): ("leather-gone", "reaches-end"),
+    ("reaches-end",): ("leather-gone", "from-shared", "exact-price", "tile-by-patch", "tile-by-leather"),
+    ("tile-by-patch",): ("to-shared", "still-behind"),
+    ("opponent-home",): ("still-behind",),
+    ("opponent-home", "reaches-end"): ("tile-by-patch",),
+}
 
 
 def _around_payday(rules: Ruleset, space: int) -> Iterator[list[Tag]]:
@@ -99,6 +109,8 @@ def _families(rules: Ruleset) -> dict[str, Iterable[tuple[Tag, ...]]]:
         "the tile for a square with nothing outside it": [("tile-won", "bare-square")],
         "the tile seen in the scores": [
             ("game-over", ("game", "one-short"), "no-tile"),
+            ("game-over", "no-tile", "first-cell-missing"),
+            ("game-over", "no-tile", "last-cell-missing"),
             ("game-over", ("game", "tile-by-leather"), "nothing-sewn-since-tile"),
         ],
         "a second square, too late": [("second-square",)],
@@ -113,8 +125,13 @@ def _families(rules: Ruleset) -> dict[str, Iterable[tuple[Tag, ...]]]:
             (action, "overshoot", *earning) for action in ACTIONS for earning in ((), ("earning",))
         ],
         "shared spaces and turns in a row": [("to-shared",), ("still-behind",), ("from-shared", "advance")],
-        "ties, negative scores and a win by one point": [
-            ("tied",),
+        "two events in one move, such as leather and the last space": (
+            (*event, other) for event, others in TOGETHER.items() for other in others
+        ),
+        "ties, won with more and with less of all that might be taken to break them": [
+            ("tied", (lead, what)) for lead in ("more", "less") for what in ("buttons", "income", "tile")
+        ],
+        "negative scores and a win by one point": [
             ("negative",),
             ("close",),
             ("tile-decides",),
@@ -159,17 +176,31 @@ def _result_rows(states: list[State], tags: set[Tag]) -> Iterator[tuple[int, set
         "close": margin == 1,
         "tile-decides": last.tile == victor and 0 < margin < last.ruleset.tile_points,
     }
-    yield victor, {tag for tag, holds in decided.items() if holds}
+    yield victor, {*(tag for tag, holds in decided.items() if holds), *_leads(last, victor)}
     for seat, player in enumerate(last.players):
         gaps = player.quilt.gaps_in_squares(side)
         won = next((state for state in states if state.tile == seat), None)
+        nearly = [square for square, gap in zip(squares(side), gaps, strict=True) if gap == 1]
         facts = {
+            "first-cell-missing": any(not player.quilt.covers(square[0]) for square in nearly),
+            "last-cell-missing": any(not player.quilt.covers(square[-1]) for square in nearly),
             "negative": result[seat] < 0,
             "no-tile": last.tile is None and 1 in gaps,
             "one-square-at-end": won and gaps.count(0) == 1,
             "nothing-sewn-since-tile": won and won.players[seat].quilt == player.quilt,
         }
         yield seat, (tags - {"tied", "negative"}) | {tag for tag, holds in facts.items() if holds}
+
+
+def _leads(state: State, seat: int) -> Iterator[Tag]:
+    mine, theirs = state.players[seat], state.players[1 - seat]
+    for what, lead in (
+        ("buttons", mine.buttons - theirs.buttons),
+        ("income", mine.income - theirs.income),
+        ("tile", (state.tile == seat) - (state.tile == 1 - seat)),
+    ):
+        if lead:
+            yield "more" if lead > 0 else "less", what
 
 
 def reached(record: Record, goals: Iterable[Goal]) -> set[Goal]:

@@ -50,7 +50,9 @@ def _maker(rules: Ruleset, wanted: set[Goal], rng: Random) -> tuple[Callable[[],
     words = str(rng.choice(sorted(sorted(map(str, tags)) for _, tags in wanted)))
     if "orientation" in words:
         return partial(corners.placing_game, rules, wanted, rng), 1
-    if any(word in words for word in ("square", "tile", "one-short")):
+    # Planned games finish their square early. Those that just pack tightly finish it late, in closer games.
+    late = "reaches-end" in words or "tied" in words
+    if not late and any(word in words for word in ("square", "tile", "one-short")):
         return partial(corners.square_game, rules, rng), 100
     if "full-quilt" in words or "discarded" in words:
         return partial(corners.full_quilt_game, rules, rng), 30
