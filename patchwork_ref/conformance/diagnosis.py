@@ -17,6 +17,8 @@ from patchwork_ref.game.moves import Buy
 # Where `leather_due` is not reported, many a finding might be about leather. Blaming it takes this precision.
 CONVINCING = 0.3
 EXACT = 0.9
+# Below this precision on the findings that were left for it, a cause is only a guess.
+GUESS = 0.3
 # Another numbering of patches shows on at least this many, and explains this share of the troubled ones.
 RENUMBERED_PATCHES = 6
 RENUMBERED_SHARE = 0.8
@@ -26,6 +28,7 @@ RENUMBERED_SHARE = 0.8
 class Cause:
     suspect: Suspect
     findings: list[Finding]
+    is_guess: bool = False
 
 
 @dataclass
@@ -74,9 +77,20 @@ def diagnose(evidence: Evidence, prefer: Collection[str] = (), plain_only: bool 
         causes += _cover(evidence, group, left)
     assert not left, "every symptom has a suspect for all of its rows"
     merged: dict[tuple[str, str], Cause] = {}
-    for cause in causes:
+    for cause in _without_echoes(causes):
         merged.setdefault((cause.suspect.rule, cause.suspect.subject), cause)
     return list(merged.values())
+
+
+def _without_echoes(causes: list[Cause]) -> Iterator[Cause]:
+    """A fault that no suspect fits well leaves stray findings, and a guess at those is no second cause."""
+    sections, guessed_at_moves = set[str](), False
+    for cause in causes:
+        section, about_moves = cause.suspect.rule.partition(".")[0], cause.suspect.mark.startswith(DENIED)
+        if not (cause.is_guess and (section in sections or (about_moves and guessed_at_moves))):
+            yield cause
+            sections.add(section)
+            guessed_at_moves |= cause.is_guess and about_moves
 
 
 def _cover(evidence: Evidence, candidates: list[_Candidate], left: set[Finding]) -> Iterator[Cause]:
@@ -93,7 +107,9 @@ def _cover(evidence: Evidence, candidates: list[_Candidate], left: set[Finding])
         symptoms = Counter(mark for finding in left for mark in finding.marks)
         if not score(best := max(candidates, key=score)):
             return
-        yield Cause(best.suspect, [finding for finding in best.matches if finding in left])
+        found = [finding for finding in best.matches if finding in left]
+        precision = len(found) / (len(found) + best.misses)
+        yield Cause(best.suspect, found, is_guess=precision < min(GUESS, best.suspect.floor or 1))
         left.difference_update(best.matches)
         for marks, rows in best.suspect.also:
             left -= {found for found in left if evidence.row_of[found] in rows and found.marks & set(marks)}

@@ -1,10 +1,13 @@
 """Turns a cause into a failure: confirms it on a new process, shrinks its game, and looks for a deeper one."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from random import Random
 
 from patchwork_ref.conformance.cases import Case
 from patchwork_ref.conformance.diagnosis import Cause, matches
 from patchwork_ref.conformance.evidence import Evidence
+from patchwork_ref.conformance.generate import generated_game
 from patchwork_ref.conformance.messages import Fault
 from patchwork_ref.conformance.report import Failure
 from patchwork_ref.conformance.session import HANGS, Session
@@ -22,6 +25,7 @@ GAME_UNCHANGED = "protocol.game-unchanged"
 TRIALS = 40
 # Each of these costs a restart.
 TRIALS_FOR_CRASH = 10
+GAMES_FOR_ENDINGS = 60
 
 
 class Investigator:
@@ -142,7 +146,7 @@ class Investigator:
         record = finding.record
         waiting = Record(record.ruleset, record.circle)
         culprits = [case for case in earlier if case.record.ruleset == record.ruleset]
-        for previous in [*culprits, Case(advance_until(waiting))]:
+        for previous in [*culprits, Case(advance_until(waiting)), *_endings(record.ruleset)]:
             self._session.renew()
             self._session.trial(previous)
             if _same(finding, self._session.trial(failure.cases[-1])):
@@ -163,6 +167,12 @@ class Investigator:
                 if len(trace.states) > len(game.moves) and not about_leather:
                     return other
         return None
+
+
+def _endings(ruleset: Ruleset) -> Iterable[Case]:
+    """A game for each last mover and tile holder. What is set only once may stem from any earlier game."""
+    games = (Case(generated_game(ruleset, Random(seed))) for seed in range(GAMES_FOR_ENDINGS))
+    return {(case.states[-1].last_mover, case.states[-1].tile): case for case in games}.values()
 
 
 def _same(finding: Finding, trace: Trace) -> Finding | None:

@@ -79,14 +79,22 @@ def move_tags(setup: State, state: State, move: Move) -> Iterator[Tag]:
         yield "few-left"
     if mover.buttons == patch.cost:
         yield "exact-price"
+    if state.players[1 - seat].buttons < patch.cost:
+        yield "opponent-short"
+    if state.tile == seat:
+        yield "holds-tile"
+    if mover.time + patch.time >= state.ruleset.last_space:
+        yield "reaches-end"
     if mover.time + patch.time > state.ruleset.last_space:
         yield "overshoot"
     if patch.income:
         yield "new-income"
-    tags, neighbours = _placement(patch.shape, move.cells)
+    tags, neighbours, hollows = _placement(patch.shape, move.cells)
     yield from tags
     if mover.quilt.empty_cells < SIDE * SIDE:
         yield "touching" if any(map(mover.quilt.covers, neighbours)) else "detached"
+        if any(map(mover.quilt.covers, hollows)):
+            yield "nested"
 
 
 def _wrapped(setup: State, state: State, patch: int) -> bool:
@@ -95,7 +103,8 @@ def _wrapped(setup: State, state: State, patch: int) -> bool:
 
 
 @lru_cache(maxsize=1 << 13)
-def _placement(shape: Shape, cells: Cells) -> tuple[list[Tag], set[Cell]]:
+def _placement(shape: Shape, cells: Cells) -> tuple[list[Tag], set[Cell], set[Cell]]:
+    """The tags, the cells next to the piece, and those that it leaves free in its bounding box."""
     rows, columns = {cell.row for cell in cells}, {cell.column for cell in cells}
     reached = (0 in rows, 0 in columns, SIDE - 1 in rows, SIDE - 1 in columns)
     tags: list[Tag] = [("edge", edge) for edge, touches in zip(EDGES, reached, strict=True) if touches]
@@ -111,7 +120,8 @@ def _placement(shape: Shape, cells: Cells) -> tuple[list[Tag], set[Cell]]:
     if len(shape.orientations) > len(shape.rotations):
         tags.append("chiral")
     steps = ((0, 1), (1, 0), (0, -1), (-1, 0))
-    return tags, {Cell(row + down, column + right) for row, column in cells for down, right in steps}
+    neighbours = {Cell(row + down, column + right) for row, column in cells for down, right in steps}
+    return tags, neighbours, {Cell(row, column) for row in rows for column in columns}.difference(cells)
 
 
 def _track(before: State, action: Move, after: State) -> Iterator[Tag]:

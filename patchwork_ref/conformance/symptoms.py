@@ -143,7 +143,11 @@ def _clues(
         gaps = [abs(theirs - ours) for theirs, ours in zip(actual, expected, strict=True)]
         if all(theirs in (abs(ours), max(0, ours)) for theirs, ours in zip(actual, expected, strict=True)):
             yield "sign-lost"
-        if view.tile is UNSET and set(gaps) <= {0, state.ruleset.tile_points}:
+        points = state.ruleset.tile_points
+        if view.tile is UNSET and all(
+            theirs - ours in (0, -points if seat == state.tile else points)
+            for seat, (theirs, ours) in enumerate(zip(actual, expected, strict=True))
+        ):
             yield "tile-points"
         if all(
             gap in (player.buttons, player.income) for gap, player in zip(gaps, state.players, strict=True)

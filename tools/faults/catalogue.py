@@ -247,6 +247,12 @@ add("buy.pay", "The price goes to the opponent.", PAY, f"{PAY}; self.players[1 -
 add("buy.pay", "A purchase also earns a button for each space.", PAY, "me.buttons += time - cost")
 add("buy.afford", "Nothing checks the price.", AFFORD, "True")
 add("buy.afford", "A player may be one button short.", AFFORD, f"{AFFORD} + 1")
+add(
+    "buy.afford",
+    "The price is compared with the wrong purse.",
+    AFFORD,
+    "PATCHES[patch][0] <= self.players[1 - self.turn].buttons",
+)
 add("buy.exact-price", "The last button cannot be spent.", AFFORD, "PATCHES[patch][0] < me.buttons")
 add(
     "buy.pay-first",
@@ -322,6 +328,18 @@ add(
 )
 add(
     "place.anywhere",
+    "A patch needs its whole bounding box free.",
+    FITS,
+    "return not any((r, c) in self.players[self.turn].quilt for r, _ in cells for _, c in cells)",
+)
+add(
+    "place.anywhere",
+    "The fit is tested on the opponent's quilt.",
+    FITS,
+    FITS.replace("self.turn", "1 - self.turn"),
+)
+add(
+    "place.anywhere",
     "A patch must touch another.",
     FITS,
     "q = self.players[self.turn].quilt\n"
@@ -355,6 +373,20 @@ add(
     PAYDAY,
     "if space in PAYDAYS and self.kind == 'buy':",
     *NOTE_KIND,
+)
+add(
+    "income.once",
+    "Income is paid once more at the end.",
+    OVER,
+    f"{OVER}\n        for player in self.players:\n            player.buttons += self.over * player.income",
+)
+add(
+    "income.each-player",
+    "A move that takes leather misses its payday.",
+    SPACES,
+    f"takes = any(space <= end for space in self.leather)\n        {SPACES}",
+    PAYDAY,
+    "if space in PAYDAYS and not takes:",
 )
 add(
     "income.each-player",
@@ -397,6 +429,7 @@ add(
     LEATHER,
     "if space in self.leather and space < end:",
 )
+add("leather.passing", "A token that reaches the last space gets no leather.", DUE, f"{DUE} and end < END")
 add(
     "leather.passing",
     "Leather is taken only when it is landed on.",
@@ -467,6 +500,12 @@ add(
 add("tile.first-only", "A second square takes the tile away.", "self.tile is None and any(", "any(")
 add(
     "tile.not-buttons",
+    "The tile's points count towards a price.",
+    AFFORD,
+    f"{AFFORD} + 7 * (self.tile == self.turn)",
+)
+add(
+    "tile.not-buttons",
     "The tile pays 7 buttons at once.",
     "self.tile = self.turn",
     "self.tile = self.turn; me.buttons += 7",
@@ -488,6 +527,12 @@ add(
     "Buttons are paid for moving past the last space.",
     ADVANCE_PAY,
     "me.buttons += other.time + 1 - me.time",
+)
+add(
+    "end.overshoot-buy",
+    "A purchase may not reach the last space.",
+    AFFORD,
+    f"{AFFORD} and me.time + PATCHES[patch][1] < END",
 )
 add(
     "end.overshoot-buy",
@@ -548,6 +593,12 @@ add(
     "A tie is broken by adding a point.",
     '"scores": scores if',
     '"scores": [s + (scores[0] == scores[1] and n == winner) for n, s in enumerate(scores)] if',
+)
+add(
+    "score.tie",
+    "The tile breaks a tie.",
+    TIE,
+    "(self.first_home if self.tile is None else self.tile) if scores[0] == scores[1]",
 )
 add("score.tie", "A tie is a draw.", TIE, "None if scores[0] == scores[1]")
 

@@ -9,6 +9,7 @@ ACTIONS = (("advance", "an advance"), ("buy", "a purchase"))
 DENIED = ("refused", "unlisted")
 OFFER = ("allowed:buy.next-three", "allowed:buy.patch-leaves", "refused-patch", "unlisted-patch")
 PRICE = ("allowed:buy.afford", "allowed:buy.pay-first")
+OVERLAP = ("allowed:place.no-overlap", "allowed:leather.one-cell")
 LEATHER_DUTY = ("allowed:leather.at-once", "allowed:leather.only-when-due")
 AFTER_TIME = ("leather", "turn", "over", "buttons", "leather-list")
 

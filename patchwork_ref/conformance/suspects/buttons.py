@@ -63,6 +63,20 @@ def of_buttons(e: Evidence) -> Iterator[Suspect]:
         e.rows("payday", "opponent-earning"),
         "A payday pays both players.",
     )
+    yield Suspect(
+        "income.each-player",
+        "whole-paydays",
+        paid & e.rows("leather-taken"),
+        "A move that takes leather misses its payday.",
+        floor=0.8,
+    )
+    yield Suspect(
+        "income.once",
+        "whole-paydays",
+        e.rows("game-over", "earning"),
+        "Income is paid once more when the game ends.",
+        floor=0.8,
+    ).causing(("other-buttons",), e.rows("game-over"))
     yield Suspect("income.each-player", "other-buttons", paid, "A payday pays the wrong player.").causing(
         ("buttons",)
     )

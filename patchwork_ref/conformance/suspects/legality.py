@@ -8,6 +8,8 @@ from patchwork_ref.conformance.situations import EDGES
 from patchwork_ref.conformance.suspects.base import (
     DENIED,
     OFFER,
+    OVERLAP,
+    PRICE,
     Suspect,
     table_of,
 )
@@ -22,7 +24,12 @@ def of_denied_moves(e: Evidence) -> Iterator[Suspect]:
         yield Suspect("advance.always-allowed", mark, e.rows("advance"))
         yield Suspect("leather.one-cell", mark, e.rows("leather"))
         yield Suspect("buy.exact-price", whole, e.rows("exact-price"))
-        yield Suspect("end.overshoot-buy", whole, e.rows("overshoot", "buy"))
+        for tag in ("overshoot", "reaches-end"):
+            yield Suspect("end.overshoot-buy", whole, e.rows(tag, "buy"))
+        hint = "The price is compared with the opponent's buttons."
+        yield Suspect("buy.afford", whole, e.rows("opponent-short"), hint, floor=0.8).causing(
+            PRICE, everywhere
+        )
         yield Suspect(
             "buy.wraps", whole, e.rows("wrapped"), "The offer stops at the end of the list."
         ).causing(OFFER, everywhere)
@@ -32,6 +39,11 @@ def of_denied_moves(e: Evidence) -> Iterator[Suspect]:
         for place in range(table_of(e).offer_size):
             hint = f"Patch number {place + 1} of the offer cannot be bought."
             yield replace(offered, where=e.rows(("offer", place)), hint=hint).causing(OFFER[:2], everywhere)
+            hint = "Until the first purchase, the neutral token stands elsewhere."
+            untouched = e.rows(("offer", place)) - e.rows("after-purchase")
+            yield Suspect("setup.circle", whole, untouched, hint, floor=0.9, weight=0.98).causing(
+                OFFER, everywhere
+            )
         hint = "After a purchase, the engine has another offer."
         yield Suspect("buy.token-moves", whole, e.rows("after-purchase"), hint, weight=0.99).causing(
             OFFER, everywhere
@@ -40,14 +52,9 @@ def of_denied_moves(e: Evidence) -> Iterator[Suspect]:
         yield Suspect("advance.nothing-else", whole, e.rows("after-move"), hint, weight=0.95).causing(
             OFFER, everywhere
         )
-        shared = Suspect(
-            "turn.opponent-untouched",
-            mark,
-            e.rows("opponent-covers"),
-            "The players share a quilt.",
-            floor=0.9,
-        )
-        yield shared.causing(DENIED, everywhere)
+        hint = "The fit is tested on the opponent's quilt, or the players share one."
+        crossed = Suspect("place.anywhere", mark, e.rows("opponent-covers"), hint, floor=0.9)
+        yield crossed.causing((*DENIED, *OVERLAP), everywhere)
         for tag in ("chiral", "mirrored"):
             yield Suspect("place.reflect", mark, e.rows(tag), weight=0.95)
         for tag in ("turnable", "rotated"):
@@ -61,6 +68,8 @@ def of_denied_moves(e: Evidence) -> Iterator[Suspect]:
         yield Suspect(
             "place.anywhere", mark, e.rows("touching"), "A patch is kept away from others.", weight=0.9
         )
+        hint = "A patch is made to need cells of its bounding box that it does not cover."
+        yield Suspect("place.anywhere", mark, e.rows("nested"), hint, weight=0.95)
         yield Suspect("place.anywhere", mark, bought, weight=0.8)
         for patch in table_of(e).patch:
             yield wrong_shape(e, patch, mark)
@@ -69,6 +78,11 @@ def of_denied_moves(e: Evidence) -> Iterator[Suspect]:
 def of_allowed_moves(e: Evidence) -> Iterator[Suspect]:
     everywhere = e.rows()
     yield Suspect("buy.must-fit", "no-room", everywhere, weight=1.01e-3)
+    overspent = set[int]().union(*map(e.flagged, PRICE))
+    if overspent <= e.rows("holds-tile"):
+        for mark in PRICE:
+            hint = "The tile's points count towards a price."
+            yield Suspect("tile.not-buttons", mark, overspent, hint).causing(PRICE)
     # The same missing check lets these through as well.
     companions = {
         "buy.afford": ("buy.pay-first",),

@@ -55,7 +55,8 @@ def of_score(e: Evidence) -> Iterator[Suspect]:
         "score.tie", "scores", e.rows("tied"), "Breaking a tie changes the scores.", floor=0.9, weight=0.9
     )
     yield Suspect("score.negative", "sign-lost", e.rows("negative"))
-    yield replace(plain("score.empty-cells", "scores", over), weight=0.88)
+    cells = plain("score.empty-cells", "scores", over - e.flagged("tile-points"))
+    yield replace(cells, weight=0.88).causing(("tile-points",), over)
     yield plain("score.tie", "winner", e.rows("tied"))
     yield plain("score.winner", "winner", over)
     yield Suspect("score.tile", "winner", held, "The winner is chosen without the tile's points.", weight=0.8)
