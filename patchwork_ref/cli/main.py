@@ -1,5 +1,6 @@
 """The `patchwork-ref` command."""
 
+import gc
 import io
 import signal
 import sys
@@ -67,4 +68,6 @@ def run() -> None:
 
         complain(str(error))
         status = COULD_NOT_RUN
+    # Or Python searches all that the run built for cycles before it exits.
+    gc.freeze()
     sys.exit(status)

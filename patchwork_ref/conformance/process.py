@@ -42,7 +42,7 @@ class EngineProcess:
             raise CannotRun(f"cannot start {command[0]!r}: {error.strerror}.{advice}") from None
         self._outgoing: SimpleQueue[bytes | None] = SimpleQueue()
         # Bounded, so that an engine which floods its output blocks instead of filling our memory.
-        self._incoming: Queue[bytes] = Queue(16)
+        self._incoming: Queue[bytes] = Queue(256)
         self._lines: deque[bytes] = deque()
         self._partial = self._stderr = b""
         self._at_end = self._stopped = False
@@ -110,6 +110,8 @@ class EngineProcess:
         self._child.wait()
         self._outgoing.put(None)
         self._stderr_reader.join(_LINGER)
+        # Unread output can be megabytes, and a run may restart its engine many times.
+        self._incoming, self._lines, self._partial = Queue(1), deque(), b""
 
     def _note_family(self) -> None:
         """Descendants can be traced only while the engine lives, and may have left its process group."""

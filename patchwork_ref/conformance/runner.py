@@ -59,7 +59,7 @@ def check(launch: Callable[[], Transport], options: Options) -> Report:
     with ExitStack() as stack:
         # A run keeps a great many small values and makes few cycles, so frequent collections only cost time.
         stack.callback(gc.set_threshold, *gc.get_threshold())
-        gc.set_threshold(100_000)
+        gc.set_threshold(1_000_000)
         clients = []
         for number in range(1 if options.cases else options.jobs):
             clients.append(Client(launch, options.timeout, options.log and partial(options.log, number)))

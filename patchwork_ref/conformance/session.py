@@ -1,8 +1,8 @@
 """Plays case after case against one engine process, and decides when to give up on it."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
+from itertools import chain, islice
 from time import monotonic
 
 from patchwork_ref.conformance.cases import Case
@@ -22,6 +22,7 @@ MAX_SECONDS_LOST = 25
 # A hang counts twice.
 MAX_FEATURE_FAULTS = 4
 GAMES_BEFORE_BATCHING = 20
+GAMES_AHEAD = 12
 
 
 class Session:
@@ -40,34 +41,35 @@ class Session:
         self._feature_faults: Counter[str] = Counter()
 
     def play_all(self, cases: Iterable[tuple[int, Case]]) -> Iterator[tuple[int, list[Trace]]]:
-        """While the engine is flawless, it is sent whole games, and works on one while the last is compared.
+        """While the engine is flawless, it is sent whole games, and works on while its replies are compared.
 
         After its first slip it gets one request at a time, so that each can depend on the reply before.
         """
-        for current, upcoming in pairwise(chain(cases, [None])):
-            assert current
+        source, sent = iter(cases), deque[tuple[int, Case]]()
+        while not self.stopped:
+            if self._batching and not self.isolate:
+                for number, case in islice(source, GAMES_AHEAD - len(sent)):
+                    self.client.send_ahead(list(Trial(self.client, case, self.features).script()))
+                    sent.append((number, case))
+            if not (current := sent.popleft() if sent else next(source, None)):
+                return
             if self.isolate:
                 self.renew()
-            yield current[0], self._play(current[1], upcoming and upcoming[1])
-            if self.stopped:
-                return
+            yield current[0], self._play(current[1])
 
-    def _play(self, case: Case, upcoming: Case | None) -> list[Trace]:
+    def _play(self, case: Case) -> list[Trace]:
         self._played += 1
         if self.untried_rules:
             case = case.without_probes_of(self.untried_rules)
-        if self._batching is None and self._played > GAMES_BEFORE_BATCHING:
-            self._batching = self.client.takes_batches(case.start, read_start)
-        batched = bool(self._batching) and not self.isolate
-        if batched:
-            for game in filter(None, [upcoming] if self.client.is_ahead else [case, upcoming]):
-                self.client.send_ahead(list(Trial(self.client, game, self.features).script()))
+        batched = self.client.is_ahead
         trace = self.trial(case, batched)
         if trace.findings or trace.broke:
             self._batching = False
             if batched and trace.broke not in HANGS:
                 again = self.trial(case)
                 trace = again if again.findings or again.broke else trace
+        elif self._batching is None and self._played >= GAMES_BEFORE_BATCHING:
+            self._batching = self.client.takes_batches(case.start, read_start)
         feature = self._feature_at_fault(trace)
         if feature is None or trace.fault_case is None:
             return [trace]

@@ -34,7 +34,8 @@ def shipped_games(name: str) -> tuple[Record, ...]:
 
 def _opening(ruleset: Ruleset, patch: Patch, seat: int) -> Record | None:
     """Buys one patch as early as can be, and goes on to a payday. It survives most faults elsewhere."""
-    waiting = advance_until(Record(ruleset, circle_starting(ruleset, [patch.id])))
+    # Each space advanced brings a button, so by then both seats have had a turn with the price in hand.
+    waiting = advance_until(Record(ruleset, circle_starting(ruleset, [patch.id])), patch.cost + 4)
     purchase = Buy(patch.id, pick(patch.shape.placements, Random(patch.id * 2 + seat)))
     for count, state in enumerate(waiting.states()):
         if state.turn == seat and not broken_rule(state, purchase):

@@ -63,6 +63,8 @@ class Trial:
         except _Over:
             self._client.catch_up()
         except Fault as fault:
+            # The fault is kept for the report, but the frames behind it may hold a huge reply.
+            fault.__traceback__ = fault.__context__ = None
             # An engine whose state was already wrong is excused for what follows from that.
             if not self._late or fault.rule == "protocol.player-numbers":
                 self._trace.fault, self._trace.fault_case = fault, self._fault_case(fault)

@@ -58,6 +58,17 @@ def test_a_crash_shows_its_exchange_as_text_and_the_run_goes_on(cli, tmp_path):
     assert "<b>" not in (tmp_path / "r.html").read_text() + (tmp_path / "r.xml").read_text()
 
 
+def test_endless_lines_do_not_pile_up_in_memory():
+    peak = 0
+    with subprocess.Popen(
+        [sys.executable, "-m", "patchwork_ref", "check", "--", *UNRULY, "endless"]
+    ) as runner:
+        while runner.poll() is None:
+            peak = max(peak, psutil.Process(runner.pid).memory_info().rss)
+            time.sleep(0.02)
+    assert 0 < peak < 100_000_000
+
+
 def test_a_crash_on_an_illegal_move_leaves_only_its_rule_unchecked(cli):
     done = cli("check", "--ruleset", "original", "--json", "report.json", "--", *UNRULY, "crash-off-quilt")
     assert done.report["unchecked"] == ["place.on-quilt"]

@@ -1,5 +1,6 @@
 """The commands, each against its own yardstick."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from time import perf_counter, sleep
 
 import psutil
 
+import patchwork_ref
 from patchwork_ref.formats.files import SPEC
 from tools.bench.engine import race
 
@@ -47,6 +49,8 @@ def time_and_memory(*command: str) -> tuple[float, float]:
 
 
 def measure() -> Iterator[str]:
+    # As pip does on installing. An editable checkout may be compiled anew in every run.
+    compileall.compile_dir(Path(patchwork_ref.__file__).parent, quiet=1)
     ours, bare = race(runner(PROGRAM, "--version"), runner(sys.executable, "-c", "pass"), rounds=20)
     yield f"--version: {ours / bare:.1f}× a bare Python ({ours * 1000:.0f} ms, {bare * 1000:.0f} ms)"
     with TemporaryDirectory() as folder:
