@@ -253,6 +253,7 @@ add(
     AFFORD,
     "PATCHES[patch][0] <= self.players[1 - self.turn].buttons",
 )
+add("buy.exact-price", "An empty purse buys nothing, not even the free patch.", AFFORD, f"{AFFORD} > 0")
 add("buy.exact-price", "The last button cannot be spent.", AFFORD, "PATCHES[patch][0] < me.buttons")
 add(
     "buy.pay-first",

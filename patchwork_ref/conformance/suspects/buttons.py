@@ -181,9 +181,8 @@ def _paydays(e: Evidence, earning: Rows) -> Iterator[Suspect]:
         yield replace(here, hint=f"The payday on space {space} does not pay as it should.")
         for other in range(max(1, space - 3), space + 4):
             moved = enters ^ e.rows(("enters", other), "earning")
-            yield replace(
-                here, where=moved, hint=f"The payday of space {space} lies on space {other} in the engine."
-            )
+            hint = f"The payday of space {space} lies on space {other} in the engine."
+            yield replace(here, where=moved, hint=hint).causing(("buttons",))
     for shift in (-1, -2, 2):
         moved = set[int]()
         for space in table.paydays:

@@ -24,6 +24,9 @@ def of_denied_moves(e: Evidence) -> Iterator[Suspect]:
         yield Suspect("advance.always-allowed", mark, e.rows("advance"))
         yield Suspect("leather.one-cell", mark, e.rows("leather"))
         yield Suspect("buy.exact-price", whole, e.rows("exact-price"))
+        free = e.any_of(("patch", patch.id) for patch in table_of(e).patches if not patch.cost)
+        hint = "With no buttons, a patch that costs none cannot be bought."
+        yield Suspect("buy.exact-price", whole, free & e.rows("exact-price"), hint, floor=0.9)
         for tag in ("overshoot", "reaches-end"):
             yield Suspect("end.overshoot-buy", whole, e.rows(tag, "buy"))
         hint = "The price is compared with the opponent's buttons."
