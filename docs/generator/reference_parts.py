@@ -43,7 +43,7 @@ def schemas() -> str:
 
 
 def commands() -> str:
-    root, blocks = click.Context(main, info_name="patchwork-ref", terminal_width=88), []
+    root, blocks = click.Context(main, info_name="patchwork-ref", terminal_width=78), []
     for name in main.list_commands(root):
         command = main.get_command(root, name)
         assert command
