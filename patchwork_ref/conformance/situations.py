@@ -31,6 +31,7 @@ def turns_of(moves: Sequence[Move], states: Sequence[State]) -> list[Turn]:
     starts = [index for index, move in enumerate(moves) if not isinstance(move, Leather)]
     owned: tuple[list[int], list[int]] = ([], [])
     tile_story: set[Tag] = set()
+    discarded: set[int] = set()
     for first, last in zip(starts, [*starts[1:], len(moves)], strict=False):
         before, action, after = states[first], moves[first], states[last]
         seat = after.last_mover
@@ -43,8 +44,12 @@ def turns_of(moves: Sequence[Move], states: Sequence[State]) -> list[Turn]:
                 before.ruleset.patch[n].area for n in owned[seat]
             ):
                 tags.add("owns-leather")
+        if any(("enters", space) in tags for space in discarded):
+            tags.add("follows-discard")
         if before.leather != after.leather:
             tags.update(_leather_taken(before, states[first + 1], after))
+        if "leather-discarded" in tags:
+            discarded.update(set(before.leather).difference(after.leather))
         tile_tags = set(_tile(before, states[first + 1], after))
         tile_story |= {("game", tag) for tag in tile_tags}
         tags |= tile_tags

@@ -38,11 +38,16 @@ def test_mistake_is_named(mistake):
         "One leather is a space late",
         "One cost is too high",
         "Leather is owed on a full",
+        "A full quilt leaves the leather",
     ],
 )
 def test_the_required_fields_are_enough(words, profile):
     (failure,) = check_mistakes([mistake(words)], profile).failures
     assert (failure.rule, failure.subject) == (mistake(words).rule, mistake(words).subject)
+
+
+def test_a_circle_read_backwards_is_named_without_the_field():
+    assert named(check_mistakes([mistake("read anticlockwise")], "required fields")) == {"setup.circle"}
 
 
 @pytest.mark.parametrize(

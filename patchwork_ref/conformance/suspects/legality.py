@@ -47,6 +47,13 @@ def of_denied_moves(e: Evidence) -> Iterator[Suspect]:
             yield Suspect("setup.circle", whole, untouched, hint, floor=0.9, weight=0.98).causing(
                 OFFER, everywhere
             )
+        hint = (
+            "No patch of the first offer can be bought. The engine may read the circle the other way round."
+        )
+        first_offer = bought - e.rows("after-purchase")
+        yield Suspect("setup.circle", whole, first_offer, hint, floor=0.9, weight=1.01).causing(
+            OFFER, everywhere
+        )
         hint = "After a purchase, the engine has another offer."
         yield Suspect("buy.token-moves", whole, e.rows("after-purchase"), hint, weight=0.99).causing(
             OFFER, everywhere

@@ -86,6 +86,8 @@ def of_leather(e: Evidence) -> Iterator[Suspect]:
         "leather.full-quilt", "leather-list", e.rows("leather-discarded"), "The leather stays on the track."
     )
     yield plain("leather.first-only", "leather", e.rows("leather-gone"), "Leather is given a second time.")
+    hint = "Leather that a full quilt cannot take is left for the opponent."
+    yield Suspect("leather.full-quilt", "leather", e.rows("follows-discard"), hint, floor=0.3, weight=0.9)
     yield Suspect(
         "leather.only-when-due",
         "leather",
