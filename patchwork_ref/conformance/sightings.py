@@ -121,6 +121,9 @@ def _each_case(evidence: Evidence, rule: str) -> Iterator[list[Sighting]]:
             yield from ([(*ways[0], ("first-to", space), ("ruleset", name))] for space in ruleset.leather)
         elif rule == "tile.any-square":
             yield from (_of_tile(("square", number)) for number in range(len(squares(ruleset.tile_side))))
+    if rule == "setup.fresh-start":
+        # A tile or a first finisher left over from an earlier game shows in no required field.
+        yield from (_of_tile("tile-won"), [("winner", "game-over")])
     yield ways
 
 

@@ -50,6 +50,7 @@ def test_what_cannot_be_seen_is_unchecked():
     assert hidden | {"patch.shape", "place.no-overlap", "buy.afford", "buy.next-three"} <= set(
         report.unchecked
     )
+    assert "setup.fresh-start" in report.unchecked
     assert {"patch.income", "leather.spaces", "turn.top-moves", "income.each-payday"} <= set(report.passed)
 
 
