@@ -123,7 +123,8 @@ def _each_case(evidence: Evidence, rule: str) -> Iterator[list[Sighting]]:
             yield from (_of_tile(("square", number)) for number in range(len(squares(ruleset.tile_side))))
     if rule == "setup.fresh-start":
         # A tile or a first finisher left over from an earlier game shows in no required field.
-        yield from (_of_tile("tile-won"), [("winner", "game-over")])
+        yield _of_tile("tile-won")
+        yield [("winner", "game-over")]
     yield ways
 
 
