@@ -27,7 +27,10 @@ def test_every_kind_of_illegal_move_is_tried_for_both_seats(name):
 
 
 def test_the_reserve_is_legal(name):
-    assert len(list(Suite(load_ruleset(name)).reserve())) == len(shipped_games(f"{name}-reserve")) > 0
+    reserve = list(Suite(load_ruleset(name)).reserve())
+    assert len(reserve) == len(shipped_games(f"{name}-reserve")) > 0
+    # Nothing else replays them before a run needs them, and an illegal move raises here.
+    assert all(len(case.states) == len(case.record.moves) + 1 for case in reserve)
 
 
 def test_a_seed_changes_only_the_generated_games(name):
