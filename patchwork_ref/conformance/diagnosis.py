@@ -6,7 +6,7 @@ and did not. The best is taken, its findings are struck off, and so on until non
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from patchwork_ref.conformance.evidence import Evidence
 from patchwork_ref.conformance.suspects import suspects
@@ -107,9 +107,8 @@ def _cover(evidence: Evidence, candidates: list[_Candidate], left: set[Finding])
         symptoms = Counter(mark for finding in left for mark in finding.marks)
         if not score(best := max(candidates, key=score)):
             return
-        found = [finding for finding in best.matches if finding in left]
-        precision = len(found) / (len(found) + best.misses)
-        yield Cause(best.suspect, found, is_guess=precision < min(GUESS, best.suspect.floor or 1))
+        rest = replace(best, matches=[finding for finding in best.matches if finding in left])
+        yield Cause(best.suspect, rest.matches, is_guess=rest.precision < min(GUESS, best.suspect.floor or 1))
         left.difference_update(best.matches)
         for marks, rows in best.suspect.also:
             left -= {found for found in left if evidence.row_of[found] in rows and found.marks & set(marks)}
@@ -125,9 +124,9 @@ def _renumbering(evidence: Evidence, least: int) -> Iterator[Cause]:
         if isinstance(move, Buy) and wrong and not finding.late and _is_first_purchase(finding):
             troubled.add(move.patch)
             # With no feature to ask about shapes, a patch that is never accepted is the best sign left.
-            taken = evidence.clean("refused", evidence.rows(("patch", move.patch)))
             if finding.marks & {"another-shape", "another-figures"} or (
-                "shape-untried" in finding.marks and not taken
+                "shape-untried" in finding.marks
+                and not evidence.clean("refused", evidence.rows(("patch", move.patch)))
             ):
                 strange.setdefault(move.patch, finding)
     if len(strange) >= max(least, RENUMBERED_SHARE * len(troubled)):

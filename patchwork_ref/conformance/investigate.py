@@ -1,7 +1,8 @@
 """Turns a cause into a failure: confirms it on a new process, shrinks its game, and looks for a deeper one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from random import Random
 
 from patchwork_ref.conformance.cases import Case
@@ -86,8 +87,7 @@ class Investigator:
             if finding.kind == "refused" and index:
                 index, move = index - 1, case.record.moves[-1]
             guess = replace(finding, record=case.record, index=index, move=move)
-            states = case.states[: index + 1]
-            return bool(explained(Trace(case, (), states, [frozenset()] * len(states), findings=[guess])))
+            return bool(explained(Trace.of_finding(case, guess)))
 
         def still_fails(case: Case) -> Case | None:
             nonlocal finding
@@ -146,7 +146,7 @@ class Investigator:
         record = finding.record
         waiting = Record(record.ruleset, record.circle)
         culprits = [case for case in earlier if case.record.ruleset == record.ruleset]
-        for previous in [*culprits, Case(advance_until(waiting)), *_endings(record.ruleset)]:
+        for previous in chain(culprits, [Case(advance_until(waiting))], _endings(record.ruleset)):
             self._session.renew()
             self._session.trial(previous)
             if _same(finding, self._session.trial(failure.cases[-1])):
@@ -169,10 +169,10 @@ class Investigator:
         return None
 
 
-def _endings(ruleset: Ruleset) -> Iterable[Case]:
+def _endings(ruleset: Ruleset) -> Iterator[Case]:
     """A game for each last mover and tile holder. What is set only once may stem from any earlier game."""
     games = (Case(generated_game(ruleset, Random(seed))) for seed in range(GAMES_FOR_ENDINGS))
-    return {(case.states[-1].last_mover, case.states[-1].tile): case for case in games}.values()
+    yield from {(case.states[-1].last_mover, case.states[-1].tile): case for case in games}.values()
 
 
 def _same(finding: Finding, trace: Trace) -> Finding | None:

@@ -109,7 +109,7 @@ SIGHTINGS: dict[str, list[Sighting]] = {
 
 
 def _each_case(evidence: Evidence, rule: str) -> Iterator[list[Sighting]]:
-    """A rule about a table holds only if it was seen for every entry."""
+    """A rule with several parts, such as the entries of a table, holds only if each was seen."""
     ways = SIGHTINGS[rule]
     for name, ruleset in evidence.rulesets.items():
         if rule in ("patch.cost", "patch.time", "patch.income", "patch.shape"):

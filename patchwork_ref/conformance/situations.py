@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from patchwork_ref.game.legality import offer
 from patchwork_ref.game.moves import Advance, Buy, Leather, Move, cells_of
-from patchwork_ref.game.quilt import SIDE, Cell, Cells, Shape, in_corner
+from patchwork_ref.game.quilt import AREA, SIDE, Cell, Cells, Shape, in_corner
 from patchwork_ref.game.scoring import scores
 from patchwork_ref.game.state import State
 
@@ -39,11 +39,7 @@ def turns_of(moves: Sequence[Move], states: Sequence[State]) -> list[Turn]:
         if isinstance(action, Buy):
             owned[seat].append(action.patch)
         if "payday" in tags:
-            tags.update(_payday(before, owned[seat]), [("income", after.players[seat].income)])
-            if SIDE * SIDE - after.players[seat].quilt.empty_cells > sum(
-                before.ruleset.patch[n].area for n in owned[seat]
-            ):
-                tags.add("owns-leather")
+            tags.update(_payday(after, owned[seat]))
         if any(("enters", space) in tags for space in discarded):
             tags.add("follows-discard")
         if before.leather != after.leather:
@@ -96,7 +92,7 @@ def move_tags(setup: State, state: State, move: Move) -> Iterator[Tag]:
         yield "new-income"
     tags, neighbours, hollows = _placement(patch.shape, move.cells)
     yield from tags
-    if mover.quilt.empty_cells < SIDE * SIDE:
+    if mover.quilt.empty_cells < AREA:
         yield "touching" if any(map(mover.quilt.covers, neighbours)) else "detached"
         if any(map(mover.quilt.covers, hollows)):
             yield "nested"
@@ -161,16 +157,20 @@ def _track(before: State, action: Move, after: State) -> Iterator[Tag]:
         "payday-left": start in rules.paydays,
         "leather-left": start in rules.leather,
         "two-paydays": rules.paydays_reached[end] - rules.paydays_reached[start] > 1,
-        "sewn-before": before.players[seat].quilt.empty_cells < SIDE * SIDE,
+        "sewn-before": before.players[seat].quilt.empty_cells < AREA,
         "full-quilt": not after.players[seat].quilt.empty_cells,
     }
     yield from (tag for tag, holds in facts.items() if holds)
 
 
-def _payday(before: State, owned: list[int]) -> Iterator[Tag]:
-    yield from (("owns", patch) for patch in owned)
-    if sum(before.ruleset.patch[patch].income > 0 for patch in owned) > 1:
+def _payday(after: State, owned: list[int]) -> Iterator[Tag]:
+    mover, patches = after.players[after.last_mover], [after.ruleset.patch[number] for number in owned]
+    yield "income", mover.income
+    yield from (("owns", number) for number in owned)
+    if sum(patch.income > 0 for patch in patches) > 1:
         yield "several-earners"
+    if AREA - mover.quilt.empty_cells > sum(patch.area for patch in patches):
+        yield "owns-leather"
 
 
 def _leather_taken(before: State, after_action: State, after: State) -> Iterator[Tag]:
@@ -184,7 +184,7 @@ def _leather_taken(before: State, after_action: State, after: State) -> Iterator
 def _tile(before: State, after_action: State, after: State) -> Iterator[Tag]:
     seat, side = after.last_mover, after.ruleset.tile_side
     old, new = before.players[seat].quilt, after.players[seat].quilt
-    covered = SIDE * SIDE - new.empty_cells
+    covered = AREA - new.empty_cells
     if before.tile is not None:
         yield "tile-held"
     if new == old or covered < side * side - 1:

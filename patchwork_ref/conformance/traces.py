@@ -55,3 +55,9 @@ class Trace:
     fault_case: Case | None = None
     # The protocol rule of any breach, even an excused one.
     broke: str | None = None
+
+    @classmethod
+    def of_finding(cls, case: Case, finding: Finding) -> "Trace":
+        """A game that no engine played: it holds this one finding, and clears nothing."""
+        states = case.states[: finding.index + 1]
+        return cls(case, states=states, visible=[frozenset()] * len(states), findings=[finding])

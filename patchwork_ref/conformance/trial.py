@@ -1,6 +1,6 @@
 """Plays one case against an engine."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from random import Random
 
@@ -40,6 +40,10 @@ class _Over(Exception):
 
 def _patch_or_kind(move: Move) -> object:
     return move.patch if isinstance(move, Buy) else type(move)
+
+
+def _alike(move: Move, others: Iterable[Move]) -> Iterator[Move]:
+    return (other for other in others if _patch_or_kind(other) == _patch_or_kind(move))
 
 
 class Trial:
@@ -201,13 +205,10 @@ class Trial:
             self._allowed("listed", move, rule or "")
 
     def _allowed(self, kind: Kind, move: Move, rule: str) -> None:
-        def alike(other: Move) -> bool:
-            return _patch_or_kind(other) == _patch_or_kind(move)
-
         marks = {f"allowed:{rule}"}
         if rule == "place.whole-shape" and symptoms.is_another_shape(self._state, move):
             marks.add("another-shape")
-        if rule == "place.no-overlap" and not any(map(alike, legal_moves(self._state))):
+        if rule == "place.no-overlap" and not any(_alike(move, legal_moves(self._state))):
             marks.add("no-room")
         self._find(kind, marks, move)
 
@@ -241,7 +242,7 @@ class Trial:
 
     def _extent_of_refusal(self, move: Move) -> set[str]:
         legal = list(legal_moves(self._state))
-        alike = [other for other in legal if _patch_or_kind(other) == _patch_or_kind(move) and other != move]
+        alike = [other for other in _alike(move, legal) if other != move]
         if self._takes_any(_spread(alike)):
             return {"refused"}
         if isinstance(move, Buy) and self._takes_another_shape(move):

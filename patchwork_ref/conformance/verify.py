@@ -57,6 +57,5 @@ def _wrong_claim(game: Record, claim: StateView) -> Failure:
         )
         for symptom in reading.symptoms
     ]
-    trace = Trace(case, (), case.states, [frozenset()] * len(case.states), findings=findings[:1])
-    (cause,) = diagnose(Evidence([trace]), plain_only=True)
+    (cause,) = diagnose(Evidence([Trace.of_finding(case, findings[0])]), plain_only=True)
     return describe(findings[0], cause.suspect.rule)
