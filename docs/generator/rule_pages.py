@@ -7,7 +7,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from docs.generator import tracing
-from docs.generator.pages import ROOT, UNSEARCHED, Site, before_and_after, rule_link, table
+from docs.generator.pages import ROOT, UNSEARCHED, Site, before_and_after, rule_link, rule_path, table
 from patchwork_ref.conformance.messages import play_request, start_request
 from patchwork_ref.conformance.server import ReferenceEngine
 from patchwork_ref.formats.examples import Example
@@ -41,8 +41,9 @@ def _exchange(example: Example) -> str:
 def _examples(site: Site, rule: Rule) -> Iterator[str]:
     for number, example in enumerate(rule.examples, 1):
         refused = example.refusals[0][0] if example.refusals else None
-        back = f"rules/{rule.section}.md#{rule.id}"
-        page = site.game_page(f"{rule.id}-{number}", example.caption, back, example.record, refused)
+        page = site.game_page(
+            f"{rule.id}-{number}", example.caption, rule_path(rule.id), example.record, refused
+        )
         yield f"**Example.** {example.caption} [Step through it](../{page})"
         yield before_and_after(example.record, refused)
         if rule.section == "protocol":

@@ -14,7 +14,10 @@ from tools.faults.catalogue import MISTAKES
 from tools.faults.unruly import MODES
 
 # These run once for each example and each mistake, so they test rules that they never name.
-EVERY_RULE = ("test_example", "test_mistake_is_named")
+UNNAMED_RULES = {
+    "test_example": set(rules()),
+    "test_mistake_is_named": {mistake.rule for mistake in MISTAKES},
+}
 
 
 @dataclass(frozen=True)
@@ -38,14 +41,9 @@ def tests() -> list[Test]:
         for node in ast.parse(text).body:
             if isinstance(node, ast.FunctionDef):
                 named = {part.value for part in ast.walk(node) if isinstance(part, ast.Constant)}
-                cited = {rule for rule in rules() if rule in named}
-                if node.name in EVERY_RULE:
-                    cited = (
-                        set(rules()) if node.name == EVERY_RULE[0] else {mistake.rule for mistake in MISTAKES}
-                    )
-                first = min([node.lineno, *(mark.lineno for mark in node.decorator_list)])
-                source = "\n".join(text.splitlines()[first - 1 : node.end_lineno])
-                if cited:
+                if cited := UNNAMED_RULES.get(node.name) or {rule for rule in rules() if rule in named}:
+                    first = min([node.lineno, *(mark.lineno for mark in node.decorator_list)])
+                    source = "\n".join(text.splitlines()[first - 1 : node.end_lineno])
                     found.append(Test(path.relative_to(ROOT).as_posix(), node.name, source, frozenset(cited)))
     return found
 

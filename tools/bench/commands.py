@@ -15,14 +15,12 @@ import psutil
 import patchwork_ref
 from patchwork_ref.formats.files import SPEC
 from tools.bench.engine import race
+from tools.faults.engines import EXAMPLE
 
 PROGRAM = str(Path(sys.executable).with_name("patchwork-ref"))
 ENGINES = {
     "patchwork-ref engine": [PROGRAM, "engine"],
-    "the example engine": [
-        sys.executable,
-        str(Path(__file__).resolve().parents[2] / "examples" / "simple_engine.py"),
-    ],
+    "the example engine": [sys.executable, str(EXAMPLE)],
 }
 
 
