@@ -1,11 +1,15 @@
 """A small, correct Patchwork engine. It shares nothing with the reference, not even its figures."""
 
+import copy
 import json
+import random
 import sys
 from functools import cache
 from typing import Any
 
 Cell = tuple[int, int]
+
+FEATURES = ["moves", "rejects", "parts", "deal", "undo"]
 
 # id, cost, time, income, shape
 TABLE = """
@@ -86,10 +90,16 @@ class Game:
         ]
         return ["advance", *buys]
 
-    def play(self, move: str) -> str | None:
+    def clone(self) -> "Game":
+        twin = copy.copy(self)
+        twin.circle, twin.leather = self.circle[:], self.leather[:]
+        twin.players = [copy.copy(player) for player in self.players]
+        for player in twin.players:
+            player.quilt = set(player.quilt)
+        return twin
+
+    def play(self, kind: str, patch: int, cells: frozenset[Cell]) -> str | None:
         """Returns why the move is illegal, or else plays it."""
-        kind, *words = move.lower().split()
-        cells = frozenset((int(word[1:]) - 1, ord(word[0]) - 97) for word in words if word[0].isalpha())
         me, other = self.players[self.turn], self.players[1 - self.turn]
         if self.over:
             return "the game is over"
@@ -105,7 +115,6 @@ class Game:
             me.buttons += end - me.time
             self.walk(me, end)
         else:
-            patch = int(words[0])
             if patch not in self.buyable():
                 return "that patch cannot be bought"
             if cells not in placements(patch) or not self.fits(cells):
@@ -160,21 +169,59 @@ class Game:
         }
 
 
+def read_move(request: dict[str, Any]) -> tuple[str, int, frozenset[Cell]]:
+    """From its parts if the runner gives them, and else from its text."""
+    if "turns" in request:
+        rows = SHAPES[request["patch"]]
+        if request["flip"]:
+            rows = [row[::-1] for row in rows]
+        for _ in range(request["turns"]):
+            rows = ["".join(column) for column in zip(*rows[::-1], strict=True)]
+        top, left = request["row"], request["column"]
+        marks = (
+            (top + r, left + c) for r, row in enumerate(rows) for c, mark in enumerate(row) if mark == "#"
+        )
+        return "buy", request["patch"], frozenset(marks)
+    kind, *words = request["move"].lower().split()
+    patch = int(words.pop(0)) if kind == "buy" else 0
+    return kind, patch, frozenset((int(word[1:]) - 1, ord(word[0]) - 97) for word in words)
+
+
 class Engine:
     """Turns each request into its reply."""
 
     name, rules = "simple engine", Game
+    game: Game
+
+    def __init__(self) -> None:
+        self.earlier: list[Game] = []
+        self.shuffler = random.Random(0)
+
+    def hello(self) -> dict[str, object]:
+        about = {"name": self.name, "features": FEATURES, "rulesets": list(LEATHER)}
+        table = [
+            {"id": patch, "cost": cost, "time": time, "income": income, "shape": SHAPES[patch]}
+            for patch, (cost, time, income) in PATCHES.items()
+        ]
+        return {"protocol": 1, **about, "patches": table}
 
     def __call__(self, request: dict[str, Any]) -> dict[str, object]:
         if request["cmd"] == "hello":
-            about = {"name": self.name, "features": ["moves", "rejects"], "rulesets": list(LEATHER)}
-            return {"protocol": 1, **about}
-        if request["cmd"] == "start":
-            self.game = self.rules(request["circle"], request["ruleset"])
-        elif request["cmd"] == "moves":
+            return self.hello()
+        if request["cmd"] == "moves":
             return {"moves": self.game.moves()}
-        elif why := self.game.play(request["move"]):
-            return {"illegal": why}
+        if request["cmd"] == "deal":
+            request["circle"] = [*self.shuffler.sample(range(2, 34), 32), 1]
+        if "circle" in request:
+            self.game = self.rules(request["circle"], request["ruleset"])
+            self.earlier.clear()
+        elif request["cmd"] == "undo":
+            self.game = self.earlier.pop()
+        else:
+            before = self.game.clone()
+            if why := self.game.play(*read_move(request)):
+                return {"illegal": why}
+            self.earlier.append(before)
         return {"state": self.game.state()}
 
     def serve(self) -> None:

@@ -1,23 +1,24 @@
 """Gathers the public names, and gives the few that need `spec/` or a picture their friendly form."""
 
 from collections.abc import Iterable
+from os import PathLike
 from random import Random
+from typing import SupportsIndex
 
 from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.formats.records import Record, read_records
-from patchwork_ref.formats.rulesets import DEFAULT, load_ruleset
+from patchwork_ref.formats.rulesets import DEFAULT, as_ruleset, load_ruleset
 from patchwork_ref.formats.states import state_to_json
+from patchwork_ref.game.counting import perft
 from patchwork_ref.game.events import Event, Step, step
-from patchwork_ref.game.legality import IllegalMove
-from patchwork_ref.game.listing import legal_moves, perft
-from patchwork_ref.game.moves import Advance, Buy, Leather, Move
+from patchwork_ref.game.moves import Advance, Buy, Leather, Move, patch_id
 from patchwork_ref.game.quilt import Cell, Quilt
+from patchwork_ref.game.refusals import IllegalMove
+from patchwork_ref.game.rules import legal_moves, offer, play, scores, winner
 from patchwork_ref.game.ruleset import Patch, Ruleset
-from patchwork_ref.game.scoring import scores, winner
 from patchwork_ref.game.setup import set_up, shuffled_circle
 from patchwork_ref.game.state import Player, State
-from patchwork_ref.game.turns import play
 from patchwork_ref.render.svg import to_svg
 
 __all__ = [
@@ -39,6 +40,7 @@ __all__ = [
     "legal_moves",
     "load_ruleset",
     "new_game",
+    "offer",
     "parse_move",
     "perft",
     "play",
@@ -51,14 +53,21 @@ __all__ = [
 ]
 
 
+# A notebook asks the state itself for its picture, and `game/` knows nothing of pictures.
+State._repr_svg_ = to_svg  # type: ignore[attr-defined]
+
+
 def new_game(
-    circle: Iterable[int] | None = None, *, seed: int | None = None, ruleset: str | Ruleset = DEFAULT
+    circle: Iterable[SupportsIndex] | None = None,
+    *,
+    seed: int | None = None,
+    ruleset: str | PathLike[str] | Ruleset = DEFAULT,
 ) -> State:
     """Set up a game from a circle of patch ids, or from a seed that shuffles one.
 
     Raises `ValueError` unless exactly one of the two is given, and for a circle that no game can have.
     """
-    rules = load_ruleset(ruleset) if isinstance(ruleset, str) else ruleset
+    rules = as_ruleset(ruleset)
     if (circle is None) == (seed is None):
         raise ValueError("give either a circle or a seed")
-    return set_up(rules, shuffled_circle(rules, Random(seed)) if circle is None else circle)
+    return set_up(rules, shuffled_circle(rules, Random(seed)) if circle is None else map(patch_id, circle))

@@ -1,6 +1,9 @@
-"""Checks a Python engine in process, with one test for each rule. It does nothing until it is given one."""
+"""Checks a Python engine, with one test for each rule. It does nothing until it is given one.
 
-from collections.abc import Generator
+Every pytest run loads this module, whatever its version, so it uses only what the oldest has.
+"""
+
+from __future__ import annotations
 
 import pytest
 
@@ -21,17 +24,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("patchwork_strict", STRICT, type="bool")
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_make_collect_report(
-    collector: pytest.Collector,
-) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
-    report = yield
-    config = collector.config
-    if isinstance(collector, pytest.Session):
-        # An engine named in the settings is not checked by a run that asks for particular tests.
-        whole_run = config.args_source != pytest.Config.ArgsSource.ARGS
-        if config.getoption("patchwork_engine") or (whole_run and config.getini("patchwork_engine")):
-            from patchwork_ref.pytest_items import RuleTests
+def pytest_configure(config: pytest.Config) -> None:
+    if config.getoption("patchwork_engine") or config.getini("patchwork_engine"):
+        from patchwork_ref.pytest_items import Collecting
 
-            report.result.append(RuleTests.from_parent(collector, name="patchwork", nodeid="patchwork"))
-    return report
+        config.pluginmanager.register(Collecting())

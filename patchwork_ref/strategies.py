@@ -1,28 +1,28 @@
 """Hypothesis strategies for legal games and positions. They need the `testing` extra."""
 
+from os import PathLike
 from random import Random
 
 from hypothesis import strategies as st
 
-from patchwork_ref.conformance.generate import STYLES, packing, play_out
-from patchwork_ref.conformance.suite import shipped_games
-from patchwork_ref.formats.records import Record, first_moves
-from patchwork_ref.formats.rulesets import builtin_rulesets, is_builtin, load_ruleset
-from patchwork_ref.game.ruleset import Ruleset
+from patchwork_ref.api import Record, Ruleset, State
+from patchwork_ref.conformance.suite.generate import any_style, packing, play_out
+from patchwork_ref.conformance.suite.shipped import shipped_games
+from patchwork_ref.formats.records import first_moves
+from patchwork_ref.formats.rulesets import as_ruleset, builtin_rulesets, is_builtin
 from patchwork_ref.game.setup import circle_starting
-from patchwork_ref.game.state import State
 
 __all__ = ["circles", "games", "states"]
 
 
-def _rulesets(ruleset: str | Ruleset | None) -> st.SearchStrategy[Ruleset]:
+def _rulesets(ruleset: str | PathLike[str] | Ruleset | None) -> st.SearchStrategy[Ruleset]:
     if ruleset is None:
         return st.sampled_from(list(builtin_rulesets().values()))
-    return st.just(load_ruleset(ruleset) if isinstance(ruleset, str) else ruleset)
+    return st.just(as_ruleset(ruleset))
 
 
 @st.composite
-def circles(draw: st.DrawFn, ruleset: str | Ruleset | None = None) -> tuple[int, ...]:
+def circles(draw: st.DrawFn, ruleset: str | PathLike[str] | Ruleset | None = None) -> tuple[int, ...]:
     """Any circle that a game can start with."""
     rules = draw(_rulesets(ruleset))
     return circle_starting(rules, draw(st.permutations(list(rules.patch))))
@@ -30,7 +30,11 @@ def circles(draw: st.DrawFn, ruleset: str | Ruleset | None = None) -> tuple[int,
 
 @st.composite
 def games(
-    draw: st.DrawFn, ruleset: str | Ruleset | None = None, *, finished: bool = False, tight: bool = False
+    draw: st.DrawFn,
+    ruleset: str | PathLike[str] | Ruleset | None = None,
+    *,
+    finished: bool = False,
+    tight: bool = False,
 ) -> Record:
     """Legal games from setup, by default under any built-in ruleset and cut off at any move.
 
@@ -43,13 +47,13 @@ def games(
         start = first_moves(rare, len(rare.moves) - draw(st.integers(0, len(rare.moves))))
     else:
         start = Record(rules, draw(circles(rules)))
-    styles = [packing if tight else draw(st.sampled_from(STYLES)) for _ in range(2)]
-    game = play_out(start, styles, Random(draw(st.integers(0, 2**32))))
+    rng = Random(draw(st.integers(0, 2**32)))
+    game = play_out(start, [(packing if tight else any_style)(rules, rng) for _ in range(2)], rng)
     return game if finished else first_moves(game, draw(st.integers(0, len(game.moves))))
 
 
 def states(
-    ruleset: str | Ruleset | None = None, *, finished: bool = False, tight: bool = False
+    ruleset: str | PathLike[str] | Ruleset | None = None, *, finished: bool = False, tight: bool = False
 ) -> st.SearchStrategy[State]:
     """The last positions of `games`."""
     return games(ruleset, finished=finished, tight=tight).map(lambda game: game.states()[-1])

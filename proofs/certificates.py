@@ -12,9 +12,9 @@ from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.files import read_text
 from patchwork_ref.formats.jsonstream import convert
 from patchwork_ref.formats.records import Record, entry_from_json
-from patchwork_ref.game.legality import IllegalMove
+from patchwork_ref.game.refusals import IllegalMove
 from patchwork_ref.game.ruleset import Ruleset
-from patchwork_ref.game.scoring import scores
+from patchwork_ref.game.rules import scores
 
 from .model import Term, total
 from .obligations import Obligation

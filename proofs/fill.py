@@ -13,7 +13,7 @@ from patchwork_ref.game.quilt import CELLS, Cell, Cells, Quilt
 from patchwork_ref.game.ruleset import Patch
 
 from .model import Term
-from .tiler import Tiling, find_tiling
+from patchwork_ref.conformance.suite.tiler import Tiling, find_tiling
 
 HINT_STEPS = 100_000
 

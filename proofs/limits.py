@@ -9,7 +9,7 @@ import z3
 from patchwork_ref.formats.records import Record
 from patchwork_ref.formats.rulesets import DEFAULT, builtin_rulesets
 from patchwork_ref.game.moves import Buy, Leather
-from patchwork_ref.game.scoring import scores
+from patchwork_ref.game.rules import scores
 
 from . import counting
 from .certificates import Tree, leaves, load_certificate

@@ -3,12 +3,12 @@
 from functools import cache
 
 from docs.generator.pages import figure, pictures, rule_path
-from patchwork_ref.conformance.suite import shipped_games
+from patchwork_ref.conformance.suite.shipped import shipped_games
 from patchwork_ref.formats.records import Record, first_moves
 from patchwork_ref.formats.rulesets import DEFAULT, builtin_rulesets, load_ruleset, spec_document
 from patchwork_ref.game.events import Event, step
 from patchwork_ref.game.ruleset import Patch
-from patchwork_ref.game.scoring import scores
+from patchwork_ref.game.rules import scores
 from patchwork_ref.render.svg import figure_svg, game_svg, track_svg
 from patchwork_ref.render.viewer import viewer_html
 

@@ -15,8 +15,8 @@ from docs.generator.pages import Site, table
 from patchwork_ref import strategies
 from patchwork_ref.cli.main import main
 from patchwork_ref.conformance import client, process, runner, session
-from patchwork_ref.conformance.export import export
-from patchwork_ref.conformance.suite import shipped_games
+from patchwork_ref.conformance.suite.export import export
+from patchwork_ref.conformance.suite.shipped import shipped_games
 from patchwork_ref.formats import files, jsonstream, notation, rulesets
 from patchwork_ref.formats.files import SPEC
 from tools.search.coverage import Goal, families, reached

@@ -8,8 +8,8 @@ from textwrap import dedent
 
 from docs.generator import tracing
 from docs.generator.pages import ROOT, UNSEARCHED, Site, before_and_after, rule_link, rule_path, table
-from patchwork_ref.conformance.messages import play_request, start_request
-from patchwork_ref.conformance.server import ReferenceEngine
+from patchwork_ref.conformance.protocol.messages import play_request, start_request
+from patchwork_ref.conformance.protocol.server import ReferenceEngine
 from patchwork_ref.formats.examples import Example
 from patchwork_ref.formats.rulebook import Rule, rules, sections
 from patchwork_ref.game.tracing import IMPLEMENTATIONS

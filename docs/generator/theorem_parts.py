@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from docs.generator.pages import Site, figure, pictures, rule_link, table
 from patchwork_ref.game.moves import Buy
-from patchwork_ref.game.scoring import winner
+from patchwork_ref.game.rules import winner
 from patchwork_ref.render.svg import game_svg
 from proofs.runner import Result
 

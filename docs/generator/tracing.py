@@ -7,7 +7,7 @@ from functools import cache
 
 from docs.generator.pages import ROOT, UNSEARCHED, Site
 from patchwork_ref.conformance.sightings import rules_tested
-from patchwork_ref.conformance.suite import Suite
+from patchwork_ref.conformance.suite.shipped import Suite
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from tools.faults.catalogue import MISTAKES

@@ -1,26 +1,22 @@
 """`check`."""
 
-import shlex
-import subprocess
-import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 
 import click
 
-from patchwork_ref.cli import common
+from patchwork_ref.cli import common, shell
+from patchwork_ref.cli.outputs import guard
 from patchwork_ref.conformance import runner
-from patchwork_ref.conformance.cases import encode
-from patchwork_ref.conformance.known import apply_known, read_known
-from patchwork_ref.conformance.process import EngineProcess
-from patchwork_ref.conformance.report import Failure
-from patchwork_ref.conformance.suite import DEFAULT_GAMES, DEFAULT_GAMES_FOR_FILE
+from patchwork_ref.conformance.known import read_known
+from patchwork_ref.conformance.protocol.process import EngineProcess
+from patchwork_ref.conformance.report import Failure, Report
+from patchwork_ref.conformance.suite.cases import encode
+from patchwork_ref.conformance.suite.shipped import DEFAULT_GAMES, DEFAULT_GAMES_FOR_FILE
 from patchwork_ref.formats.files import atomic_writer, write_text
 from patchwork_ref.formats.rulebook import select_rules
 from patchwork_ref.formats.rulesets import DEFAULT, load_ruleset
-from patchwork_ref.render.html import report_html
-from patchwork_ref.render.junit import junit
 from patchwork_ref.render.text import report_text
 
 
@@ -53,6 +49,7 @@ from patchwork_ref.render.text import report_text
 )
 @click.option("--known-failures", metavar="FILE", help="Rules that are expected to fail, one a line.")
 @click.option("--strict", is_flag=True, help="Fail if a rule is unchecked.")
+@click.option("--fail-fast", is_flag=True, help="Stop after the first games that show a failure.")
 @common.json_option
 @click.option("--junit", "junit_file", type=common.OUTPUT, help="Write the report as JUnit XML.")
 @click.option("--html", "html_file", type=common.OUTPUT, help="Write the report as one HTML page.")
@@ -69,37 +66,61 @@ def check(
     jobs: int,
     known_failures: str | None,
     strict: bool,
+    fail_fast: bool,
     json_file: str | None,
     junit_file: str | None,
     html_file: str | None,
     transcript: str | None,
 ) -> int:
     """Test the engine that CMD starts, and name the rules that it breaks."""
-    selected = select_rules(patterns)
-    rulesets = [] if ruleset is None else [load_ruleset(ruleset)]
-    known = read_known(known_failures) if known_failures else []
-    inputs = [*command, ruleset or "", known_failures or ""]
-    common.keep_inputs([json_file, junit_file, html_file, transcript], inputs)
-    with ExitStack() as stack:
-        log = (
-            _logger(stack.enter_context(atomic_writer(transcript, keep=True)).write, jobs)
+    guard([json_file, junit_file, html_file, transcript], [*command, ruleset, known_failures])
+    write = partial(_write_reports, json_file, junit_file, html_file)
+    with common.reporting(lambda why: write(Report(stopped=why))), ExitStack() as stack:
+        options = runner.Options(
+            rulesets=[] if ruleset is None else [load_ruleset(ruleset)],
+            rules=select_rules(patterns),
+            cases=cases,
+            seed=seed,
+            games=games,
+            timeout=timeout,
+            jobs=jobs,
+            known=read_known(known_failures) if known_failures else [],
+            strict=strict,
+            fail_fast=fail_fast,
+            log=_logger(stack.enter_context(atomic_writer(transcript, keep=True)).write, jobs)
             if transcript
-            else None
+            else None,
+            progress=stack.enter_context(common.progress_bar("games")),
+            on_learnt=partial(common.mention, label="so far"),
         )
-        progress = stack.enter_context(common.progress_bar("games"))
-        options = runner.Options(rulesets, selected, cases, seed, games, timeout, jobs, progress, log)
         report = runner.check(partial(EngineProcess, command), options)
-    report.strict = strict
-    for failure in report.failures:
-        failure.command = _rerun(failure, ruleset, timeout, command)
-    apply_known(report, known)
+    for failure in (*report.failures, *report.known_failures):
+        failure.command = _rerun(failure, ruleset, timeout, command) if failure.cases else ""
     for text in report_text(report):
         common.say(text)
+    write(report)
+    return (
+        common.INTERRUPTED
+        if report.stopped == runner.INTERRUPTED
+        else common.HOLDS
+        if report.holds
+        else common.BROKEN
+    )
+
+
+def _write_reports(
+    json_file: str | None, junit_file: str | None, html_file: str | None, report: Report
+) -> None:
     common.write_json(json_file, report.to_json())
-    for path, render in ((junit_file, junit), (html_file, report_html)):
-        if path:
-            write_text(path, render(report))
-    return common.HOLDS if report.holds else common.BROKEN
+    # The renderers load only when they are needed: most runs want neither.
+    if junit_file:
+        from patchwork_ref.render.junit import junit
+
+        write_text(junit_file, junit(report))
+    if html_file:
+        from patchwork_ref.render.html import report_html
+
+        write_text(html_file, report_html(report))
 
 
 def _logger(write: Callable[[str], object], jobs: int) -> Callable[[int, str, str], object]:
@@ -115,4 +136,4 @@ def _rerun(failure: Failure, ruleset: str | None, timeout: float, command: tuple
     for case in failure.cases:
         words += ["--case", encode(case)]
     words += ["--", *command]
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    return shell.join(words)

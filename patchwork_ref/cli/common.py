@@ -1,36 +1,61 @@
 """What the commands share: exit codes, output and options."""
 
+import errno
 import json
 import math
+import os
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+from contextlib import contextmanager, suppress
+from typing import Any, TextIO
 
 import click
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 from rich.text import Text
 
+from patchwork_ref.conformance.protocol.transport import CannotRun
 from patchwork_ref.conformance.verify import verify
 from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.files import write_text
 from patchwork_ref.formats.records import Entry, Record, first_moves, read_entries
 from patchwork_ref.formats.rulesets import load_ruleset
-from patchwork_ref.game.legality import IllegalMove
+from patchwork_ref.game.refusals import IllegalMove
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.render.safety import printable
 from patchwork_ref.render.text import failure_text
 
-HOLDS, BROKEN, COULD_NOT_RUN = 0, 1, 2
+HOLDS, BROKEN, COULD_NOT_RUN, INTERRUPTED = 0, 1, 2, 130
+
+# Why standard output could not be written, to be said once the reports are safe.
+LOST_OUTPUT: list[str] = []
+
+
+def print_to(stream: TextIO, text: Text) -> None:
+    """A reader that has gone, as `head` does, is no reason to lose the verdict or a report."""
+    console = Console(file=stream, soft_wrap=True)
+    with console.capture() as captured:
+        console.print(text)
+    try:
+        stream.write(captured.get())
+        stream.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        # Windows reports a closed pipe as an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL) and stream is sys.stdout:
+            LOST_OUTPUT.append(f"cannot write to standard output: {error.strerror}")
 
 
 def say(text: Text | str) -> None:
-    Console(soft_wrap=True).print(text if isinstance(text, Text) else Text(printable(text)))
+    print_to(sys.stdout, text if isinstance(text, Text) else Text(printable(text)))
+
+
+def mention(text: str, label: str = "note", style: str = "yellow") -> None:
+    print_to(sys.stderr, Text.assemble((f"{label}: ", style), printable(text)))
 
 
 def complain(message: str) -> None:
-    Console(stderr=True, soft_wrap=True).print(Text.assemble(("error: ", "bold red"), printable(message)))
+    mention(message, "error", "bold red")
 
 
 @contextmanager
@@ -50,12 +75,23 @@ def write_json(path: str | None, document: object) -> None:
         write_text(path, json.dumps(document, indent=2) + "\n")
 
 
-def keep_inputs(outputs: list[str | None], inputs: list[str]) -> None:
-    for output in filter(None, outputs):
-        if Path(output).is_file() and any(
-            Path(path).is_file() and Path(output).samefile(path) for path in inputs
-        ):
-            raise InputError(f"{output}: this is an input of the command, and would be overwritten")
+@contextmanager
+def reporting(write: Callable[[str], object]) -> Iterator[None]:
+    """If the job cannot run, its report says why. An old report would otherwise look current."""
+    try:
+        yield
+    except (InputError, CannotRun) as error:
+        with suppress(InputError):
+            write(str(error))
+        raise
+    except (KeyboardInterrupt, SystemExit):
+        with suppress(InputError):
+            write("it was interrupted")
+        raise
+
+
+def optional_ruleset(name: str | None) -> Ruleset | None:
+    return None if name is None else load_ruleset(name)
 
 
 class Seconds(click.FloatRange):
@@ -71,13 +107,13 @@ class Seconds(click.FloatRange):
         return seconds
 
 
-OUTPUT = click.Path(dir_okay=False)
+OUTPUT = click.Path(dir_okay=False, readable=False)
 
 json_option = click.option("--json", "json_file", type=OUTPUT, help="Write the report as JSON.")
 ruleset_option = click.option(
     "--ruleset",
+    "ruleset_name",
     metavar="NAME|FILE",
-    callback=lambda ctx, param, value: None if value is None else load_ruleset(value),
     help="A ruleset file, or the built-in ruleset to assume.",
 )
 game_option = click.option(

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from patchwork_ref.conformance.server import ReferenceEngine, serve
+from patchwork_ref.conformance.protocol.server import ReferenceEngine, serve
 from patchwork_ref.formats.rulesets import load_ruleset
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from patchwork_ref.cli import common
-from patchwork_ref.conformance.starter import STARTERS, write_starter
+from patchwork_ref.cli.starter import STARTERS, commands, write_starter
 from patchwork_ref.formats.rulebook import rules, select_rules
 from patchwork_ref.render.text import rule_text
 
@@ -28,6 +28,6 @@ def explain(patterns: tuple[str, ...]) -> None:
 @click.argument("folder", metavar="[DIR]", default=".", type=click.Path(file_okay=False, path_type=Path))
 def adapter(language: str, folder: Path) -> None:
     """Write a starter adapter into DIR, by default the current folder."""
-    path, commands = write_starter(language, folder)
+    path = write_starter(language, folder)
     common.say(f"Wrote {path}. Connect your engine where it says so, then run:")
-    common.say("\n".join(f"  {command}" for command in commands))
+    common.say("\n".join(f"  {command}" for command in commands(language, folder)))

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import signal
 import sys
 from importlib import import_module
@@ -9,8 +10,8 @@ from importlib import import_module
 import click
 
 from patchwork_ref import __version__
-from patchwork_ref.conformance.transport import CannotRun
-from patchwork_ref.formats.errors import InputError
+from patchwork_ref.conformance.protocol.transport import CannotRun
+from patchwork_ref.formats.errors import InputError, excerpt
 
 # Each command's module loads only when it is needed: `engine` starts often, and only two need Z3.
 MODULES = {
@@ -48,6 +49,18 @@ def main() -> None:
     """
 
 
+def _could_not_run(why: str) -> int:
+    from patchwork_ref.cli.common import COULD_NOT_RUN, complain
+
+    complain(why)
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Or Python tries again as it exits, and complains.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return COULD_NOT_RUN
+
+
 def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -57,17 +70,20 @@ def run() -> None:
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), lambda number, frame: sys.exit(128 + number))
     try:
-        status = main(prog_name="patchwork-ref", standalone_mode=False)
+        status = main(prog_name="patchwork-ref", standalone_mode=False, windows_expand_args=False)
     except click.ClickException as error:
         error.show()
         status = error.exit_code
     except click.Abort:
         status = 128 + signal.SIGINT
     except (InputError, CannotRun) as error:
-        from patchwork_ref.cli.common import COULD_NOT_RUN, complain
-
-        complain(str(error))
-        status = COULD_NOT_RUN
+        status = _could_not_run(str(error))
+    except OSError as error:
+        status = _could_not_run(
+            f"{f'{excerpt(str(error.filename), 200)}: ' * bool(error.filename)}{error.strerror}"
+        )
+    if (common := sys.modules.get("patchwork_ref.cli.common")) and common.LOST_OUTPUT:
+        status = _could_not_run(common.LOST_OUTPUT[0])
     # Or Python searches all that the run built for cycles before it exits.
     gc.freeze()
     sys.exit(status)

@@ -1,10 +1,11 @@
 """Known-failures files."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from patchwork_ref.conformance.report import Failure, Report
+from patchwork_ref.conformance.report import Report
 from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.formats.files import read_text
 from patchwork_ref.formats.rulebook import rules, select_rules
@@ -15,8 +16,8 @@ class Known:
     rule: str
     subject: str
 
-    def covers(self, failure: Failure) -> bool:
-        return failure.rule == self.rule and self.subject in ("", failure.subject)
+    def covers(self, rule: str, subject: str) -> bool:
+        return rule == self.rule and self.subject in ("", subject)
 
 
 def read_known(path: str | Path) -> list[Known]:
@@ -29,23 +30,32 @@ def read_known(path: str | Path) -> list[Known]:
         try:
             if rule not in rules():
                 raise InputError(f"list each rule by its own id, such as {select_rules([rule])[0]}")
-            if not re.fullmatch(r"((patch|space) \d+)?", subject):
+            if not re.fullmatch(r"((patch|space) [0-9]+)?", subject):
                 raise InputError(
                     f"after the rule, expected 'patch 7', 'space 23' or nothing, not {excerpt(subject)!r}"
                 )
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error}") from None
-        entries.append(Known(rule, subject))
+        entries.append(Known(rule, re.sub(r" 0+(?=.)", " ", subject)))
     return entries
 
 
-def apply_known(report: Report, entries: list[Known]) -> None:
+def apply_known(report: Report, entries: Sequence[Known], selected: Sequence[str]) -> None:
     """An entry is stale only if its rule was seen to hold: an unchecked one may well still be broken."""
     failures = report.failures
-    report.known_failures = [failure for failure in failures if any(e.covers(failure) for e in entries)]
+    report.known_failures = [
+        failure for failure in failures if any(e.covers(failure.rule, failure.subject) for e in entries)
+    ]
+    known = {failure.rule for failure in report.known_failures}
+    # A known crash shows nothing of the rules that it hides.
+    report.checked |= any(
+        rule in selected or (not selected and not rule.startswith("protocol.")) for rule in known
+    )
     report.failures = [failure for failure in failures if failure not in report.known_failures]
     for entry in dict.fromkeys(entries):
         others = [failure for failure in failures if failure.rule == entry.rule]
-        moved_on = others and all(failure.subject and not entry.covers(failure) for failure in others)
-        if entry.rule in report.passed or (moved_on and not report.stopped):
+        moved_on = others and all(
+            failure.subject and not entry.covers(failure.rule, failure.subject) for failure in others
+        )
+        if entry.rule in report.passed or (moved_on and not (report.stopped or report.unexplained)):
             report.fixed.append(f"{entry.rule} {entry.subject}".strip())

@@ -8,10 +8,9 @@ from patchwork_ref.formats.files import SPEC
 from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.formats.records import Record, read_records
 from patchwork_ref.formats.rulesets import load_ruleset
-from patchwork_ref.game.listing import legal_moves
 from patchwork_ref.game.moves import Move
+from patchwork_ref.game.rules import legal_moves, play
 from patchwork_ref.game.setup import circle_starting
-from patchwork_ref.game.turns import play
 
 
 @dataclass(frozen=True)

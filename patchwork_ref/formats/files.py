@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from patchwork_ref.formats.errors import InputError
+from patchwork_ref.formats.errors import InputError, excerpt
 
 MAX_DOCUMENT = 1_000_000
 
@@ -36,7 +36,7 @@ def open_text(path: str | Path) -> Iterator[TextIO]:
             # Only comments and names can hold other than ASCII, so a legacy encoding loses nothing.
             yield io.TextIOWrapper(raw, _encoding(raw.peek(4)), errors="replace")
     except OSError as error:
-        raise InputError(f"{path}: cannot read it: {error.strerror}") from None
+        raise InputError(f"{excerpt(str(path), 200)}: cannot read it: {error.strerror}") from None
 
 
 def read_text(path: str | Path) -> str:
@@ -60,6 +60,7 @@ def atomic_writer(path: str | Path, keep: bool = False) -> Iterator[TextIO]:
     try:
         if path == "-":
             yield sys.stdout
+            sys.stdout.flush()
         elif Path(path).exists() and not Path(path).is_file():
             # A device or a pipe must not be replaced.
             with _open_to_write(Path(path)) as stream:
@@ -78,9 +79,11 @@ def atomic_writer(path: str | Path, keep: bool = False) -> Iterator[TextIO]:
                 if not keep:
                     os.replace(draft, target)
     except BrokenPipeError:
-        raise
+        # The reader has all that it wanted.
+        if path == "-":
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        raise InputError(f"{path}: cannot write it: {error.strerror}") from None
+        raise InputError(f"{excerpt(str(path), 200)}: cannot write it: {error.strerror}") from None
 
 
 def write_text(path: str | Path, text: str) -> None:

@@ -2,6 +2,9 @@
 
 import re
 from functools import lru_cache
+from typing import Annotated
+
+from msgspec import Meta
 
 from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
@@ -11,6 +14,14 @@ MAX_MOVE_LENGTH = 1000
 
 _CELL = re.compile(r"([a-z])([0-9]{1,4})")
 _NUMBER = re.compile(r"[0-9]{1,9}")
+_ADVANCE, _BUY, _LEATHER = (
+    "".join(f"[{letter}{letter.upper()}]" for letter in word) for word in ("advance", "buy", "leather")
+)
+_NEXT_CELL = r"\s+[a-zA-Z][0-9]+"
+_PATTERN = rf"^\s*({_ADVANCE}|{_LEATHER}{_NEXT_CELL}|{_BUY}\s+[A-Za-z0-9_-]+({_NEXT_CELL})+)\s*$"
+
+# The pattern is for the schemas alone: `parse_move` says better what is wrong.
+MoveText = Annotated[str, Meta(extra_json_schema={"pattern": _PATTERN})]
 
 
 def parse_move(text: str) -> Move:

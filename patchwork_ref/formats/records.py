@@ -1,24 +1,25 @@
 """Game records."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
+from patchwork_ref.formats.claims import in_their_places, known_keys
 from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.formats.files import open_text
 from patchwork_ref.formats.jsonstream import FORMAT, JsonStream, check_format, convert
-from patchwork_ref.formats.notation import parse_move
+from patchwork_ref.formats.notation import MoveText, parse_move
 from patchwork_ref.formats.rulesets import DEFAULT, named_ruleset
-from patchwork_ref.formats.states import Number, PlayerView, StateView
+from patchwork_ref.formats.states import Number, PlayerView, Seat, StateView
 from patchwork_ref.game.moves import Move
+from patchwork_ref.game.rules import play, scores, winner
 from patchwork_ref.game.ruleset import Ruleset
-from patchwork_ref.game.scoring import scores, winner
 from patchwork_ref.game.setup import set_up
 from patchwork_ref.game.state import State
-from patchwork_ref.game.turns import play
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,15 @@ class Record:
 
 
 def first_moves(record: Record, count: int, *then: Move) -> Record:
-    return Record(record.ruleset, record.circle, (*record.moves[:count], *then))
+    return replace(record, moves=(*record.moves[:count], *then))
+
+
+def is_legal(record: Record) -> bool:
+    try:
+        Record.states(record)
+    except ValueError:
+        return False
+    return True
 
 
 def with_result(record: Record) -> dict[str, object]:
@@ -61,23 +70,25 @@ class Entry:
     winner: int | None
 
 
-class _AnnotatedMove(Struct):
-    move: str
+class AnnotatedMove(Struct):
+    move: MoveText
     state: StateView | None = None
 
 
-class _RecordJson(Struct):
-    circle: tuple[Number, ...]
-    moves: list[str | _AnnotatedMove]
-    format: int = FORMAT
-    ruleset: str = DEFAULT
-    scores: tuple[Number, Number] | None = None
-    winner: Number | None = None
+class RecordJson(Struct, kw_only=True):
+    format: Literal[1] | None = 1
+    ruleset: str | None = None
+    circle: Annotated[tuple[Number, ...], Meta(extra_json_schema={"uniqueItems": True})]
+    moves: list[MoveText | AnnotatedMove]
+    scores: tuple[Number, Number] | UnsetType | None = UNSET
+    winner: Seat | UnsetType | None = UNSET
+
+    @classmethod
+    def of(cls, record: Record) -> "RecordJson":
+        return cls(ruleset=record.ruleset.name, circle=record.circle, moves=list(map(str, record.moves)))
 
 
-_KEYS = {
-    key for kind in (_RecordJson, _AnnotatedMove, StateView, PlayerView) for key in kind.__struct_fields__
-}
+_KEYS = {key for kind in (RecordJson, AnnotatedMove, StateView, PlayerView) for key in kind.__struct_fields__}
 
 
 def read_entries(path: str | Path, ruleset: Ruleset | None = None) -> Iterator[Entry | InputError]:
@@ -110,21 +121,17 @@ def read_records(path: str | Path, ruleset: Ruleset | None = None) -> Iterator[R
         yield entry.record
 
 
-def _lower_keys(value: object) -> object:
-    if isinstance(value, dict):
-        return {key.strip().lower(): _lower_keys(item) for key, item in value.items()}
-    return [_lower_keys(item) for item in value] if isinstance(value, list) else value
-
-
 def entry_from_json(value: object, place: str = "", ruleset: Ruleset | None = None) -> Entry:
-    if isinstance(value, dict) and "circle" not in value:
-        # Only here: beside well-spelt keys, a key such as "Winner" is someone's own and is ignored.
-        value = _lower_keys(value)
     if not isinstance(value, dict):
         raise InputError(f"a record is a JSON object, not {excerpt(repr(value), 40)}")
-    check_format(value)
-    raw = convert(value, _RecordJson)
-    rules = named_ruleset(raw.ruleset, ruleset) if "ruleset" in value or ruleset is None else ruleset
+    document = known_keys(value, RecordJson.__struct_fields__)
+    check_format(document)
+    raw = convert(in_their_places(document), RecordJson)
+    rules = (
+        ruleset
+        if ruleset and raw.ruleset is None
+        else named_ruleset(DEFAULT if raw.ruleset is None else raw.ruleset, ruleset)
+    )
     try:
         set_up(rules, raw.circle)
     except ValueError as error:
@@ -136,4 +143,10 @@ def entry_from_json(value: object, place: str = "", ruleset: Ruleset | None = No
         except InputError as error:
             raise InputError(f"move {number}: {error}") from None
     states = tuple(None if isinstance(item, str) else item.state for item in raw.moves)
-    return Entry(place, Record(rules, raw.circle, tuple(moves)), states, raw.scores, raw.winner)
+    return Entry(
+        place,
+        Record(rules, raw.circle, tuple(moves)),
+        states,
+        raw.scores or None,
+        None if raw.winner is UNSET else raw.winner,
+    )

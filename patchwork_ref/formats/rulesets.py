@@ -1,6 +1,7 @@
 """The built-in rulesets and users' ruleset files."""
 
 import json
+import os
 import re
 from collections import Counter
 from functools import cache
@@ -23,7 +24,8 @@ MAX_PATCHES = 100
 
 Amount = Annotated[int, Meta(ge=0, le=1000)]
 Space = Annotated[int, Meta(ge=1, le=MAX_SPACE)]
-ShapeRow = Annotated[str, Meta(pattern=r"^[#.]{1,9}$(?!\n)")]
+Spaces = Annotated[tuple[Space, ...], Meta(extra_json_schema={"uniqueItems": True})]
+ShapeRow = Annotated[str, Meta(pattern=r"^[#.]{1,9}$")]
 
 
 class PatchEntry(Struct, frozen=True, forbid_unknown_fields=True):
@@ -37,12 +39,12 @@ class PatchEntry(Struct, frozen=True, forbid_unknown_fields=True):
 # Unknown keys are refused: a mistyped one would silently leave the original figure in force.
 class RulesetFile(Struct, forbid_unknown_fields=True, kw_only=True):
     format: int = FORMAT
-    name: Annotated[str, Meta(min_length=1, max_length=64)]
+    name: Annotated[str, Meta(min_length=1, max_length=64, extra_json_schema={"pattern": r"\S"})]
     description: str = ""
     start_buttons: Amount
     last_space: Space
-    paydays: tuple[Space, ...]
-    leather: tuple[Space, ...]
+    paydays: Spaces
+    leather: Spaces
     offer_size: Annotated[int, Meta(ge=1, le=MAX_PATCHES)]
     tile_side: Annotated[int, Meta(ge=1, le=SIDE)]
     tile_points: Amount
@@ -63,7 +65,9 @@ def _defaults() -> dict[str, object]:
 
 @cache
 def builtin_rulesets() -> dict[str, Ruleset]:
-    names = sorted(path.stem for path in (SPEC / "rulesets").glob("*.json"))
+    stems = (path.stem for path in (SPEC / "rulesets").glob("*.json"))
+    # The default comes first, then the others by how much they change.
+    names = sorted(stems, key=lambda name: (name != DEFAULT, len(spec_document(name)), name))
     return {name: ruleset_from_json(spec_document(name)) for name in names}
 
 
@@ -83,11 +87,16 @@ def named_ruleset(name: str, extra: Ruleset | None = None) -> Ruleset:
     return known[ruleset_name(name)]
 
 
-def load_ruleset(name_or_path: str | Path = DEFAULT) -> Ruleset:
+def as_ruleset(given: str | os.PathLike[str] | Ruleset) -> Ruleset:
+    return given if isinstance(given, Ruleset) else load_ruleset(given)
+
+
+def load_ruleset(name_or_path: str | os.PathLike[str] = DEFAULT) -> Ruleset:
     """A built-in ruleset by name, or a ruleset file. Raises `InputError`."""
     if isinstance(name_or_path, str) and ruleset_name(name_or_path) in builtin_rulesets():
         return builtin_rulesets()[ruleset_name(name_or_path)]
-    if re.fullmatch(r"[\w -]{0,200}", str(name_or_path)) and not Path(name_or_path).is_file():
+    name_or_path = os.fspath(name_or_path)
+    if re.fullmatch(r"[\w -]{0,200}", name_or_path) and not os.path.isfile(name_or_path):
         known = ", ".join(builtin_rulesets())
         raise InputError(f"unknown ruleset {excerpt(str(name_or_path))!r}: use {known} or a ruleset file")
     with open_text(name_or_path) as stream:
@@ -108,9 +117,15 @@ def load_ruleset(name_or_path: str | Path = DEFAULT) -> Ruleset:
 
 def ruleset_from_json(document: dict[str, object]) -> Ruleset:
     """Whatever the document leaves out is as in the default ruleset."""
-    document = {key.strip().lower(): value for key, value in document.items() if key != "$schema"}
+    document = {
+        key.strip().lower(): value
+        for key, value in document.items()
+        if key != "$schema" and value is not None
+    }
     check_format(document)
     entry = convert({**_defaults(), **document}, RulesetFile)
+    if not entry.name.strip():
+        raise InputError("`name` is blank")
     ids = tuple(patch.id for patch in entry.patches)
     for key, numbers in (("paydays", entry.paydays), ("leather", entry.leather), ("patches", ids)):
         for number, count in Counter(numbers).items():
@@ -119,6 +134,9 @@ def ruleset_from_json(document: dict[str, object]) -> Ruleset:
             if key != "patches" and number > entry.last_space:
                 raise InputError(f"`{key}` has space {number}, past the last space, {entry.last_space}")
     for patch in entry.patches:
+        # Python's `$` lets a final line end through.
+        if "\n" in "".join(patch.shape):
+            raise InputError(f"the shape of patch {patch.id} holds a line end; write its rows with # and .")
         if "#" not in "".join(patch.shape):
             raise InputError(f"the shape of patch {patch.id} has no '#'")
     return Ruleset(

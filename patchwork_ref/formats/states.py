@@ -1,66 +1,49 @@
 """States as JSON, and how a reported state differs from the true one."""
 
-import re
 from typing import Annotated, NamedTuple
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from patchwork_ref.game.quilt import SIDE
-from patchwork_ref.game.scoring import scores, winner
+from patchwork_ref.game.quilt import SIDE, quilt_of
+from patchwork_ref.game.rules import scores, winner
 from patchwork_ref.game.state import State
 from patchwork_ref.game.tracing import implements
 
 Row = Annotated[str, Meta(min_length=SIDE, max_length=SIDE)]
 Number = Annotated[int, Meta(ge=-(10**15), le=10**15)]
 Numbers = Annotated[tuple[Number, ...], Meta(max_length=1000)]
+Seat = Annotated[Number, Meta(extra_json_schema={"enum": [0, 1]})]
+# Text only from an engine that has declared its own table.
+PatchId = Number | str
+# The scores and the winner.
+Result = tuple[tuple[int, int] | None, int | None]
 
-_COVERED = re.compile(r"[^.]")
 
-
-class PlayerView(Struct, frozen=True):
+class PlayerView(Struct, frozen=True, gc=False):
     time: Number | UnsetType = UNSET
     buttons: Number | UnsetType = UNSET
     income: Number | UnsetType = UNSET
     quilt: Annotated[tuple[Row, ...], Meta(min_length=SIDE, max_length=SIDE)] | UnsetType = UNSET
 
 
-class StateView(Struct, frozen=True):
+class StateView(Struct, frozen=True, gc=False):
     """A state as an engine or a record gives it: any field may be left out."""
 
-    turn: Number | UnsetType | None = UNSET
+    turn: Seat | UnsetType | None = UNSET
     leather_due: bool | UnsetType = UNSET
-    circle: Numbers | UnsetType = UNSET
+    circle: Annotated[tuple[PatchId, ...], Meta(max_length=1000)] | UnsetType = UNSET
     leather: Numbers | UnsetType = UNSET
-    tile: Number | UnsetType | None = UNSET
+    tile: Seat | UnsetType | None = UNSET
     players: tuple[PlayerView, PlayerView] = (PlayerView(), PlayerView())
     scores: tuple[Number, Number] | UnsetType | None = UNSET
-    winner: Number | UnsetType | None = UNSET
+    winner: Seat | UnsetType | None = UNSET
 
 
-class Difference(NamedTuple):
+class Mismatch(NamedTuple):
     field: str
     seat: int | None
     expected: object
     actual: object
-
-    @property
-    def path(self) -> str:
-        return self.field if self.seat is None else f"players[{self.seat}].{self.field}"
-
-
-_SHARED_FIELDS = tuple(field for field in StateView.__struct_fields__ if field != "players")
-
-
-def view_of(state: State) -> StateView:
-    first, second = state.players
-    players = (
-        PlayerView(first.time, first.buttons, first.income, first.quilt.rows),
-        PlayerView(second.time, second.buttons, second.income, second.quilt.rows),
-    )
-    due = state.leather_due
-    return StateView(
-        state.turn, due, state.circle, state.leather, state.tile, players, scores(state), winner(state)
-    )
 
 
 @implements("protocol.reply-fields", "protocol.player-numbers")
@@ -82,30 +65,34 @@ def state_to_json(state: State) -> dict[str, object]:
     }
 
 
-def _normal(field: str, value: object) -> object:
-    if field == "quilt" and isinstance(value, tuple):
-        return tuple(_COVERED.sub("#", row) for row in value)
-    if field == "leather" and isinstance(value, tuple):
-        return tuple(sorted(value))
-    return value
-
-
-def differences(state: State, reported: StateView) -> list[Difference]:
+def mismatches(state: State, result: Result, view: StateView) -> list[Mismatch]:
     """Engines differ on what comes before leather, so little is compared while it is due."""
-    expected = view_of(state)
-    if expected == reported:
-        return []
-    parts: list[tuple[int | None, Struct, Struct, tuple[str, ...]]]
-    if state.leather_due:
-        parts = [(None, expected, reported, ("turn", "leather_due"))]
-    else:
-        fields = PlayerView.__struct_fields__
-        parts = [(seat, expected.players[seat], reported.players[seat], fields) for seat in (0, 1)]
-        parts.append((None, expected, reported, _SHARED_FIELDS))
-    found = []
-    for seat, right, theirs, fields in parts:
-        for field in fields:
-            true, value = getattr(right, field), getattr(theirs, field)
-            if value is not UNSET and value != true and (value := _normal(field, value)) != true:
-                found.append(Difference(field, seat, true, value))
+    found, due = [], state.leather_in_hand > 0
+    if view.leather_due is not UNSET and view.leather_due != due:
+        found.append(Mismatch("leather_due", None, due, view.leather_due))
+    if view.turn != state.turn and view.turn is not UNSET:
+        found.append(Mismatch("turn", None, state.turn, view.turn))
+    if due or view.leather_due is True:
+        return found
+    for seat in (0, 1):
+        (time, buttons, income, quilt), theirs = state.players[seat], view.players[seat]
+        if theirs.time != time and theirs.time is not UNSET:
+            found.append(Mismatch("time", seat, time, theirs.time))
+        if theirs.buttons != buttons and theirs.buttons is not UNSET:
+            found.append(Mismatch("buttons", seat, buttons, theirs.buttons))
+        if theirs.income != income and theirs.income is not UNSET:
+            found.append(Mismatch("income", seat, income, theirs.income))
+        if theirs.quilt is not UNSET and theirs.quilt != quilt.rows and quilt_of(theirs.quilt) != quilt:
+            found.append(Mismatch("quilt", seat, quilt.rows, quilt_of(theirs.quilt).rows))
+    if view.circle != state.circle and view.circle is not UNSET:
+        found.append(Mismatch("circle", None, state.circle, view.circle))
+    if view.leather != state.leather and view.leather is not UNSET:
+        if (spaces := tuple(sorted(view.leather))) != state.leather:
+            found.append(Mismatch("leather", None, state.leather, spaces))
+    if view.tile != state.tile and view.tile is not UNSET:
+        found.append(Mismatch("tile", None, state.tile, view.tile))
+    if view.scores != result[0] and view.scores is not UNSET:
+        found.append(Mismatch("scores", None, result[0], view.scores))
+    if view.winner != result[1] and view.winner is not UNSET:
+        found.append(Mismatch("winner", None, result[1], view.winner))
     return found

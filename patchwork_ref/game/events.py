@@ -1,13 +1,15 @@
-"""What a move did, and under which rule. It is read off the two states, so `play` pays nothing for it."""
+"""What a move did, and under which rule. The steps are watched as they run, so `play` pays nothing for it."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from patchwork_ref.game.moves import Buy, Leather, Move
-from patchwork_ref.game.scoring import scores, winner
+from patchwork_ref.game.quilt import Cells, Quilt
+from patchwork_ref.game.refusals import refusal
+from patchwork_ref.game.ruleset import Patch
 from patchwork_ref.game.state import State
-from patchwork_ref.game.turns import play
+from patchwork_ref.game.steps import RULES, Steps
 
 Kind = Literal["paid", "sewed", "moved", "earned", "payday", "leather", "tile", "turn", "end"]
 
@@ -33,8 +35,12 @@ class Step:
 
 def step(state: State, move: Move) -> Step:
     """Like `play`, and also says what happened."""
-    after = play(state, move)
-    return Step(after, (*_action(state, move, after), *_on_track(state, after), _outcome(move, after)))
+    if error := refusal(state, move):
+        raise error
+    narrator = _Narrator(state.turn or 0, move)
+    after = narrator.make(state, state.turn or 0, move)
+    told = sorted(narrator.told, key=lambda entry: entry[0])
+    return Step(after, (*(event for _, event in told), _outcome(move, after)))
 
 
 def counted(amount: int, noun: str) -> str:
@@ -45,49 +51,72 @@ def _event(kind: Kind, rule: str, seat: int, amount: int, deed: str) -> Event:
     return Event(kind, rule, seat, amount, f"Player {seat} {deed}.")
 
 
-def _action(before: State, move: Move, after: State) -> Iterator[Event]:
-    seat, rules = after.last_mover, after.ruleset
-    start, end = before.players[seat].time, after.players[seat].time
-    went = f"moves from space {start} to {end}"
-    if isinstance(move, Leather):
-        yield _event("sewed", "leather.one-cell", seat, 1, f"sews leather on {move.cell}")
-    elif isinstance(move, Buy):
-        patch = rules.patch[move.patch]
-        price = f"pays {counted(patch.cost, 'button')} for patch {patch.id}"
-        yield _event("paid", "buy.pay", seat, patch.cost, price)
-        sewn = f"sews it on {' '.join(map(str, move.cells))}"
-        yield _event("sewed", "place.named-cells", seat, patch.area, sewn)
-        rule = "buy.time" if end - start == patch.time else "end.token-stops"
-        yield _event("moved", rule, seat, end - start, went)
-    else:
-        past = end > before.players[1 - seat].time
-        yield _event("moved", "advance.past-opponent" if past else "end.token-stops", seat, end - start, went)
-        takes = f"takes {counted(end - start, 'button')} for the spaces moved"
-        yield _event("earned", "advance.buttons" if past else "end.advance-pay", seat, end - start, takes)
-    if after.tile != before.tile:
-        rule = "tile.by-leather" if isinstance(move, Leather) else "tile.award"
-        square = f"covers a {rules.tile_side}×{rules.tile_side} square and takes the tile"
-        yield _event("tile", rule, seat, rules.tile_points, square)
+class _Narrator(Steps):
+    """Tells the action first, then the tile, then what lay on the track, space by space."""
 
+    def __init__(self, seat: int, move: Move) -> None:
+        self._seat, self._move = seat, move
+        self._end, self._cut_short = 0, False
+        self.told: list[tuple[int, Event]] = []
 
-def _on_track(before: State, after: State) -> Iterator[Event]:
-    seat = after.last_mover
-    mover = after.players[seat]
-    for space in range(before.players[seat].time + 1, mover.time + 1):
-        landed = space == mover.time
-        if space in after.ruleset.paydays:
-            pay = f"collects {counted(mover.income, 'button')} at the payday on {space}"
-            yield _event("payday", "income.landing" if landed else "income.passing", seat, mover.income, pay)
-        if space in before.leather and before.leather.index(space) < after.leather_in_hand:
-            rule = "leather.landing" if landed else "leather.passing"
-            yield _event("leather", rule, seat, 1, f"takes the leather on {space}")
-        elif space in before.leather:
-            discards = f"has no room for the leather on {space} and discards it"
-            yield _event("leather", "leather.full-quilt", seat, 0, discards)
+    def _tell(self, kind: Kind, rule: str, amount: int, deed: str, order: int = -1) -> None:
+        self.told.append((order, _event(kind, rule, self._seat, amount, deed)))
+
+    def pay(self, state: State, patch: Patch) -> int:
+        price = super().pay(state, patch)
+        self._tell("paid", "buy.pay", price, f"pays {counted(price, 'button')} for patch {patch.id}")
+        return price
+
+    def sew(self, state: State, quilt: Quilt, cells: Cells) -> Quilt:
+        rule, what = (
+            ("place.named-cells", "it") if isinstance(self._move, Buy) else ("leather.one-cell", "leather")
+        )
+        self._tell("sewed", rule, len(cells), f"sews {what} on {' '.join(map(str, cells))}")
+        return super().sew(state, quilt, cells)
+
+    def tile(self, state: State, seat: int, quilt: Quilt) -> int | None:
+        holder, side = super().tile(state, seat, quilt), state.ruleset.tile_side
+        if holder != state.tile:
+            rule = "tile.by-leather" if isinstance(self._move, Leather) else "tile.award"
+            deed = f"covers a {side}×{side} square and takes the tile"
+            self._tell("tile", rule, state.ruleset.tile_points, deed, order=0)
+        return holder
+
+    def move(self, state: State, aim: int) -> int:
+        start, self._end = state.players[self._seat].time, super().move(state, aim)
+        self._cut_short = self._end < aim
+        rule = "buy.time" if isinstance(self._move, Buy) else "advance.past-opponent"
+        deed = f"moves from space {start} to {self._end}"
+        self._tell("moved", "end.token-stops" if self._cut_short else rule, self._end - start, deed)
+        return self._end
+
+    def wages(self, state: State, start: int, end: int) -> int:
+        amount = super().wages(state, start, end)
+        rule = "end.advance-pay" if self._cut_short else "advance.buttons"
+        self._tell("earned", rule, amount, f"takes {counted(amount, 'button')} for the spaces moved")
+        return amount
+
+    def collect(self, state: State, payday: int, income: int) -> int:
+        amount = super().collect(state, payday, income)
+        rule = "income.landing" if payday == self._end else "income.passing"
+        self._tell(
+            "payday", rule, amount, f"collects {counted(amount, 'button')} at the payday on {payday}", payday
+        )
+        return amount
+
+    def pick_up(self, state: State, taken: Sequence[int], quilt: Quilt) -> tuple[tuple[int, ...], int]:
+        left, kept = super().pick_up(state, taken, quilt)
+        for space in taken[:kept]:
+            rule = "leather.landing" if space == self._end else "leather.passing"
+            self._tell("leather", rule, 1, f"takes the leather on {space}", space)
+        for space in taken[kept:]:
+            deed = f"has no room for the leather on {space} and discards it"
+            self._tell("leather", "leather.full-quilt", 0, deed, space)
+        return left, kept
 
 
 def _outcome(move: Move, after: State) -> Event:
-    result, victor = scores(after), winner(after)
+    result, victor = RULES.scores(after), RULES.winner(after)
     if result is not None and victor is not None:
         own, other = result[victor], result[1 - victor]
         if own == other:

@@ -2,8 +2,22 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from operator import index
+from typing import SupportsIndex
 
 from patchwork_ref.game.quilt import Cell, Cells
+
+
+def patch_id(value: SupportsIndex) -> int:
+    """Any integer will do, such as NumPy's."""
+    try:
+        return index(value)
+    except TypeError:
+        raise NotAPatchId(f"a patch id is an integer, not the {type(value).__name__} {value!r}") from None
+
+
+class NotAPatchId(TypeError, ValueError):
+    """It is also a `ValueError`, as every other fault of a circle is."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +36,7 @@ class Buy:
     cells: Cells
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "patch", patch_id(self.patch))
         object.__setattr__(self, "cells", tuple(sorted(self.cells)))
 
     @cached_property

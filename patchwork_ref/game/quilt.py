@@ -1,6 +1,7 @@
 """Cells, shapes and quilts. Every bit trick of the engine is in this file."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import chain, compress
@@ -35,6 +36,8 @@ CELLS = tuple(Cell(row, column) for row in range(SIDE) for column in range(SIDE)
 _BIT = {cell: 1 << index for index, cell in enumerate(CELLS)}
 _FULL = (1 << AREA) - 1
 _CHUNK = (1 << 120) - 1
+_NOT_EMPTY = re.compile(r"[^.]")
+_new_tuple = tuple.__new__
 _DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
 
 
@@ -43,7 +46,19 @@ def on_quilt(cell: Cell) -> bool:
 
 
 def _mask(cells: Iterable[Cell]) -> int:
-    return sum(map(_BIT.__getitem__, cells))
+    """Cells off the quilt are left out."""
+    return sum({_BIT.get(cell, 0) for cell in cells})
+
+
+_kept_mask = lru_cache(maxsize=1 << 15)(_mask)
+_NOT_LAST_COLUMN = _mask(cell for cell in CELLS if cell.column < SIDE - 1)
+
+
+@lru_cache(maxsize=1 << 14)
+def _with_border(cells: Cells) -> tuple[int, int]:
+    mask = _kept_mask(cells)
+    beside = (mask & _NOT_LAST_COLUMN) << 1 | mask >> 1 & _NOT_LAST_COLUMN
+    return mask, (mask << SIDE | mask >> SIDE | beside) & _FULL & ~mask
 
 
 def _corners(figure: Cells) -> list[int]:
@@ -56,9 +71,8 @@ def _corners(figure: Cells) -> list[int]:
 def in_corner(cells: Iterable[Cell]) -> Cells:
     """The same figure pushed to the top left, in reading order."""
     ordered = sorted(cells)
-    top = min(cell.row for cell in ordered)
-    left = min(cell.column for cell in ordered)
-    return tuple(Cell(cell.row - top, cell.column - left) for cell in ordered)
+    top, left = ordered[0].row, min([column for _, column in ordered])
+    return tuple([_new_tuple(Cell, (row - top, column - left)) for row, column in ordered])
 
 
 @dataclass(frozen=True)
@@ -155,15 +169,43 @@ class Quilt:
         mask = shape._masks.get(cells)
         return mask is not None and not mask & self._bits
 
-    @implements("place.named-cells", "place.permanent")
     def sew(self, shape: Shape, cells: Cells) -> "Quilt":
-        """The quilt with one of the shape's placements covered."""
-        return Quilt(self._bits | shape._masks[cells])
+        """The quilt with one of the shape's placements covered. Raises `ValueError` unless it fits there."""
+        ordered = tuple(sorted(cells))
+        if ordered not in shape._masks:
+            raise ValueError(f"the cells do not form {'/'.join(shape.rows)} on the quilt")
+        if not self.fits(shape, ordered):
+            raise ValueError(f"{next(filter(self.covers, ordered))} is covered already")
+        return self.covering(ordered)
+
+    def covering(self, cells: Cells) -> "Quilt":
+        quilt = _new(Quilt)
+        _store_bits(quilt, self._bits | _kept_mask(cells))
+        return quilt
+
+    def without(self, cells: Cells) -> "Quilt":
+        return Quilt(self._bits & ~_kept_mask(cells))
+
+    def covers_all(self, cells: Cells) -> bool:
+        return not _kept_mask(cells) & ~self._bits
+
+    def covers_any(self, cells: Cells) -> bool:
+        return bool(_kept_mask(cells) & self._bits)
+
+    def count_covered(self, cells: Cells) -> int:
+        return (_kept_mask(cells) & self._bits).bit_count()
+
+    def looseness(self, pieces: Iterable[Cells]) -> list[int]:
+        """For each piece, how badly it would pack: the empty neighbours that it leaves, and its cells that are wasted."""
+        free, found = self._bits ^ _FULL, []
+        for mask, border in map(_with_border, pieces):
+            gained, exposed = (mask & free).bit_count(), (border & free).bit_count()
+            found.append(4 * exposed - 2 * border.bit_count() + 3 * mask.bit_count() - 5 * gained)
+        return found
 
     def placements(self, shape: Shape) -> list[Cells]:
         return list(Choices((), self, [_placement_finder(shape)]))
 
-    @implements("tile.any-square", "tile.complete")
     def has_square(self, side: int) -> bool:
         bits = self._bits
         return bits.bit_count() >= side * side and any(bits & mask == mask for mask in _square_masks(side))
@@ -179,6 +221,10 @@ class Quilt:
         return f"<Quilt {'/'.join(self.rows)}>"
 
 
+# A frozen dataclass's own constructor takes twice as long.
+_new, _store_bits = object.__new__, vars(Quilt)["_bits"].__set__
+
+
 class Finder(Generic[T]):
     """Finds the free placements of one shape, in all its orientations at once.
 
@@ -187,7 +233,7 @@ class Finder(Generic[T]):
     One AND for each cell of the shape then leaves the corners where it fits.
     """
 
-    __slots__ = ("corners", "labels", "latest", "spreaders")
+    __slots__ = ("corners", "labels", "latest", "places", "spreaders")
 
     def __init__(self, shape: Shape, label: Callable[[Cells], T]) -> None:
         offsets = [[row * SIDE + column for row, column in figure] for figure in shape.orientations]
@@ -203,8 +249,13 @@ class Finder(Generic[T]):
             for corner in _corners(figure)
         }
         self.corners = sum(1 << bit for bit in self.labels)
+        self.places: dict[Hashable, int] = {}
         # A move changes at most one of the two quilts, so the latest answer often serves again.
         self.latest = (_FULL, self.corners, len(self.labels))
+
+    def finds(self, item: Hashable, corners: int) -> bool:
+        self.places = self.places or {label: bit for bit, label in self.labels.items()}
+        return item in self.places and bool(corners >> self.places[item] & 1)
 
 
 class Choices(Sequence[T]):
@@ -222,7 +273,7 @@ class Choices(Sequence[T]):
                     corners &= free * spreader
                 count = corners.bit_count()
                 finder.latest = free, corners, count
-            groups.append((finder.labels, corners, count))
+            groups.append((finder, corners, count))
             size += count
         self._fixed, self._groups, self._size = fixed, groups, size
 
@@ -230,8 +281,18 @@ class Choices(Sequence[T]):
         return self._size
 
     def __iter__(self) -> Iterator[T]:
-        found = (map(labels.__getitem__, _set_bits(corners)) for labels, corners, _ in self._groups)
+        found = (map(finder.labels.__getitem__, _set_bits(corners)) for finder, corners, _ in self._groups)
         return chain(self._fixed, *found)
+
+    def __contains__(self, item: object) -> bool:
+        if not isinstance(item, Hashable):
+            return False
+        return item in self._fixed or any(finder.finds(item, corners) for finder, corners, _ in self._groups)
+
+    @property
+    def key(self) -> Hashable:
+        """Choices with equal keys are equal. It lists nothing."""
+        return self._fixed, *self._groups
 
     @overload
     def __getitem__(self, index: int) -> T: ...
@@ -241,9 +302,9 @@ class Choices(Sequence[T]):
         if isinstance(index, slice) or index < len(self._fixed):
             return self._fixed[0] if index == 0 and self._fixed else tuple(self)[index]
         index -= len(self._fixed)
-        for labels, corners, count in self._groups:
+        for finder, corners, count in self._groups:
             if index < count:
-                return labels[_nth_set_bit(corners, index)]
+                return finder.labels[_nth_set_bit(corners, index)]
             index -= count
         raise IndexError("index out of range")
 
@@ -285,10 +346,22 @@ def _placement_finder(shape: Shape) -> Finder[Cells]:
     return Finder(shape, tuple)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1 << 14)
 def _rows(bits: int) -> tuple[str, ...]:
     text = f"{bits:0{AREA}b}"[::-1].replace("0", ".").replace("1", "#")
     return tuple(text[start : start + SIDE] for start in range(0, AREA, SIDE))
+
+
+@lru_cache(maxsize=1 << 12)
+def quilt_of(rows: tuple[str, ...]) -> Quilt:
+    """`.` is empty, and any other character is covered."""
+    return Quilt(int(_NOT_EMPTY.sub("1", "".join(rows)[::-1]).replace(".", "0"), 2))
+
+
+def shape_from(cells: Iterable[Cell]) -> Shape:
+    figure = in_corner(cells)
+    rows, columns = (range(max(cell[axis] for cell in figure) + 1) for axis in (0, 1))
+    return shape_of(tuple("".join("#" if (r, c) in figure else "." for c in columns) for r in rows))
 
 
 EMPTY = Quilt()

@@ -1,11 +1,17 @@
 """The figures of a game. Their values come from `spec/`."""
 
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from patchwork_ref.game.moves import Buy, Move
 from patchwork_ref.game.quilt import Finder, Shape
 from patchwork_ref.game.tracing import implements
+
+
+@lru_cache(maxsize=1 << 10)
+def _purchases(patch: int, shape: Shape) -> Finder[Move]:
+    """Shared by all rulesets in which the patch has this shape."""
+    return Finder(shape, lambda cells: Buy(patch, cells))
 
 
 def _without_caches(value: "Patch | Ruleset") -> tuple[object, ...]:
@@ -31,7 +37,7 @@ class Patch:
 
     @cached_property
     def purchases(self) -> Finder[Move]:
-        return Finder(self.shape, lambda cells: Buy(self.id, cells))
+        return _purchases(self.id, self.shape)
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,10 +73,3 @@ class Ruleset:
     def last_patch(self) -> int:
         """The patch just behind the neutral token at setup."""
         return min(self.patch)
-
-    @cached_property
-    @implements("income.paydays")
-    def paydays_reached(self) -> tuple[int, ...]:
-        """For each space, the number of paydays up to and including it."""
-        spaces = range(self.last_space + 1)
-        return tuple(sum(payday <= space for payday in self.paydays) for space in spaces)

@@ -4,46 +4,26 @@ from collections import Counter
 from collections.abc import Iterable
 from random import Random
 
-from patchwork_ref.game.quilt import Quilt
 from patchwork_ref.game.ruleset import Ruleset
-from patchwork_ref.game.state import Player, State
+from patchwork_ref.game.state import State
+from patchwork_ref.game.steps import RULES
 from patchwork_ref.game.tracing import implements
 
-FIRST_PLAYER = 0
 
-
-@implements(
-    "setup.buttons",
-    "setup.time",
-    "setup.empty-quilts",
-    "setup.first-player",
-    "setup.fresh-start",
-    "leather.spaces",
-)
 def set_up(ruleset: Ruleset, circle: Iterable[int]) -> State:
-    player = Player(time=0, buttons=ruleset.start_buttons, income=0, quilt=Quilt())
-    return State(
-        ruleset,
-        players=(player, player),
-        circle=_checked_circle(ruleset, tuple(circle)),
-        leather=ruleset.leather,
-        tile=None,
-        turn=FIRST_PLAYER,
-        last_mover=FIRST_PLAYER,
-        leather_in_hand=0,
-    )
+    return RULES.set_up(ruleset, _checked_circle(ruleset, tuple(circle)))
 
 
 @implements("setup.circle")
 def _checked_circle(ruleset: Ruleset, circle: tuple[int, ...]) -> tuple[int, ...]:
     if len(circle) != len(ruleset.patches) or set(circle) != ruleset.patch.keys():
-        raise ValueError(f"the circle must hold each patch once, but {_circle_problem(ruleset, circle)}")
+        raise ValueError(f"the circle must hold each patch once, but {circle_problem(ruleset, circle)}")
     if circle[-1] != ruleset.last_patch:
         raise ValueError(f"patch {ruleset.last_patch} must be last in the circle, not patch {circle[-1]}")
     return circle
 
 
-def _circle_problem(ruleset: Ruleset, circle: tuple[int, ...]) -> str:
+def circle_problem(ruleset: Ruleset, circle: tuple[int, ...]) -> str:
     for patch, count in Counter(circle).items():
         if patch not in ruleset.patch:
             return f"there is no patch {patch!r}"

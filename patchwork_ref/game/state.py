@@ -5,6 +5,9 @@ from typing import NamedTuple
 from patchwork_ref.game.quilt import SIDE, Quilt
 from patchwork_ref.game.ruleset import Ruleset
 
+# Makes a named tuple from all its fields, in half the time of its own constructor.
+build = tuple.__new__
+
 
 class Player(NamedTuple):
     """One player's time token, buttons, income and quilt."""
@@ -54,11 +57,6 @@ class State(NamedTuple):
                 f"leather on: {' '.join(map(str, self.leather)) or 'no space'}",
             ]
         )
-
-    def _repr_svg_(self) -> str:
-        from patchwork_ref.render.svg import to_svg
-
-        return to_svg(self)
 
 
 def _describe(seat: int, player: Player, has_tile: bool) -> list[str]:

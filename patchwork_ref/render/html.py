@@ -1,77 +1,81 @@
 """A report as one self-contained page."""
 
 import re
-from html import escape
+from datetime import UTC, datetime
+from typing import Any
 
+from markupsafe import Markup
+
+from patchwork_ref import __version__
 from patchwork_ref.conformance.report import Failure, Report
 from patchwork_ref.formats.rulebook import rules
-from patchwork_ref.render import viewer
+from patchwork_ref.game.quilt import quilt_of
+from patchwork_ref.game.state import State
+from patchwork_ref.render import text
 from patchwork_ref.render.junit import outcomes
-from patchwork_ref.render.safety import printable
-from patchwork_ref.render.text import comparison, likely_cause, remarks, summary, title
+from patchwork_ref.render.svg import state_svg
+from patchwork_ref.render.templating import render
+from patchwork_ref.render.viewer import viewer_html
 
-_STYLE = """
-:root { color-scheme: light dark; }
-body { max-width: 56rem; margin: 0 auto; padding: 1rem; font: 16px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }
-pre { padding: 0.6em; background: #8882; white-space: pre-wrap; }
-table { border-collapse: collapse; }
-td, th { padding: 0.3em 0.6em 0.3em 0; border-top: 1px solid #8884; text-align: left; vertical-align: top; }
-td:first-child, th:first-child { white-space: nowrap; }
-tr:target { background: #8883; }
-"""
 _RESULTS = {None: "passed", "failure": "FAILED", "known": "known", "skipped": "unchecked"}
 
 
-def _tag(name: str, text: str) -> str:
-    return f"<{name}>{escape(printable(text))}</{name}>" if text else ""
+def _with_fields(state: State, fields: dict[str, Any]) -> State:
+    players = list(state.players)
+    for path, value in fields.items():
+        if (match := re.fullmatch(r"players\[(\d)\]\.(\w+)", path)) and value is not None:
+            seat, name = int(match[1]), match[2]
+            players[seat] = players[seat]._replace(
+                **{name: quilt_of(tuple(value)) if name == "quilt" else value}
+            )
+        elif path == "leather_due":
+            state = state._replace(leather_in_hand=int(bool(value)))
+        elif path in ("turn", "tile") or (path == "leather" and value is not None):
+            state = state._replace(**{path: value})
+        elif path == "circle" and isinstance(value, tuple) and state.ruleset.patch.keys() >= set(value):
+            state = state._replace(circle=value)
+    return state._replace(players=(players[0], players[1]))
 
 
-def _prose(text: str) -> str:
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", _tag("p", text))
+def _positions(failure: Failure) -> list[tuple[str, Markup]]:
+    """Both positions, where the difference is one that a picture shows."""
+    if not (isinstance(failure.expected, dict) and isinstance(failure.actual, dict)):
+        return []
+    state = failure.split_game()[0].states()[-1]
+    expected, actual = _with_fields(state, failure.expected), _with_fields(state, failure.actual)
+    labelled = [("Expected, by the rules", expected), ("Actual, as your engine reported it", actual)]
+    return [(label, Markup(state_svg(position))) for label, position in labelled if expected != actual]
 
 
-def _failure(failure: Failure, label: str) -> str:
+def _part(failure: Failure, label: str, report: Report) -> dict[str, object]:
     game, refused = failure.split_game()
-    parts = [
-        _tag("h2", f"{label} {title(failure)}"),
-        f"<p>{_tag('strong', rules()[failure.rule].statement)}</p>",
-        _prose(failure.message),
-        _tag("pre", comparison(failure)),
-        _prose(likely_cause(failure)),
-        viewer.viewer_html(game, "#{}".format, refused),
-        _tag("p", "Run only this:" * bool(failure.command)),
-        _tag("pre", failure.command),
-    ]
-    return f"<section>{''.join(parts)}</section>"
-
-
-def _rule_rows(report: Report) -> str:
-    found = outcomes(report)
-    rows = []
-    for name, rule in rules().items():
-        outcome = found.get(name)
-        result = _RESULTS[outcome[0] if outcome else None] if name in found else "not run"
-        rows.append(
-            f'<tr id="{name}">{_tag("td", result)}<td>{_tag("code", name)}<br>{escape(rule.statement)}</td></tr>'
-        )
-    return "\n".join(rows)
+    return {
+        "label": label,
+        "title": text.title(failure, report.ids),
+        "rule": rules()[failure.rule],
+        "lines": [text.what_it_does(failure), failure.message, text.own_ids(failure, report.ids)],
+        "comparison": text.comparison(failure),
+        "positions": _positions(failure),
+        "earlier": failure.previous_game and viewer_html(failure.previous_game, "#{}".format),
+        "viewer": viewer_html(game, "#{}".format, refused, opening=-1),
+        "command": failure.command,
+    }
 
 
 def report_html(report: Report) -> str:
-    verdict = "PASS" if report.holds else "FAIL"
-    return "\n".join(
-        [
-            '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            '<link rel="icon" href="data:,">',
-            _tag("title", f"{verdict} {report.engine}"),
-            f"<style>{_STYLE}{viewer.STYLE.read_text('utf-8')}</style></head><body>",
-            _tag("h1", f"patchwork-ref: {verdict}"),
-            _tag("p", summary(report)),
-            *(_failure(failure, "FAIL") for failure in report.failures),
-            *(_failure(failure, "Known:") for failure in report.known_failures),
-            *(_tag("p", remark) for remark in remarks(report)),
-            f"<h2>All rules</h2><table><tr><th>result</th><th>rule</th></tr>{_rule_rows(report)}</table>",
-            f"<script>{viewer.SCRIPT.read_text('utf-8')}</script></body></html>\n",
-        ]
+    found = outcomes(report)
+    results = {name: _RESULTS[outcome[0] if outcome else None] for name, outcome in found.items()}
+    labelled = [("FAIL", report.failures), ("Known:", report.known_failures)]
+    return str(
+        render(
+            "report.html",
+            report=report,
+            version=__version__,
+            now=datetime.now(UTC),
+            lead=[*report.warnings, text.summary(report), text.whole_picture(report)],
+            table=text.table_rows(report),
+            failures=[_part(failure, label, report) for label, failures in labelled for failure in failures],
+            remarks=list(text.remarks(report)),
+            rules=[(rule, results.get(name, "not run")) for name, rule in rules().items()],
+        )
     )

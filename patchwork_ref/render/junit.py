@@ -7,6 +7,9 @@ from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.render.safety import printable
 from patchwork_ref.render.text import failure_body, rerun
 
+# The test that fails when a run is no pass, though no rule failed.
+WHOLE_RUN = "run"
+
 
 def outcomes(report: Report) -> dict[str, tuple[str, str] | None]:
     """For each rule of the run: `None` if it passed, or else "failure", "known" or "skipped", and why."""
@@ -18,19 +21,32 @@ def outcomes(report: Report) -> dict[str, tuple[str, str] | None]:
         found[entry.split()[0]] = ("failure", f"{entry} is listed as a known failure, but passes")
     for rule in {failure.rule for failure in report.failures}:
         bodies = [
-            f"{failure_body(failure)}\n\n{rerun(failure)}".rstrip()
+            f"{failure_body(failure, ids=report.ids)}\n\n{rerun(failure)}".rstrip()
             for failure in report.failures
             if failure.rule == rule
         ]
-        found[rule] = ("failure", "\n\n".join([rules()[rule].statement, *bodies]))
-    return {rule: found[rule] for rule in rules() if rule in found}
+        found[rule] = (
+            "failure",
+            "\n\n".join([rules()[rule].statement, *map(printable, report.warnings), *bodies]),
+        )
+    in_order = {rule: found[rule] for rule in rules() if rule in found}
+    if not report.holds and not any(outcome and outcome[0] == "failure" for outcome in found.values()):
+        in_order[WHOLE_RUN] = (
+            "failure",
+            printable(f"{report.verdict}: {report.stopped or 'no selected rule could be seen'}"),
+        )
+    return in_order
 
 
 def junit(report: Report) -> str:
     root = Element("testsuites")
     suite = SubElement(root, "testsuite", name=f"patchwork-ref: {printable(report.engine)}", errors="0")
-    for rule, outcome in outcomes(report).items():
-        case = SubElement(suite, "testcase", classname=rules()[rule].section, name=rule)
+    found = outcomes(report)
+    suite.set("time", f"{report.seconds:.3f}")
+    for rule, outcome in found.items():
+        # The rules share their games, so they share the time.
+        time = f"{report.seconds / len(found):.3f}"
+        case = SubElement(suite, "testcase", classname=rule.partition(".")[0], name=rule, time=time)
         if outcome:
             kind, text = outcome
             tag = "failure" if kind == "failure" else "skipped"

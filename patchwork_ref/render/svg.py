@@ -6,11 +6,10 @@ from textwrap import wrap
 
 from patchwork_ref.formats.records import Record
 from patchwork_ref.game.events import counted
-from patchwork_ref.game.legality import offer
 from patchwork_ref.game.moves import Buy, Move, cells_of
 from patchwork_ref.game.quilt import SIDE, Cell, Cells
+from patchwork_ref.game.rules import offer, scores, winner
 from patchwork_ref.game.ruleset import Patch, Ruleset
-from patchwork_ref.game.scoring import scores, winner
 from patchwork_ref.game.state import State
 from patchwork_ref.render.safety import printable
 
@@ -186,15 +185,19 @@ def to_svg(state: State) -> str:
     return _position(state, None, None, inline=False)
 
 
+def state_svg(state: State) -> str:
+    return _position(state, None, None, inline=True)
+
+
 def game_svg(record: Record, refused: Move | None = None, inline: bool = False, marked: bool = True) -> str:
     """The end of a legal game, patch by patch, with its last move or a refused one marked."""
     states = record.states()
     pieces: list[list[Piece]] = [[], []]
     mark = None
-    for move, after in zip(record.moves, states[1:], strict=True):
-        mark = (after.last_mover, move, False)
+    for move, before in zip(record.moves, states, strict=False):
+        mark = (before.turn or 0, move, False)
         if cells_of(move):
-            pieces[after.last_mover].append((move.patch if isinstance(move, Buy) else None, cells_of(move)))
+            pieces[before.turn or 0].append((move.patch if isinstance(move, Buy) else None, cells_of(move)))
     if refused:
         mark = (states[-1].turn or 0, refused, True)
     return _position(states[-1], pieces, mark if marked else None, inline)

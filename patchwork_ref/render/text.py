@@ -1,7 +1,7 @@
 """Reports and rules as terminal text. No markup is ever parsed, so an engine's words stay words."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from textwrap import fill, indent
 
 from rich.text import Text
@@ -10,9 +10,9 @@ from patchwork_ref.conformance.report import Failure, Report
 from patchwork_ref.formats.records import Record
 from patchwork_ref.formats.rulebook import Rule, rules
 from patchwork_ref.game.events import counted, step
-from patchwork_ref.game.legality import offer
-from patchwork_ref.game.moves import Move, cells_of
+from patchwork_ref.game.moves import Buy, Move, cells_of
 from patchwork_ref.game.quilt import CELLS, SIDE, Quilt
+from patchwork_ref.game.rules import offer
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
 from patchwork_ref.render.safety import printable
@@ -89,37 +89,76 @@ def _game_lines(label: str, game: Record) -> str:
     return f"{circle}\n{_wrapped(f'  {moves}', '  ')}".replace("\0", " ").rstrip()
 
 
-def failure_body(failure: Failure, drawn: bool = True) -> str:
+def failure_body(failure: Failure, drawn: bool = True, ids: Mapping[int, str] | None = None) -> str:
+    message = _wrapped(printable(f"{failure.place}: " * bool(failure.place) + failure.message))
     parts = [
-        _wrapped(printable(f"{failure.place}: " * bool(failure.place) + failure.message)),
-        comparison(failure),
+        *[_wrapped(printable(what_it_does(failure)))] * bool(failure.hint),
+        f"{message}\n{comparison(failure)}",
     ]
-    parts = ["\n".join(parts)]
-    if failure.hint:
-        parts.append(_wrapped(likely_cause(failure)))
     if drawn and (failure.game.moves or not failure.request):
-        earlier = [_game_lines("The game before", case.record) for case in failure.cases[:-1]]
+        earlier = [_game_lines("The game before", game) for game in [failure.previous_game] if game]
         parts += [position(*failure.split_game()), *earlier, _game_lines("The game", failure.game)]
+    if own := own_ids(failure, ids or {}):
+        parts.append(_wrapped(own))
     return printable("\n\n".join(parts))
 
 
-def likely_cause(failure: Failure) -> str:
-    return failure.hint and f"Likely cause: {failure.hint}"
+def what_it_does(failure: Failure) -> str:
+    return failure.hint and f"{'Likely. ' * (failure.certainty == 'likely')}{failure.hint}"
+
+
+def own_ids(failure: Failure, ids: Mapping[int, str]) -> str:
+    bought = dict.fromkeys(move.patch for move in failure.game.moves if isinstance(move, Buy))
+    pairs = [
+        f"{patch} is {ids[patch]}"
+        for patch in (*bought, *offer(failure.split_game()[0].states()[-1]))
+        if patch in ids
+    ]
+    return f"In your engine's ids, patch {', '.join(dict.fromkeys(pairs))}." if pairs else ""
 
 
 def rerun(failure: Failure) -> str:
     return printable(f"Run only this:  {failure.command}") if failure.command else ""
 
 
-def title(failure: Failure) -> str:
-    return f"{failure.rule} ({failure.subject})" if failure.subject else failure.rule
+def title(failure: Failure, ids: Mapping[int, str] | None = None) -> str:
+    number = int(failure.subject.split()[1]) if failure.subject.startswith("patch ") else 0
+    own = f", your {ids[number]}" if ids and number in ids else ""
+    return f"{failure.rule} ({failure.subject}{own})" if failure.subject else failure.rule
 
 
-def failure_text(failure: Failure, drawn: bool = True) -> Text:
+def failure_text(failure: Failure, drawn: bool = True, ids: Mapping[int, str] | None = None) -> Text:
     head = Text.assemble(
-        ("FAIL", "bold red"), " ", (title(failure), "bold"), f"   {rules()[failure.rule].statement}"
+        ("FAIL", "bold red"), " ", (title(failure, ids), "bold"), f"   {rules()[failure.rule].statement}"
     )
-    return Text.assemble(head, "\n\n", indent(failure_body(failure, drawn), "  "), "\n")
+    body = "\n\n".join(filter(None, [failure_body(failure, drawn, ids), rerun(failure)]))
+    return Text.assemble(head, "\n\n", indent(body, "  "), "\n")
+
+
+def table_rows(report: Report) -> list[list[str]]:
+    """The wrong entries of the patch table, with a row of headings. One alone needs no table."""
+    wrong = sorted((f for f in report.failures if f.entry), key=lambda failure: (failure.entry or (0,))[0])
+    if len(wrong) < 2:
+        return []
+    rows = [["rule", "patch", "your id", "figure", "should be", "yours", "certainty"]]
+    for failure in wrong:
+        number, name, ours, theirs = failure.entry or (0, "", "", "")
+        own = report.ids.get(number, str(number)) if theirs != "nothing" else "none"
+        rows.append([failure.rule, str(number), own, name, str(ours), str(theirs), failure.certainty])
+    return rows
+
+
+def _table_text(rows: list[list[str]], example: Failure) -> Text:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    body = "\n".join([*lines, "", "The JSON and HTML reports have a game for each.", rerun(example)]).rstrip()
+    head = (
+        ("FAIL", "bold red"),
+        " ",
+        ("patch", "bold"),
+        f"   {len(rows) - 1} entries of the patch table are wrong.",
+    )
+    return Text.assemble(*head, "\n\n", indent(printable(body), "  "), "\n")
 
 
 def summary(report: Report) -> str:
@@ -131,6 +170,22 @@ def summary(report: Report) -> str:
     )
 
 
+def whole_picture(report: Report) -> str:
+    failures = [*report.failures, *report.known_failures]
+    count = sum(failure.is_deviation for failure in failures) + report.unselected
+    if not count and not report.unexplained:
+        return ""
+    replies, them = f"{report.replies:,}", "it" if count == 1 else "them"
+    if not count:
+        return f"{report.unexplained:,} of your engine's {replies} replies are not the reference's, by no confirmed deviation."
+    gives = (
+        f"all but {report.unexplained:,} of its {replies}" if report.unexplained else f"all {replies} of its"
+    )
+    others = any(not failure.is_deviation and failure.certainty == "confirmed" for failure in failures)
+    apart = ", the other failures apart" if others else ""
+    return f"Your engine plays Patchwork with {counted(count, 'deviation')}. With {them}, the reference gives {gives} replies{apart}."
+
+
 def remarks(report: Report) -> Iterator[str]:
     for failure in report.known_failures:
         yield f"Known failure: {title(failure)}"
@@ -138,23 +193,35 @@ def remarks(report: Report) -> Iterator[str]:
         yield f"{entry} now passes. Take it out of the known-failures file."
     if report.stopped:
         yield f"Stopped early: {report.stopped}."
-    if report.unchecked:
-        because = " (--strict fails on these)" if report.strict else ""
-        hidden = ", or hidden by a failure" if report.failures or report.known_failures else ""
-        yield f"Unchecked{hidden}{because}: {', '.join(report.unchecked)}"
+    unlocked = {rule for _, group in report.unlocks for rule in group}
+    if unlocked:
+        yield f"Unchecked{' (--strict fails on these)' * report.strict}, by what would let the run see them:"
+        yield from (f"- {line}" for line in report.advice)
+    if rest := [rule for rule in report.unchecked if rule not in unlocked]:
+        hidden = (
+            ", or hidden by a failure"
+            if report.failures or report.known_failures or report.unselected
+            else ""
+        )
+        yield f"Unchecked{hidden}{' (--strict fails on these)' * report.strict}: {', '.join(rest)}"
     if report.unchecked_games:
         yield f"Unchecked: {counted(len(report.unchecked_games), 'shipped game')}, not legal under this ruleset."
     yield from report.notes
 
 
 def report_text(report: Report) -> Iterator[Text]:
-    yield from map(failure_text, report.failures)
+    yield from (Text(_wrapped(printable(warning)) + "\n", "bold yellow") for warning in report.warnings)
+    rows = table_rows(report)
+    for failure in report.failures:
+        if not (rows and failure.entry):
+            yield failure_text(failure, ids=report.ids)
+        elif failure is next(other for other in report.failures if other.entry):
+            yield _table_text(rows, failure)
     yield from (Text(_wrapped(printable(remark), "  "), "yellow") for remark in remarks(report))
-    verdict = ("FAIL", "bold red") if not report.holds else ("PASS", "bold green")
-    if report.holds and not report.passed:
-        verdict = ("NOTHING CHECKED", "bold yellow")
-    yield Text.assemble(verdict, " ", summary(report))
-    yield from (Text(f"\n{rerun(failure)}") for failure in report.failures)
+    colour = {"PASS": "bold green", "FAIL": "bold red"}.get(report.verdict, "bold yellow")
+    yield Text.assemble((report.verdict, colour), " ", summary(report))
+    if picture := whole_picture(report):
+        yield Text(picture)
 
 
 def last_move_text(game: Record) -> str:

@@ -1,8 +1,8 @@
 import pytest
 
 from patchwork_ref import load_ruleset
-from patchwork_ref.conformance.cases import decode_case, encode
-from patchwork_ref.conformance.suite import Suite, shipped_games
+from patchwork_ref.conformance.suite.cases import decode_case, encode
+from patchwork_ref.conformance.suite.shipped import Suite, shipped_games
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from tools.search.coverage import families, illegal_goals, illegal_reached, reached
 

@@ -1,7 +1,7 @@
 import pytest
 
 from patchwork_ref import load_ruleset
-from patchwork_ref.conformance.cases import encode
+from patchwork_ref.conformance.suite.cases import encode
 from patchwork_ref.conformance.runner import Options
 from tools.faults.catalogue import MISTAKES
 from tools.faults.engines import check_mistakes, check_source, edited

@@ -14,8 +14,8 @@ from patchwork_ref import (
     state_to_json,
     strategies,
 )
-from patchwork_ref.conformance.generate import STYLES
-from patchwork_ref.conformance.suite import shipped_games
+from patchwork_ref.conformance.suite.generate import STYLES
+from patchwork_ref.conformance.suite.shipped import shipped_games
 from patchwork_ref.game import moves, turns
 from tests.game import properties as p
 from tools.faults.engines import edited, load

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 import patchwork_ref
 from patchwork_ref import IllegalMove, legal_moves, new_game, parse_move, perft, play, step, strategies
-from patchwork_ref.conformance.suite import shipped_games
+from patchwork_ref.conformance.suite.shipped import shipped_games
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.game.events import Kind
 from tests.helpers import game

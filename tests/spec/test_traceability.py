@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-import patchwork_ref.conformance.server  # noqa: F401 (it implements the protocol's rules)
+import patchwork_ref.conformance.protocol.server  # noqa: F401 (it implements the protocol's rules)
 from docs.generator.tracing import mistakes
 from patchwork_ref import InputError, load_ruleset
 from patchwork_ref.conformance.sightings import SIGHTINGS

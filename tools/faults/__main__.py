@@ -1,36 +1,54 @@
-"""`make faults`: how many faulty engines the suite catches, and how well it names them."""
+"""`make faults`: how many faulty engines `check` catches, and how well it names them."""
 
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from statistics import median
 
-from tools.faults.catalogue import MISTAKES, Mistake
-from tools.faults.engines import PROFILES, check_mistakes
+from tools.faults import grading
+from tools.faults.catalogue import FAULTS
+from tools.faults.engines import PROFILES
 
-
-def judge(profile: str, mistake: Mistake) -> tuple[str, list[str]]:
-    report = check_mistakes([mistake], profile)
-    found = [f"{failure.rule} {failure.subject}".strip() for failure in report.failures]
-    if not found:
-        return "called unchecked" if mistake.rule in report.unchecked else "not visible", found
-    if report.failures[0].rule == mistake.rule:
-        return "right rule", found
-    return "right section" if found[0].startswith(f"{mistake.section}.") else "wrong section", found
+MIXTURES = 200
+PARTS = ("single", "withheld", "mixed")
 
 
-def main() -> None:
-    for profile in sys.argv[1:] or PROFILES:
-        with ProcessPoolExecutor() as pool:
-            results = list(pool.map(partial(judge, profile), MISTAKES))
-        for mistake, (grade, found) in zip(MISTAKES, results, strict=True):
-            if grade not in ("right rule", "called unchecked") or len(found) > 1:
-                print(f"  {grade}: {mistake.rule}, {mistake.description} {found}")
-        grades, sizes = Counter(grade for grade, _ in results), Counter(len(found) for _, found in results)
+def measure(profile: str, parts: list[str], pool: ProcessPoolExecutor) -> None:
+    singles = list(pool.map(partial(grading.single, profile), FAULTS))
+    seen = [(fault, single) for fault, single in zip(FAULTS, singles, strict=True) if single.found]
+    if "single" in parts:
+        for fault, single in zip(FAULTS, singles, strict=True):
+            if single.grade not in ("right rule", "called unchecked") or len(single.found) > 1:
+                print(f"  {single.grade}: {fault.rule}, {fault.description} {single.found}")
+        grades, sizes = Counter(s.grade for s in singles), Counter(len(s.found) for s in singles)
+        print(f"{profile}, single: {dict(grades)}; failures for each: {dict(sorted(sizes.items()))}")
+        shares = [single.share for _, single in seen]
+        early = sum(share <= 0.1 for share in shares)
+        print(f"{profile}, single: {early} of {len(shares)} show in the first tenth, median {median(shares):.1%}")
+    if "withheld" in parts:
+        known = [(fault, single.used) for fault, single in seen if single.used]
+        results = list(pool.map(partial(grading.withheld, profile), known))
+        for (fault, _), (is_right, found) in zip(known, results, strict=True):
+            if not is_right:
+                print(f"  withheld: {fault.rule}, {fault.description} {found}")
+        print(f"{profile}, withheld: {sum(r for r, _ in results)} of {len(known)} get one failure, in the right section")
+    if "mixed" in parts:
+        named = {fault: single.found for fault, single in seen}
+        mixtures = list(pool.map(partial(grading.mixed, profile, named), range(MIXTURES)))
+        for mixture in mixtures:
+            if mixture.missed or mixture.false or mixture.passed:
+                print(f"  mixed: {mixture}")
         print(
-            f"{profile}: {len(MISTAKES)} engines, {dict(grades)}; failures for each: {dict(sorted(sizes.items()))}"
+            f"{profile}, mixed: {sum(not m.missed for m in mixtures)} of {MIXTURES} are told everything observable; "
+            f"{sum(bool(m.false) for m in mixtures)} are told of a confirmed fault that they lack; "
+            f"{sum(bool(m.passed) for m in mixtures)} have a broken rule passed"
         )
 
 
 if __name__ == "__main__":
-    main()
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
+    words = [word.replace("-", " ") for word in sys.argv[1:]]
+    with ProcessPoolExecutor() as workers:
+        for name in [word for word in words if word in PROFILES] or PROFILES:
+            measure(name, [word for word in words if word in PARTS] or list(PARTS), workers)

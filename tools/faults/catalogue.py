@@ -1,10 +1,10 @@
-"""Mistakes that developers make, each as an edit to the source of the example engine."""
+"""Faults that developers make, each as an edit to the source of the example engine."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Mistake:
+class Fault:
     """`rule` is the rule to fix. `edits` alternates old and new text."""
 
     rule: str
@@ -17,14 +17,14 @@ class Mistake:
         return self.rule.partition(".")[0]
 
 
-MISTAKES: list[Mistake] = []
+FAULTS: list[Fault] = []
 
 
 def add(rule: str, description: str, *edits: str, subject: str = "") -> None:
-    MISTAKES.append(Mistake(rule, description, edits, subject))
+    FAULTS.append(Fault(rule, description, edits, subject))
 
 
-# Lines of the example engine that several mistakes change.
+# Lines of the example engine that several faults change.
 START = 'self.game = self.rules(request["circle"], request["ruleset"])'
 PASS_TURN = "if not self.due and me.time > other.time:"
 ADVANCE = "end = min(other.time + 1, END)"
@@ -98,6 +98,8 @@ add(
     "PATCHES = {int(TABLE[i]) % 33 + 1",
     "SHAPES = {int(TABLE[i])",
     "SHAPES = {int(TABLE[i]) % 33 + 1",
+    "        table = [\n",
+    "        table = None and [\n",
 )
 add("patch.cost", "One cost is too high.", "19 10 3 2", "19 11 3 2", subject="patch 19")
 add("patch.cost", "One cost is too low.", "16 5 4 2", "16 4 4 2", subject="patch 16")
@@ -159,6 +161,8 @@ add(
     "Both players share one quilt.",
     "self.tile: int | None = None",
     "self.tile = None; self.players[1].quilt = self.players[0].quilt",
+    "        return twin",
+    "        twin.players[1].quilt = twin.players[0].quilt\n        return twin",
 )
 
 add(
@@ -645,3 +649,89 @@ add(
     'return ["advance", *buys]',
     'self.circle.sort()\n        return ["advance", *buys]',
 )
+add(
+    "protocol.repeatable",
+    "One reply in 500 is a button off.",
+    '"buttons": self.buttons',
+    '"buttons": self.buttons + (random.random() < 0.001)',
+)
+
+# Faults of public engines, each standing for its kind.
+add(
+    "buy.must-fit",
+    "A patch may be bought only if it fits unrotated.",
+    AFFORD,
+    f"{AFFORD} and any(not me.quilt & {{(r + y, c + x) for y, row in enumerate(SHAPES[patch]) "
+    "for x, mark in enumerate(row) if mark == '#'} "
+    "for r in range(10 - len(SHAPES[patch])) for c in range(10 - len(SHAPES[patch][0])))",
+)
+add(
+    "tile.award",
+    "There is no tile, and a full quilt pays 7 buttons.",
+    f"{AWARD}\n            self.tile = self.turn",
+    "me.buttons += 7 * (me.quilt == BOARD)",
+)
+add(
+    "income.each-player",
+    "An advance goes a space at a time, and its last payday pays whoever is then behind.",
+    INCOME,
+    "paid = self.players[self.turn ^ (self.kind == 'advance' and space > self.players[1 - self.turn].time)]\n"
+    "                paid.buttons += paid.income",
+    *NOTE_KIND,
+)
+add(
+    "place.permanent",
+    "A patch erases the cells in the gaps of its bounding box.",
+    "me.quilt |= cells",
+    "me.quilt -= {(r, c) for r, _ in cells for _, c in cells}; me.quilt |= cells",
+)
+add("income.whole-quilt", "Income is counted twice.", INCOME, "me.buttons += 2 * me.income")
+add("score.buttons", "The two scores are swapped.", '"scores": scores if', '"scores": scores[::-1] if')
+add(
+    "tile.complete",
+    "The square's column loop ends at the start row + 7.",
+    "{(top + r, left + c) for r in range(7) for c in range(7)}",
+    "{(top + r, c) for r in range(7) for c in range(left, top + 7)}",
+)
+
+# These need a feature to show.
+DEAL = "[*self.shuffler.sample(range(2, 34), 32), 1]"
+UNDO = "self.game = self.earlier.pop()"
+
+
+def _undo_forgets(field: str) -> tuple[str, str]:
+    return UNDO, f"self.earlier[-1].{field} = self.game.{field}; {UNDO}"
+
+
+add("setup.circle", "The shuffle leaves patch 1 anywhere.", DEAL, "self.shuffler.sample(range(1, 34), 33)")
+add(
+    "setup.circle",
+    "The shuffle draws with replacement.",
+    DEAL,
+    "[*self.shuffler.choices(range(2, 34), k=32), 1]",
+)
+add(
+    "place.rotate",
+    "`turns` is read as anticlockwise.",
+    'range(request["turns"])',
+    'range(-request["turns"] % 4)',
+)
+add(
+    "place.reflect",
+    "`flip` is read as top to bottom.",
+    "rows = [row[::-1] for row in rows]",
+    "rows = rows[::-1]",
+)
+add(
+    "place.named-cells",
+    "`row` and `column` are read the wrong way round.",
+    'top, left = request["row"], request["column"]',
+    'left, top = request["row"], request["column"]',
+    "(int(word[1:]) - 1, ord(word[0]) - 97) for word in words",
+    "(int(word[1:]) - 1, ord(word[0]) - 97)[:: -1 if kind == 'leather' and 'row' in request else 1] for word in words",
+)
+add("protocol.undo", "Undo does not give the tile back.", *_undo_forgets("tile"))
+add("protocol.undo", "Undo does not put leather back on the track.", *_undo_forgets("leather"))
+add("protocol.undo", "Undo forgets who got home first.", *_undo_forgets("first_home"))
+add("protocol.undo", "Undo does not put the patch back.", *_undo_forgets("circle"))
+add("protocol.undo", "A clone shares its quilts.", "player.quilt = set(player.quilt)", "pass")

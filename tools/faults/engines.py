@@ -5,31 +5,46 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from patchwork_ref.conformance.protocol.transport import Handler, InProcess
 from patchwork_ref.conformance.report import Report
 from patchwork_ref.conformance.runner import Options, check
-from patchwork_ref.conformance.transport import Handler, InProcess
-from tools.faults.catalogue import Mistake
+from tools.faults.catalogue import Fault
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "simple_engine.py"
 
+
+def with_features(*features: str) -> tuple[str, str]:
+    return '["moves", "rejects", "parts", "deal", "undo"]', repr(list(features))
+
+
 # Each profile hides part of the engine from the runner.
-NO_FEATURES = ('["moves", "rejects"]', "[]")
+NO_TABLE = (', "patches": table}', "}")
 REQUIRED_FIELDS = (
     'return {"state": self.game.state()}',
     "state = self.game.state()\n"
     "        players = [{key: player[key] for key in ('time', 'buttons')} for player in state['players']]\n"
     "        return {'state': {'turn': state['turn'], 'players': players}}",
 )
-PROFILES = {"everything": (), "required fields": REQUIRED_FIELDS, "bare": REQUIRED_FIELDS + NO_FEATURES}
+PROFILES = {
+    "everything": (),
+    "every field": (*NO_TABLE, *with_features("moves", "rejects")),
+    "required fields": (*NO_TABLE, *with_features("moves", "rejects"), *REQUIRED_FIELDS),
+    "bare": (*NO_TABLE, *with_features(), *REQUIRED_FIELDS),
+}
 
 
 def edited(edits: Iterable[str]) -> str:
+    """Raises `ValueError` if two edits want the same text."""
     source, texts = EXAMPLE.read_text("utf-8"), list(edits)
-    for old, new in zip(texts[::2], texts[1::2], strict=True):
+    for old, new in dict.fromkeys(zip(texts[::2], texts[1::2], strict=True)):
         if source.count(old) != 1:
             raise ValueError(f"{old!r} is in the example engine {source.count(old)} times")
         source = source.replace(old, new)
     return source
+
+
+def source_of(faults: Iterable[Fault], profile: str = "everything") -> str:
+    return edited([*(text for fault in faults for text in fault.edits), *PROFILES[profile]])
 
 
 def load(source: str) -> Handler:
@@ -44,7 +59,7 @@ def check_source(source: str, options: Options | None = None) -> Report:
     return check(partial(InProcess, partial(load, source)), options or Options())
 
 
-def check_mistakes(mistakes: Iterable[Mistake], profile: str = "everything") -> Report:
-    return check_source(
-        edited([*(text for mistake in mistakes for text in mistake.edits), *PROFILES[profile]])
-    )
+def check_faults(
+    faults: Iterable[Fault], profile: str = "everything", options: Options | None = None
+) -> Report:
+    return check_source(source_of(faults, profile), options)

@@ -8,12 +8,12 @@ from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from patchwork_ref.conformance.cases import Case
-from patchwork_ref.conformance.client import Client
-from patchwork_ref.conformance.process import EngineProcess
+from patchwork_ref.conformance.suite.cases import Case
+from patchwork_ref.conformance.protocol.client import Client
+from patchwork_ref.conformance.protocol.process import EngineProcess
 from patchwork_ref.conformance.runner import DEFAULT_TIMEOUT
-from patchwork_ref.conformance.suite import Suite
-from patchwork_ref.conformance.transport import CannotRun
+from patchwork_ref.conformance.suite.shipped import Suite
+from patchwork_ref.conformance.protocol.transport import CannotRun
 from patchwork_ref.conformance.trial import Trial
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from tools.mutation.mutants import Mutant, mutants

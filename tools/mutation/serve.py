@@ -15,5 +15,5 @@ if __name__ == "__main__":
         # A mutant may grow a number or a list without end.
         resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
     spec.loader.exec_module(module)
-    server = importlib.import_module("patchwork_ref.conformance.server")
+    server = importlib.import_module("patchwork_ref.conformance.protocol.server")
     server.serve(server.ReferenceEngine(), sys.stdin.buffer, sys.stdout.buffer)

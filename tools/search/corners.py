@@ -1,19 +1,19 @@
 """Makers of games that random play would never produce. Each may fail, and return `None`."""
 
+from collections.abc import Sequence
 from functools import partial, reduce
 from random import Random
 
-from patchwork_ref.conformance.generate import pick, play_out, uniform
-from patchwork_ref.conformance.situations import Tag, move_tags
+from patchwork_ref.conformance.suite.generate import pick, play_out, uniform
+from patchwork_ref.conformance.tags import Tag, move_tags
 from patchwork_ref.formats.records import Record
-from patchwork_ref.game.legality import offer
-from patchwork_ref.game.listing import legal_moves
+from patchwork_ref.game.rules import offer
 from patchwork_ref.game.moves import ADVANCE, Buy, Move
 from patchwork_ref.game.quilt import CELLS, EMPTY, SINGLE_CELL, Cell, Cells, squares
 from patchwork_ref.game.ruleset import Patch, Ruleset
 from patchwork_ref.game.setup import circle_starting
 from patchwork_ref.game.state import State
-from proofs.tiler import find_tiling
+from patchwork_ref.conformance.suite.tiler import find_tiling
 from tools.search.coverage import Goal
 from tools.search.plans import WAIT, Layout, LeatherCell, Plan, Sketch, realise, sketch
 from tools.search.witnesses import emptying, lay_out
@@ -32,11 +32,11 @@ def placing_game(rules: Ruleset, wanted: set[Goal], rng: Random) -> Record:
     def need(seat: int, patch: int) -> set[frozenset[Tag]]:
         return open_goals.get((seat, ("patch", patch)), set())
 
-    def style(state: State, rng: Random) -> Move:
+    def style(state: State, moves: Sequence[Move], rng: Random) -> Move:
         seat, on_offer = state.turn or 0, offer(state)
-        buys = [move for move in legal_moves(state) if isinstance(move, Buy)]
+        buys = [move for move in moves if isinstance(move, Buy)]
         if state.leather_due:
-            return uniform(state, rng)
+            return uniform(state, moves, rng)
 
         def gain(move: Buy) -> set[frozenset[Tag]]:
             tags = set(move_tags(state, state, move))
@@ -142,3 +142,15 @@ def full_quilt_game(rules: Ruleset, rng: Random) -> Record | None:
 def long_shopping_game(rules: Ruleset, rng: Random) -> Record | None:
     """Both players buy until the circle is almost gone."""
     return next(game for game in emptying(1, rules, rng) if len(game.states()[-1].circle) == 1)
+
+
+def reordered(game: Record, rng: Random) -> Record | None:
+    """The same moves from another circle, so that the patches are bought from other places of the offer."""
+    for _ in range(1000):
+        circle = game.states()[-1].circle
+        for move in (move for move in reversed(game.moves) if isinstance(move, Buy)):
+            stays = len(circle) - rng.randrange(min(game.ruleset.offer_size, len(circle) + 1))
+            circle = (*circle[stays:], move.patch, *circle[:stays])
+        if circle[-1] == game.ruleset.last_patch:
+            return Record(game.ruleset, circle, game.moves)
+    return None

@@ -3,16 +3,21 @@
 from collections.abc import Iterable, Iterator
 from itertools import product
 
-from patchwork_ref.conformance.cases import Case
-from patchwork_ref.conformance.situations import EDGES, Tag, turns_of
+from patchwork_ref.conformance.diagnosis.coverage import UNSTEERED
+from patchwork_ref.conformance.diagnosis.knowledge import NEEDS
+from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT, OF_RESULT
+from patchwork_ref.conformance.suite.cases import Case
+from patchwork_ref.conformance.tags import EDGES, Tag, turns_of
 from patchwork_ref.formats.records import Record
-from patchwork_ref.game.legality import offer
+from patchwork_ref.game.rules import offer
 from patchwork_ref.game.quilt import squares
 from patchwork_ref.game.ruleset import Ruleset
-from patchwork_ref.game.scoring import scores, winner
+from patchwork_ref.game.rules import scores, winner
 from patchwork_ref.game.state import State
 
 Goal = tuple[int, frozenset[Tag]]
+
+EITHER_SEAT = -1
 
 ACTIONS = ("advance", "buy")
 ILLEGAL = (
@@ -140,15 +145,28 @@ def _families(rules: Ruleset) -> dict[str, Iterable[tuple[Tag, ...]]]:
 
 
 def families(rules: Ruleset) -> dict[str, set[Goal]]:
-    return {
+    found = {
         name: {(seat, frozenset(tags)) for tags in goals for seat in (0, 1)}
         for name, goals in _families(rules).items()
     }
+    signs = (sign for needs in NEEDS.values() for ways in needs for sign in ways if sign.field not in UNSTEERED)
+    sides = {
+        (EITHER_SEAT, sign.tags.union(side, ["result"] * (sign.field in OF_RESULT and "not-over" not in sign.tags)))
+        for sign in signs
+        for side in sign.sides(rules)
+    }
+    return found | {"each side of each boundary in the rules' sentences, for either seat": sides}
 
 
 def _rows(record: Record) -> Iterator[tuple[int, set[Tag]]]:
     states, table = record.states(), record.ruleset.patch
-    for turn in turns_of(record.moves, states)[1:]:
+    story: set[Tag] = set()
+    for turn in turns_of(record.moves, states):
+        yield EITHER_SEAT, {*turn.tags, *ANY_EXTENT, *["leather"] * (turn.last > turn.first + 1)}
+        yield EITHER_SEAT, {*turn.result, "result"}
+        if not turn.last:
+            continue
+        story |= {("game", tag) for tag in turn.tags if tag in ("one-short", "tile-by-leather") or tag[0] == "only-square"}
         before, after, tags = states[turn.first], states[turn.last], set(turn.tags)
         seat, mover = after.last_mover, before.players[after.last_mover]
         affordable = [table[number] for number in offer(before) if table[number].cost <= mover.buttons]
@@ -162,9 +180,8 @@ def _rows(record: Record) -> Iterator[tuple[int, set[Tag]]]:
             yield seat, tags
             continue
         # What a result shows is credited to the player whom it concerns, not to the last mover.
-        results = {tag for tag in tags if tag in ("game-over", "tied", "negative") or tag[0] == "game"}
-        yield seat, tags - results
-        yield from _result_rows(states, results)
+        yield seat, tags - {"game-over"}
+        yield from _result_rows(states, {"game-over", *story})
 
 
 def _result_rows(states: list[State], tags: set[Tag]) -> Iterator[tuple[int, set[Tag]]]:
@@ -219,10 +236,11 @@ def illegal_goals() -> set[tuple[int, str]]:
 
 def illegal_reached(case: Case) -> set[tuple[int, str]]:
     """Refusals count only where the game goes on after them, to show that it is unchanged, or is over."""
+    states = case.record.states()
     return {
         (state.last_mover if state.turn is None else state.turn, label)
         for index, probes in case.probes.items()
-        if (state := case.states[index]).is_over or index < len(case.record.moves)
+        if (state := states[index]).is_over or index < len(case.record.moves)
         for probe in probes
         for label in (probe.kind, probe.rule)
     }

@@ -1,6 +1,7 @@
 """Games planned without geometry or a circle, then made real."""
 
 import math
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -11,7 +12,7 @@ from patchwork_ref.game.quilt import AREA, CELLS, Cell, Cells
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.setup import circle_starting, set_up
 from patchwork_ref.game.state import State
-from patchwork_ref.game.turns import play
+from patchwork_ref.game.rules import play
 
 WAIT = 0
 
@@ -58,7 +59,7 @@ def sketch(rules: Ruleset, plan: Plan) -> Sketch:
             end = min(time[1 - seat] + 1, rules.last_space)
             game.buttons[seat] += end - start
             game.actions.append(queue.pop() if queue and not patch else WAIT)
-        game.buttons[seat] += game.income[seat] * (rules.paydays_reached[end] - rules.paydays_reached[start])
+        game.buttons[seat] += game.income[seat] * (bisect(rules.paydays, end) - bisect(rules.paydays, start))
         if taken < len(rules.leather) and rules.leather[taken] <= end:
             taken += 1
             if game.covered[seat] < AREA:

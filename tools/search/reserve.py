@@ -9,7 +9,7 @@ from itertools import product
 from random import Random
 from typing import TypeVar
 
-from patchwork_ref.conformance.situations import Tag, turns_of
+from patchwork_ref.conformance.tags import Tag, turns_of
 from patchwork_ref.formats.records import Record, first_moves
 from patchwork_ref.game.moves import Buy
 from patchwork_ref.game.quilt import AREA
@@ -67,7 +67,7 @@ def _pool(rules: Ruleset, rng: Random) -> Iterator[Record | None]:
 def _ways(game: Record) -> Iterator[tuple[Record, set[object]]]:
     turns = turns_of(game.moves, game.states())
     for corner, whole in CORNERS.items():
-        hit = next((turn for turn in turns if corner in turn.tags), None)
+        hit = next((turn for turn in turns if corner in turn.tags | turn.result), None)
         if hit:
             way = game if whole else first_moves(game, hit.last)
             met = [turn.tags for turn in turns if turn.last <= len(way.moves)]

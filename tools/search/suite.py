@@ -1,21 +1,23 @@
-"""`make suite`: search again for the games in `spec/suite` and `spec/games`."""
+"""`make suite`: searches for the games that `spec/suite` and `spec/games` lack. Delete a file to have it anew."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from random import Random
 from time import monotonic
 
-from patchwork_ref.conformance.generate import generated_game
-from patchwork_ref.conformance.situations import Tag, turns_of
+from patchwork_ref.conformance.suite.generate import generated_game
+from patchwork_ref.conformance.suite.shipped import shipped_games
+from patchwork_ref.conformance.tags import Tag, turns_of
 from patchwork_ref.formats.files import SPEC, write_text
 from patchwork_ref.formats.records import Record, first_moves, with_result
 from patchwork_ref.formats.rulesets import DEFAULT, builtin_rulesets
-from patchwork_ref.game.legality import offer
-from patchwork_ref.game.listing import legal_moves
+from patchwork_ref.game.rules import offer
+from patchwork_ref.game.rules import legal_moves
 from patchwork_ref.game.ruleset import Ruleset
-from patchwork_ref.game.scoring import winner
+from patchwork_ref.game.rules import winner
 from patchwork_ref.game.state import State
 from tools.search import corners
 from tools.search.coverage import Goal, families, reached
@@ -45,10 +47,10 @@ NAMED: dict[str, tuple[set[Tag], Callable[[State], bool]]] = {
 }
 
 
-def _maker(rules: Ruleset, wanted: set[Goal], rng: Random) -> tuple[Callable[[], Record | None], int]:
+def _maker(rules: Ruleset, wanted: set[Goal], games: list[Record], rng: Random) -> tuple[Callable[[], Record | None], int]:
     """A way of making games that suits one of the goals still open, and how often it is worth trying."""
     words = str(rng.choice(sorted(sorted(map(str, tags)) for _, tags in wanted)))
-    if "orientation" in words:
+    if "orientation" in words and "patch" in words:
         return partial(corners.placing_game, rules, wanted, rng), 1
     # Planned games finish their square early. Those that just pack tightly finish it late, in closer games.
     late = "reaches-end" in words or "tied" in words
@@ -57,17 +59,22 @@ def _maker(rules: Ruleset, wanted: set[Goal], rng: Random) -> tuple[Callable[[],
     if "full-quilt" in words or "discarded" in words:
         return partial(corners.full_quilt_game, rules, rng), 30
     if "few-left" in words:
+        emptied = [game for game in games if len(game.states()[-1].circle) == 1]
+        if emptied and "offer" in words:
+            return partial(corners.reordered, rng.choice(emptied), rng), 30
         return partial(corners.long_shopping_game, rules, rng), 1
     return partial(generated_game, rules, rng), 200
 
 
 def build(rules: Ruleset) -> list[Record]:
+    """Keeps the games that are there, and adds what they lack."""
     goals, rng = set[Goal]().union(*families(rules).values()), Random(rules.name)
-    wanted, found, deadline = set(goals), dict[Record, set[Goal]](), monotonic() + SECONDS
+    found = {game: reached(game, goals) for game in shipped_games(rules.name)}
+    wanted, deadline = goals.difference(*found.values()), monotonic() + SECONDS
     while wanted:
         if monotonic() > deadline:
             raise SystemExit(f"{rules.name}: out of time, with these goals left: {wanted}")
-        make, tries = _maker(rules, wanted, rng)
+        make, tries = _maker(rules, wanted, list(found), rng)
         for record in filter(None, (make() for _ in range(tries))):
             if reached(record, wanted):
                 found[record] = reached(record, goals)
@@ -80,7 +87,7 @@ def _stretches(games: list[Record], tags: set[Tag], fits: Callable[[State], bool
     for game in games:
         states = game.states()
         for turn in turns_of(game.moves, states):
-            if tags <= turn.tags and fits(states[turn.last]):
+            if tags <= turn.tags | turn.result and fits(states[turn.last]):
                 yield first_moves(game, turn.last)
 
 
@@ -96,11 +103,13 @@ def make(name: str) -> None:
     games = build(rules)
     _save(name, games)
     for label, (tags, fits) in NAMED.items() if name == DEFAULT else ():
-        shortest = min(_stretches(games, tags, fits), key=lambda game: len(game.moves))
-        write_text(SPEC / "games" / f"{label}.json", json.dumps(with_result(shortest)) + "\n")
-    _save(f"{name}-reserve", build_reserve(rules))
+        if not (path := SPEC / "games" / f"{label}.json").exists():
+            shortest = min(_stretches(games, tags, fits), key=lambda game: len(game.moves))
+            write_text(path, json.dumps(with_result(shortest)) + "\n")
+    if not shipped_games(f"{name}-reserve"):
+        _save(f"{name}-reserve", build_reserve(rules))
 
 
 if __name__ == "__main__":
     with ProcessPoolExecutor() as pool:
-        list(pool.map(make, builtin_rulesets()))
+        list(pool.map(make, sys.argv[1:] or builtin_rulesets()))

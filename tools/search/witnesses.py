@@ -11,7 +11,7 @@ from patchwork_ref.game.quilt import AREA, CELLS, Cell, Cells, squares
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
 from proofs.limits import MOST, Limit
-from proofs.tiler import find_tiling
+from patchwork_ref.conformance.suite.tiler import find_tiling
 from tools.search.plans import WAIT, Layout, Sketch, anneal, realise
 from tools.search.trees import optimal_plans, sharing_plans
 

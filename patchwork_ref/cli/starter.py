@@ -1,0 +1,38 @@
+"""Starter adapters."""
+
+import os
+from pathlib import Path
+
+from patchwork_ref.cli import shell
+from patchwork_ref.formats.errors import InputError
+from patchwork_ref.formats.files import write_text
+
+TEMPLATES = Path(__file__).resolve().parent.parent / "starters"
+
+# The file, the command that builds it, and the one that runs it.
+STARTERS = {
+    "python": ("adapter.py", "", "{python} {source}"),
+    "javascript": ("adapter.mjs", "", "node {source}"),
+    "java": ("Adapter.java", "javac {source}", "java -cp {folder} Adapter"),
+    "rust": (
+        "adapter.rs",
+        "rustc --edition 2021 -O {source} -o {folder}/adapter{exe}",
+        "{folder}/adapter{exe}",
+    ),
+}
+
+
+def commands(language: str, folder: Path, windows: bool = shell.IS_WINDOWS) -> list[str]:
+    name, build, run = STARTERS[language]
+    places = {"source": (folder / name).as_posix(), "folder": folder.as_posix()}
+    places |= {"python": shell.python(windows), "exe": ".exe" * windows}
+    lines = filter(None, (build, f"patchwork-ref check -- {run}"))
+    return [shell.join((word.format(**places) for word in line.split()), windows) for line in lines]
+
+
+def write_starter(language: str, folder: Path) -> Path:
+    path = folder / STARTERS[language][0]
+    if os.path.lexists(path):
+        raise InputError(f"{path}: it exists already; move it, or name another folder")
+    write_text(path, (TEMPLATES / path.name).read_text("utf-8"))
+    return path

@@ -1,0 +1,1 @@
+"""From evidence to causes: fitting deviations, naming the rest, and shrinking."""

@@ -1,0 +1,184 @@
+"""Differences that depend on more than the game: on a question, on an earlier game, or on chance.
+
+Each of these spoils the evidence on everything else, so the runner starts again without provoking it.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import islice
+
+from patchwork_ref.conformance.diagnosis.failures import Illustrator, case_of, contrast, game_of
+from patchwork_ref.conformance.diagnosis.fit import Fit
+from patchwork_ref.conformance.diagnosis.symptoms import field_of
+from patchwork_ref.conformance.play.evidence import Ask, Reply, Trace
+from patchwork_ref.conformance.play.referee import Referee
+from patchwork_ref.conformance.play.session import Session
+from patchwork_ref.conformance.report import Failure
+from patchwork_ref.formats.states import StateView
+
+FRESH_START = "setup.fresh-start"
+GAME_UNCHANGED = "protocol.game-unchanged"
+REPEATABLE = "protocol.repeatable"
+
+# After each batch of games, at most so many differences are asked for again.
+MAX_REPEATED = 20
+# For an engine that answers at random, how often a game is played so that each reply has a majority.
+VOTES = 5
+
+
+def _is_same(one: Reply | None, other: Reply | None) -> bool:
+    return one is other if one is None or other is None else one == other or not contrast(one, other)[0]
+
+
+def _last(trace: Trace) -> Reply | None:
+    return None if trace.broke_down else trace.replies[-1]
+
+
+def by_majority(session: Session, trace: Trace) -> Trace:
+    """The game with each reply that the engine gives most often."""
+    if trace.is_dealt or trace.broke_down:
+        return trace
+    runs = [trace]
+    while len(runs) < VOTES and not session.stopped:
+        again = session.repeat(trace, trace.asks)
+        if again.broke_down or any(all(map(_is_same, run.replies, again.replies)) for run in runs):
+            return again
+        runs.append(again)
+    trace.replies = [
+        max(replies, key=lambda reply: sum(_is_same(reply, other) for other in replies))
+        for replies in zip(*(run.replies for run in runs), strict=True)
+    ]
+    return trace
+
+
+class History:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._repeated: set[Hashable] = set()
+        self._seen_afresh: set[str] = set()
+        self.is_random = False
+
+    def spoiler(self, fit: Fit) -> Failure | None:
+        """Asks again for some of the unexplained differences. If one depends on history, it says on what."""
+        for referee, field in islice(self._new_kinds(fit), MAX_REPEATED):
+            trace, index = referee.trace, referee.differences[0].index
+            line, reply = trace.line_to(index), trace.replies[index]
+            if self._session.stopped:
+                break
+            persists = _is_same(_last(self._session.repeat(trace, line)), reply)
+            if self.is_random:
+                if not persists:
+                    del fit.referees[trace]
+                continue
+            if persists and field in self._seen_afresh:
+                continue
+            alone = _last(self._session.repeat(trace, line, afresh=True))
+            if alone is None or (persists and _is_same(alone, reply)):
+                self._seen_afresh.add(field)
+                continue
+            pictures = Illustrator(self._session, fit.variant, may_ask=False)
+            return (
+                self._by_question(trace, index, alone, pictures)
+                or self._left_over(trace, index, alone, persists, fit.referees.values(), pictures)
+                or self._by_chance(trace, index, alone, pictures)
+            )
+        return None
+
+    def _new_kinds(self, fit: Fit) -> Iterator[tuple[Referee, str]]:
+        for referee in fit.differing():
+            first = referee.differences[0]
+            gap = (
+                first.actual - first.expected
+                if isinstance(first.actual, int) and isinstance(first.expected, int)
+                else 0
+            )
+            kind = (field := field_of(referee, first)), gap, type(referee.trace.asks[first.index].move)
+            key = id(referee.trace) if self.is_random else kind
+            if not referee.trace.is_dealt and key not in self._repeated:
+                self._repeated.add(key)
+                yield referee, field
+
+    def _by_question(self, trace: Trace, index: int, alone: Reply, pictures: Illustrator) -> Failure | None:
+        steps = {*trace.steps_before(index), index}
+        questions = [step for step in range(index) if step not in steps]
+
+        def asking(chosen: Iterable[int], afresh: bool = False) -> Trace | None:
+            """The game, if these questions change its last reply, and do so twice running."""
+            asks = [trace.asks[step] for step in sorted(steps.union(chosen))]
+            first = self._session.repeat(trace, asks, afresh)
+            if first.broke_down or _is_same(_last(first), alone):
+                return None
+            return first if _is_same(_last(first), _last(self._session.repeat(trace, asks))) else None
+
+        if not (questions and (whole := asking(questions, afresh=True))):
+            return None
+        singly = ((step, asking([step])) for step in reversed(questions))
+        step, game = next(((step, game) for step, game in singly if game), (questions[-1], whole))
+        before, culprit = pictures.straight(trace, step), trace.asks[step]
+        count = len(before.moves)
+        hint = f"This happens only if `moves` is asked after move {count}, so that request changes the game."
+        if culprit.move:
+            hint = f"The engine rightly refused `{culprit.move}` as move {count + 1}, but refusing it changed the game."
+        failure = pictures.of_replies(GAME_UNCHANGED, game, len(game.asks) - 1, alone, hint)
+        if culprit.move:
+            failure.game = game_of(before, count, culprit.move)
+        self._session.features.discard("rejects" if culprit.move else "moves")
+        return failure
+
+    def _left_over(
+        self,
+        trace: Trace,
+        index: int,
+        alone: Reply,
+        persists: bool,
+        others: Iterable[Referee],
+        pictures: Illustrator,
+    ) -> Failure | None:
+        session, line = self._session, trace.line_to(index)
+        hint = "A new process answers otherwise, so something is left over from an earlier game."
+
+        def after(earlier: Trace, asks: list[Ask], times: int) -> Trace:
+            for number in range(times):
+                session.repeat(earlier, asks, afresh=not number)
+            return session.repeat(trace, line)
+
+        if session.isolates:
+            return None
+        # What is set only once may stem from any earlier game, so one of each ending is tried.
+        endings = {
+            (r.states[-1].last_mover, r.states[-1].tile): r.trace for r in others if r.states[-1].is_over
+        }
+        for earlier in (*filter(None, [trace.previous]), trace, *endings.values()):
+            if earlier.is_dealt or any(ask.kind == "undo" for ask in earlier.asks) or session.stopped:
+                continue
+            asks = [ask for ask in earlier.asks if ask.kind in ("start", "play")]
+            game = after(earlier, asks, 1)
+            # Chance would not strike in the same place after one more game.
+            if (
+                not game.broke_down
+                and not _is_same(_last(game), alone)
+                and not _is_same(_last(after(earlier, asks, 2)), alone)
+            ):
+                step = next(
+                    n for n, reply in enumerate(game.replies) if n == len(line) - 1 or isinstance(reply, str)
+                )
+                failure = pictures.of_replies(
+                    FRESH_START, game, step, alone if step == len(line) - 1 else StateView(), hint
+                )
+                failure.cases[:0] = case_of(earlier, asks)
+                break
+        else:
+            if not persists or _is_same(alone, trace.replies[index]):
+                return None
+            failure = pictures.of_replies(FRESH_START, trace, index, alone, hint)
+        session.isolates = True
+        return failure
+
+    def _by_chance(self, trace: Trace, index: int, alone: Reply, pictures: Illustrator) -> Failure | None:
+        if _is_same(alone, trace.replies[index]):
+            again = self._session.repeat(trace, trace.line_to(index))
+            if again.broke_down or _is_same(alone, _last(again)):
+                return None
+            trace, index = again, len(again.replies) - 1
+        self.is_random = True
+        hint = "The engine gave both replies to the same requests. Does it use chance, the clock or unset memory?"
+        return pictures.of_replies(REPEATABLE, trace, index, alone, hint)

@@ -1,0 +1,193 @@
+"""Income."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import product
+
+from patchwork_ref.conformance.diagnosis.knowledge import (
+    FIGURES,
+    Clue,
+    Guess,
+    deviates,
+    each,
+    fitted,
+    giving,
+    hinted,
+    more,
+    setting,
+    shown,
+    sign,
+    track_edits,
+    way,
+)
+from patchwork_ref.conformance.tags import Tag
+from patchwork_ref.conformance.variant import At
+from patchwork_ref.game.ruleset import Ruleset
+from patchwork_ref.game.state import State
+
+FIGURES["paydays"] = "income.paydays"
+
+
+def _every_space(ruleset: Ruleset) -> Iterable[Sequence[Tag]]:
+    """Each payday is landed on and stopped short of, which pins it from both sides."""
+    spaces = [
+        space + offset
+        for space in ruleset.paydays
+        for offset in (-1, 0)
+        if 0 < space + offset <= ruleset.last_space
+    ]
+    return [[("to", space), ("ruleset", ruleset.name)] for space in spaces]
+
+
+_ACTIONS = each("advance", "buy")
+
+shown("income.paydays", sign("buttons", "earning", sides=_every_space))
+shown("income.landing", sign("buttons", "payday-landed", "earning", sides=_ACTIONS))
+shown("income.passing", sign("buttons", "payday-passed", "earning", sides=_ACTIONS))
+shown("income.once", sign("buttons", "payday-left", "earning", sides=_ACTIONS))
+hinted("income.once", sign("other", "game-over"), sign("buttons", "game-over", "earning"))
+shown("income.either-action", sign("buttons", "payday", "earning", "advance"))
+shown("income.either-action", sign("buttons", "payday", "earning", "buy"))
+shown("income.each-player", sign("buttons", "payday-second", "earning"))
+hinted("income.each-player", sign("other", "payday"), sign("buttons", "payday", "earning", "leather-taken"))
+shown("income.whole-quilt", sign("buttons", "several-earners"))
+hinted("income.whole-quilt", sign("buttons", "payday"), sign("income", "buy"))
+shown("income.new-patch-counts", sign("buttons", "payday", "new-income"))
+shown("income.each-payday", sign("buttons", "two-paydays", "earning"))
+
+
+def _paydays(keep: Callable[[At, int], object]) -> Callable[[At], object]:
+    return lambda at: [space for space in at.usual if keep(at, space)]
+
+
+def _a_space_late(at: At) -> object:
+    return at.again(start=at.start - 1, end=at.end - 1)
+
+
+def _paying_opponent(at: At, paydays: Callable[[At, int], object], instead: bool, own_income: bool) -> State:
+    after: State = at.usual
+    mover = after.players[at.seat]
+    count = sum(
+        at.mover.time < space <= mover.time and bool(paydays(at, space)) for space in at.rules.paydays
+    )
+    after = giving(after, at.seat, buttons=-count * mover.income * instead)
+    return giving(after, 1 - at.seat, buttons=count * (at.opponent.income if own_income else mover.income))
+
+
+def _once_more_at_the_end(at: At) -> State:
+    after: State = at.usual
+    for seat in (0, 1) if after.is_over else ():
+        after = giving(after, seat, buttons=after.players[seat].income)
+    return after
+
+
+def _latest_patch_only(at: At) -> object:
+    return at.again(state=setting(at.state, at.seat, income=0)) if at.bought else at.usual
+
+
+deviates(
+    "income.landing",
+    "A payday pays only when it is passed.",
+    paydays=_paydays(lambda at, space: space < at.end),
+)
+deviates("income.landing", "A payday pays when it is left, not when it is reached.", paydays=_a_space_late)
+deviates(
+    "income.landing",
+    "A move counts the space that it leaves, not the one that it lands on.",
+    ("leather.landing",),
+    paydays=_a_space_late,
+    leather=_a_space_late,
+)
+deviates(
+    "income.passing", "A payday pays only when it is landed on.", paydays=_paydays(lambda at, s: s == at.end)
+)
+deviates(
+    "income.once", "A payday pays again when it is left.", paydays=lambda at: at.again(start=at.start - 1)
+)
+deviates("income.once", "Income is paid once more at the end of the game.", make=_once_more_at_the_end)
+deviates(
+    "income.once",
+    "A move that would pass the last space collects the last payday twice.",
+    paydays=lambda at: [*at.usual, *[at.end] * (at.start + (at.bought.time if at.bought else 0) > at.end)],
+)
+deviates("income.either-action", "An advance collects no income.", paydays=_paydays(lambda at, _: at.bought))
+deviates(
+    "income.either-action", "A purchase collects no income.", paydays=_paydays(lambda at, _: not at.bought)
+)
+deviates("income.whole-quilt", "Paydays pay nothing.", collect=lambda at: 0)
+deviates(
+    "income.each-player",
+    "A move that takes leather misses its payday.",
+    paydays=_paydays(lambda at, _: not at.match.leather(at.state, at.start, at.end)),
+)
+deviates(
+    "income.each-player",
+    "A payday pays only the first token to reach it.",
+    paydays=_paydays(lambda at, space: space > at.opponent.time),
+)
+deviates(
+    "income.each-player",
+    "A payday pays both players, whichever token reaches it.",
+    ("turn.opponent-untouched",),
+    make=partial(_paying_opponent, paydays=lambda at, space: True, instead=False, own_income=True),
+)
+for (_which, _chosen), _own in product(
+    {
+        "A payday": lambda at, space: True,
+        "A payday beyond the opponent's token": lambda at, space: space > at.opponent.time,
+        "A payday at or beyond the opponent's token": lambda at, space: space >= at.opponent.time,
+    }.items(),
+    (True, False),
+):
+    deviates(
+        "income.each-player",
+        f"{_which} pays the wrong player{'' if _own else ', with the income of the mover'}.",
+        ("turn.opponent-untouched",),
+        make=partial(_paying_opponent, paydays=_chosen, instead=True, own_income=_own),
+    )
+deviates("income.whole-quilt", "Only the latest patch earns.", make=_latest_patch_only)
+deviates("income.whole-quilt", "Income is counted twice at each payday.", collect=lambda at: 2 * at.usual)
+deviates(
+    "income.whole-quilt",
+    "A patch's income is added twice.",
+    make=lambda at: (
+        at.again(state=giving(at.state, at.seat, income=at.bought.income)) if at.bought else at.usual
+    ),
+)
+deviates(
+    "income.whole-quilt",
+    "A payday pays the income of the opponent's quilt.",
+    collect=lambda at: at.again(income=at.opponent.income),
+)
+deviates(
+    "income.new-patch-counts",
+    "A patch's income is added only after the move's payday.",
+    collect=lambda at: at.again(income=at.mover.income),
+)
+deviates(
+    "income.new-patch-counts",
+    "A patch's income is counted twice on the move that buys it.",
+    collect=lambda at: at.again(income=2 * at.income - at.mover.income),
+)
+deviates(
+    "patch.income",
+    "A patch pays its income at once, when it is bought.",
+    pay=lambda at: at.usual - at.patch.income,
+)
+deviates("income.each-payday", "A move collects one payday at most.", paydays=lambda at: at.usual[:1])
+
+
+@fitted
+def paydays_and_pay(clue: Clue) -> Iterator[Guess]:
+    if not (clue.action and (gap := clue.gap("buttons"))):
+        return
+    income = clue.after.players[clue.seat].income
+    if income and not gap % income:
+        yield from ((("paydays", 0), spaces) for spaces in track_edits(clue.rules.paydays, *clue.span))
+    if clue.paydays and not gap % clue.paydays:
+        extra, rule = gap // clue.paydays, "income.whole-quilt"
+        yield way(rule, f"A payday pays {more(extra)}.", collect=lambda at: at.usual + extra)
+        yield way(rule, f"A payday always pays {income + extra}.", collect=lambda at: income + extra)
+        yield way(
+            rule, f"A payday pays {income + extra} at most.", collect=lambda at: min(at.usual, income + extra)
+        )

@@ -1,0 +1,93 @@
+"""The table of patches. Every entry is fitted from the evidence."""
+
+from collections.abc import Iterator
+
+from patchwork_ref.conformance.diagnosis.knowledge import (
+    FIGURES,
+    Clue,
+    Guess,
+    each_patch,
+    fitted,
+    hinted,
+    shown,
+    sign,
+)
+from patchwork_ref.conformance.play.evidence import Listed
+from patchwork_ref.conformance.variant import Deviation
+from patchwork_ref.formats.notation import parse_move
+from patchwork_ref.game.moves import Buy
+from patchwork_ref.game.quilt import on_quilt, quilt_of, shape_from
+
+FIGURES.update({name: f"patch.{name}" for name in ("cost", "time", "income", "shape")})
+
+shown("patch.ids", sign("time", "buy", sides=each_patch("patch")))
+shown("patch.cost", sign("buttons", "buy", sides=each_patch("patch")))
+shown("patch.time", sign("time", "buy", sides=each_patch("patch")))
+shown(
+    "patch.income",
+    sign("income", "buy", sides=each_patch("patch")),
+    sign("buttons", "payday", sides=each_patch("owns"), unless="income"),
+)
+shown("patch.shape", sign("denied", "buy", sides=each_patch("patch")))
+shown(
+    "patch.shape",
+    sign("listed", sides=each_patch("patch")),
+    sign("allowed", "place.whole-shape", sides=each_patch("patch")),
+)
+hinted("patch.cost", sign("denied", "whole"), sign("allowed", "buy.afford"), sign("allowed", "buy.pay-first"))
+
+
+@fitted
+def figures(clue: Clue) -> Iterator[Guess]:
+    if (patch := clue.patch) and clue.difference.seat == clue.seat:
+        for name, gap in (
+            ("cost", -clue.gap("buttons")),
+            ("time", clue.gap("time")),
+            ("income", clue.gap("income")),
+        ):
+            if gap and getattr(patch, name) + gap >= 0:
+                yield (name, patch.id), getattr(patch, name) + gap
+    if clue.paydays and (gap := clue.gap("buttons")) and not gap % clue.paydays:
+        played = zip(clue.referee.states, clue.referee.moves[: clue.difference.ply], strict=False)
+        for number in (
+            move.patch for state, move in played if isinstance(move, Buy) and state.turn == clue.seat
+        ):
+            if (income := clue.rules.patch[number].income + gap // clue.paydays) >= 0:
+                yield ("income", number), income
+    if (
+        patch
+        and clue.field in ("turn", "leather_due")
+        and isinstance(end := clue.view.players[clue.seat].time, int)
+    ):
+        # While leather is due the token is not compared, but where it is reported is still a good guess.
+        yield ("time", patch.id), max(0, end - clue.span[0])
+
+
+@fitted
+def prices_and_shapes_from_legality(clue: Clue) -> Iterator[Guess]:
+    move, patch = clue.difference.move, clue.patch
+    if patch and clue.field == "quilt" and isinstance(rows := clue.difference.actual, tuple):
+        if sewn := set(quilt_of(rows).cells()).difference(clue.before.players[clue.seat].quilt.cells()):
+            yield ("shape", patch.id), shape_from(sewn)
+    if not (patch and isinstance(move, Buy)):
+        return
+    state = clue.referee.states[clue.difference.ply]
+    buttons = state.players[state.turn or 0].buttons
+    listed = clue.reply.texts if isinstance(clue.reply, Listed) else [str(move)] * (clue.field == "allowed")
+    example = next((parse_move(text) for text in listed if text.startswith(f"buy {patch.id} ")), None)
+    if isinstance(example, Buy) and all(map(on_quilt, example.cells)):
+        yield ("shape", patch.id), shape_from(example.cells)
+    if clue.field == "allowed" and 0 <= buttons < patch.cost:
+        yield ("cost", patch.id), buttons
+    if clue.field == "denied" and not example:
+        # Beyond this, an opening would have shown the price.
+        if buttons < max(other.cost for other in clue.referee.trace.ruleset.patches) + 5:
+            yield ("cost", patch.id), buttons + 1
+        yield Deviation(
+            "patch.cost" if listed else "patch.shape",
+            f"Patch {patch.id} is never allowed, in any placement that was tried.",
+            {"afford": lambda at: at.patch.id != patch.id and at.usual},
+            f"patch {patch.id}",
+            ("patch.cost", "patch.shape", "patch.ids"),
+            is_vague=True,
+        )

@@ -1,0 +1,159 @@
+"""What a run has learnt so far, and how each new batch of games adds to it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from patchwork_ref.conformance.diagnosis.coverage import Coverage
+from patchwork_ref.conformance.diagnosis.fit import Change, Fit
+from patchwork_ref.conformance.diagnosis.history import History, by_majority
+from patchwork_ref.conformance.diagnosis.symptoms import signs_of, symptom
+from patchwork_ref.conformance.play.evidence import Trace
+from patchwork_ref.conformance.play.referee import Referee
+from patchwork_ref.conformance.play.session import Session
+from patchwork_ref.conformance.report import Failure
+from patchwork_ref.conformance.suite.cases import Case
+from patchwork_ref.conformance.suite.generate import record_of
+from patchwork_ref.conformance.suite.questions import Questioner
+from patchwork_ref.conformance.suite.steer import adapted, states_of
+from patchwork_ref.conformance.variant import Match, Variant, carried_over
+from patchwork_ref.formats.records import Record
+from patchwork_ref.game.ruleset import Ruleset
+
+# Past this many games, one is kept only if it shows something new, so that a long run's memory stays flat.
+MAX_KEPT = 1200
+# How often a game that went astray is played again, under what has been learnt since.
+RETRIES = 4
+
+
+class StartAgain(Exception):
+    """Something spoils the evidence, and from now on will not be provoked."""
+
+    def __init__(self, failure: Failure | None = None) -> None:
+        self.failure = failure
+
+
+class Inquiry:
+    def __init__(
+        self,
+        session: Session,
+        history: History,
+        rulesets: Sequence[Ruleset],
+        variant: Variant,
+        preferred: Sequence[str],
+        is_withheld: Callable[[Change], bool],
+        on_game: Callable[[Trace], None],
+    ) -> None:
+        self.session, self._history, self._rulesets, self._on_game = session, history, rulesets, on_game
+        self.fit = Fit(session.referee, variant, preferred, is_withheld)
+        self.replies = self.unexplained_in_dropped = 0
+        self._questioners = {ruleset.name: Questioner() for ruleset in rulesets}
+        self._coverage: Coverage | None = self._new_coverage()
+        self._kinds_kept: set[object] = set()
+        self._seats = len(session.dialect.seats)
+
+    @property
+    def variant(self) -> Variant:
+        return self.fit.variant
+
+    @property
+    def coverage(self) -> Coverage:
+        if self._coverage is None:
+            self._coverage = self._new_coverage()
+            for referee in self.fit.referees.values():
+                self._coverage.add(referee)
+        return self._coverage
+
+    def forget_coverage(self) -> None:
+        self._coverage = None
+
+    def carry_over(self, source: Ruleset, target: Ruleset) -> None:
+        table = carried_over(source, self.variant.table(source), self.variant.table(target))
+        if table != self.variant.table(target):
+            self.fit.variant, self._coverage = self.variant.with_table(table), None
+
+    def question(self, match: Match, ruleset: Ruleset) -> Case:
+        return self._questioners[ruleset.name].case(record_of(match, ruleset), states_of(match))
+
+    def play(self, games: Iterable[Record]) -> None:
+        """Plays the games as nearly as the engine can, and again if what they taught lets it come nearer."""
+        session = self.session
+        for attempt in range(RETRIES + 1):
+            known = self.variant, len(session.avoided), len(session.untried), len(session.features)
+            sent: list[tuple[Record, Case]] = []
+
+            def cases(
+                games: Iterable[Record] = games, sent: list[tuple[Record, Case]] = sent
+            ) -> Iterator[Case]:
+                for game in games:
+                    sent.append(
+                        (game, self.question(adapted(game, game.ruleset, self.variant), game.ruleset))
+                    )
+                    yield sent[-1][1]
+
+            traces = [self.add(referee) for referee in session.play_all(cases(), self.variant)]
+            self.learn()
+            has_learnt = known != (
+                self.variant,
+                len(session.avoided),
+                len(session.untried),
+                len(session.features),
+            )
+            games = [
+                game
+                for (game, case), trace in zip(sent, traces, strict=False)
+                if (has_learnt and self._went_astray(trace, case))
+                or (not attempt and trace.broke_down and not trace.replies)
+            ]
+            if not games or session.stopped:
+                return
+            self._questioners[games[0].ruleset.name] = Questioner(attempt + 1)
+
+    def add(self, referee: Referee) -> Trace:
+        trace = referee.trace
+        if referee.differences and self._history.is_random:
+            trace = by_majority(self.session, trace)
+            referee = self.session.referee(self.variant, trace).hear_all()
+        self._on_game(trace)
+        if len(self.session.dialect.seats) > self._seats:
+            raise StartAgain
+        self.replies += len(referee.plies)
+        if len(self.fit.referees) < MAX_KEPT or self._is_news(referee):
+            self.fit.add(referee)
+        else:
+            self.unexplained_in_dropped += len({difference.index for difference in referee.differences})
+        if referee.differences:
+            self._coverage = None
+        elif self._coverage:
+            self._coverage.add(referee)
+        return trace
+
+    def learn(self) -> None:
+        if not self.fit.differing():
+            return
+        if self.fit.improve():
+            self._coverage = None
+        if failure := self._history.spoiler(self.fit):
+            raise StartAgain(failure)
+        for referee in self.fit.differing():
+            last = referee.trace.asks[len(referee.plies) - 1]
+            if (
+                referee.is_lost
+                and last.kind == "probe"
+                and referee.differences[0].index == len(referee.plies) - 1
+            ):
+                self.session.avoided.add(last.probes[0].kind)
+
+    def _went_astray(self, trace: Trace, case: Case) -> bool:
+        referee = self.fit.referees.get(trace)
+        return referee is not None and referee.moves != list(case.record.moves)
+
+    def _is_news(self, referee: Referee) -> bool:
+        name = referee.trace.ruleset.name
+        found = (symptom(referee, difference) for difference in referee.differences)
+        kinds = {(name, rule, sign.field) for each in found for rule, sign in signs_of(each, ())}
+        kinds |= {(name, difference.field) for difference in referee.differences}
+        is_news = not kinds <= self._kinds_kept
+        self._kinds_kept |= kinds
+        return is_news
+
+    def _new_coverage(self) -> Coverage:
+        return Coverage([self.variant.table(ruleset) for ruleset in self._rulesets], self.session.features)

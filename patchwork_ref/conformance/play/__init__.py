@@ -1,0 +1,1 @@
+"""Playing games against an engine, and the evidence that comes back."""

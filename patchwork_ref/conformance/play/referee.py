@@ -1,0 +1,201 @@
+"""Compares an engine's replies with those of a variant.
+
+After a difference it carries on from what the engine reported, so one slip is one difference. It stops when the
+engine accepts a move that the rules forbid in the engine's own position, since nothing says what follows that.
+"""
+
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec import UNSET
+
+from patchwork_ref.conformance.parts import STANDARD
+from patchwork_ref.conformance.play.evidence import Ask, Listed, Reply, Trace
+from patchwork_ref.conformance.tags import Turn, turns_of
+from patchwork_ref.conformance.variant import RESULT, Variant
+from patchwork_ref.formats.notation import parse_move
+from patchwork_ref.formats.states import Mismatch, StateView, mismatches
+from patchwork_ref.game.moves import Buy, Leather, Move
+from patchwork_ref.game.quilt import Quilt, Shape, quilt_of
+from patchwork_ref.game.refusals import broken_rule
+from patchwork_ref.game.state import State
+from patchwork_ref.game.steps import RULES
+
+
+class Difference(NamedTuple):
+    """In reply number `index`, after `ply` moves. The field is one of a state's, or `denied` or `allowed`.
+
+    Those two concern a `move`. For a list, `extent` says whether all placements of its patch are missing.
+    """
+
+    index: int  # type: ignore[assignment]
+    ply: int
+    field: str
+    seat: int | None
+    expected: object
+    actual: object
+    move: Move | None = None
+    extent: str = ""
+
+    @property
+    def site(self) -> Hashable:
+        return self.index, self.field, self.seat, self.move and group_of(self.move)
+
+    @property
+    def path(self) -> str:
+        return self.field if self.seat is None else f"players[{self.seat}].{self.field}"
+
+
+def group_of(move: Move) -> Hashable:
+    return move.patch if isinstance(move, Buy) else type(move)
+
+
+class Referee:
+    """`states` follow the engine, and `due` holds what each of the `moves` should have led to."""
+
+    def __init__(self, variant: Variant, trace: Trace, rejects: bool, drawn: dict[int, Shape]) -> None:
+        self.trace, self._rejects = trace, rejects
+        self.match = variant.start(trace.ruleset, trace.circle, trace.is_dealt)
+        self.match.drawn, self._steps = drawn, variant.steps
+        self._always_scores = not RESULT.isdisjoint(variant.steps)
+        self.moves: list[Move] = []
+        self.states, self.due = [self.match.state], [self.match.state]
+        self.differences: list[Difference] = []
+        # For each reply that was judged, how many moves had been played by then.
+        self.plies: list[int] = []
+        self.is_lost = False
+
+    def hear_all(self, stop: int | None = None, only_last_question: bool = False) -> "Referee":
+        asks, replies = self.trace.asks, self.trace.replies
+        last = len(replies) if stop is None else min(stop, len(replies))
+        for index in range(len(self.plies), last):
+            if self.is_lost:
+                break
+            if only_last_question and index < last - 1 and not isinstance(replies[index], StateView):
+                self.plies.append(len(self.moves))
+            else:
+                self.hear(asks[index], replies[index])
+        return self
+
+    def hear(self, ask: Ask, reply: Reply) -> None:
+        if ask.move is not None:
+            move = self._understood(ask.move) if "convention" in self._steps else ask.move
+            self._hear_move(move, reply)
+        elif isinstance(reply, Listed):
+            self._hear_list(reply)
+        elif isinstance(reply, StateView):
+            self._hear_state(reply)
+        self.plies.append(len(self.moves))
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        return turns_of(self.moves, self.states, self.due)
+
+    def _differ(self, field: str, expected: object, actual: object, move: Move, extent: str = "") -> None:
+        self.differences.append(
+            Difference(len(self.plies), len(self.moves), field, None, expected, actual, move, extent)
+        )
+
+    def _understood(self, move: Move) -> Move:
+        self.match.asking, self.match.playing = "play", move
+        way, table = self.match.convention(self.match.state), self.match.state.ruleset.patch
+        if isinstance(move, Leather):
+            return Leather(way.corner(*move.cell))
+        if isinstance(move, Buy) and move.patch in table:
+            shape = self.match.drawn.get(move.patch) or self.trace.ruleset.patch[move.patch].shape
+            if parts := STANDARD.parts(shape, move.cells):
+                return Buy(move.patch, way.cells(shape, parts))
+        return move
+
+    def _hear_move(self, move: Move, reply: Reply) -> None:
+        match = self.match
+        legal = RULES.allows(match.state, move)
+        allowed = match.accepts(move) if match.variant.limits_moves else legal
+        if not isinstance(reply, StateView):
+            if allowed:
+                self._differ("denied", "accepted", "refused", move)
+            return
+        # An engine without `rejects` need not check anything.
+        if not allowed and (legal or self._rejects):
+            self._differ("allowed", "refused", "accepted", move)
+        if not legal:
+            self.is_lost = True
+            return
+        state = match.go(move)
+        self.moves.append(move)
+        self.states.append(state)
+        self.due.append(state)
+        self._hear_state(reply)
+
+    def _hear_state(self, view: StateView) -> None:
+        match = self.match
+        state = match.shown(match.state) if "shown" in self._steps else match.state
+        result = match.result() if state.turn is None or self._always_scores else (None, None)
+        if wrong := mismatches(state, result, view):
+            self.differences += [Difference(len(self.plies), len(self.moves), *item) for item in wrong]
+            self.states[-1] = match.state = _as_reported(match.state, wrong, view)
+
+    def _hear_list(self, listed: Listed) -> None:
+        match, state = self.match, self.match.state
+        match.asking, match.playing = "moves", None
+        choices, way = match.legal_moves(state), match.convention(state)
+        fitting = tuple(d for d in match.variant.deviations if "fit" in d.steps or "fit_leather" in d.steps)
+        key = choices.key, way, fitting and (fitting, state.players)
+        if key not in listed.compared:
+            ours = set(map(str, match.listed() if fitting else choices))
+            theirs = set(listed.reread(way) if listed.reread and way != STANDARD else listed.texts)
+            extra = [
+                move for move in map(parse_move, sorted(theirs - ours)) if not match.accepts(move, "moves")
+            ]
+            listed.compared[key] = _samples(state, ours - theirs, extra)
+            if ours != theirs:
+                whole = {_kind(text) for text in ours}.difference(map(_kind, theirs))
+                listed.compared[key, "whole"] = (
+                    [m for m in listed.compared[key][0] if _kind(str(m)) in whole],
+                    [],
+                )
+        missing, extra = listed.compared[key]
+        for move in missing:
+            extent = "whole" if move in listed.compared[key, "whole"][0] else "part"
+            self._differ("denied", "listed", "not listed", move, extent)
+        for move in extra:
+            self._differ("allowed", "not listed", "listed", move)
+
+
+def _kind(text: str) -> str:
+    return text[: text.index(" ", 4)] if text[0] == "b" else text[0]
+
+
+def _samples(state: State, missing: set[str], extra: Sequence[Move]) -> tuple[list[Move], list[Move]]:
+    """One move stands for each patch: the others would be a hundred times the work, and say little more."""
+    groups: dict[str, list[str]] = {}
+    for text in sorted(missing):
+        groups.setdefault(_kind(text), []).append(text)
+    picked = [
+        parse_move(texts[(len(texts) * 3 + len(missing)) // 7 % len(texts)]) for texts in groups.values()
+    ]
+    surplus: dict[Hashable, list[Move]] = {}
+    for move in extra:
+        surplus.setdefault(group_of(move), []).append(move)
+    return picked, [
+        max(moves[::5], key=lambda move: not broken_rule(state, move)) for moves in surplus.values()
+    ]
+
+
+def _as_reported(state: State, wrong: Sequence[Mismatch], view: StateView) -> State:
+    players = list(state.players)
+    for field, seat, _, actual in wrong:
+        if seat is not None:
+            value = quilt_of(actual) if isinstance(actual, tuple) else actual
+            assert isinstance(value, int | Quilt)
+            players[seat] = players[seat]._replace(**{field: value})  # type: ignore[arg-type]
+        elif field == "leather_due":
+            state = state._replace(leather_in_hand=int(actual is True))
+        elif field == "turn" and view.leather_due is UNSET:
+            state = state._replace(turn=view.turn, leather_in_hand=0)  # type: ignore[arg-type]
+        elif field in ("turn", "tile", "leather") or (
+            field == "circle" and state.ruleset.patch.keys() >= {*view.circle}
+        ):  # type: ignore[misc]
+            state = state._replace(**{field: actual})  # type: ignore[arg-type]
+    return state._replace(players=(players[0], players[1]))

@@ -1,0 +1,200 @@
+"""How one engine speaks: its ids, its table and its moves in parts. All else in the runner uses ours."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+import msgspec
+from msgspec import UNSET
+
+from patchwork_ref.conformance.parts import STANDARD, Convention, Parts, corner_of
+from patchwork_ref.conformance.protocol.messages import Breach, Hello, MoveParts, Outcome, decode
+from patchwork_ref.conformance.protocol.pairing import Entry, pair, read_table
+from patchwork_ref.formats.errors import InputError, excerpt
+from patchwork_ref.formats.notation import parse_move
+from patchwork_ref.formats.rulesets import builtin_rulesets, is_builtin, ruleset_to_json
+from patchwork_ref.formats.states import PatchId, StateView
+from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move, cells_of
+from patchwork_ref.game.quilt import Cell, Shape
+from patchwork_ref.game.ruleset import Patch, Ruleset
+
+# Stands for any id that the engine's table does not have.
+UNKNOWN = 0
+
+
+class Dialect:
+    """`ruleset` is the one that a declared table describes. Raises `Breach` for a malformed table."""
+
+    def __init__(self, hello: Hello, ruleset: Ruleset) -> None:
+        self.in_parts = "parts" in hello.features
+        self.sending = self.reading = STANDARD
+        # For `turn`, `tile` and `winner`: what the engine means by numbers that are not ours.
+        self.seats: dict[str, dict[object, int | None]] = {}
+        self.entries = {} if hello.patches is None else _paired(ruleset, read_table(hello.patches))
+        self.declared = ruleset
+        if self.entries:
+            patches = (Patch(n, e.cost, e.time, e.income, e.shape) for n, e in sorted(self.entries.items()))
+            self.declared = replace(ruleset, patches=tuple(patches))
+        self.ids = {number: entry.id for number, entry in self.entries.items()}
+        self._ours: dict[PatchId, int] = {}
+        for number, theirs in self.ids.items():
+            self._ours |= {theirs: number, str(theirs): number, str(theirs).lower(): number}
+        self._is_renumbered = any(number != theirs for number, theirs in self.ids.items())
+        self._requests: dict[tuple[str, Convention], str] = {}
+        self._texts: dict[str, str] = {}
+        self._placed: dict[tuple[MoveParts, Convention, int], str] = {}
+
+    def shape(self, ruleset: Ruleset, patch: int) -> Shape | None:
+        """The drawing that `flip` and `turns` start from."""
+        found = self.entries.get(patch) or ruleset.patch.get(patch)
+        return found.shape if found else None
+
+    def circle(self, circle: tuple[int, ...]) -> tuple[int, ...]:
+        """Without the patches that the engine lacks, and with its extra ones just before the last."""
+        if not self.ids or self.ids.keys() == set(circle):
+            return circle
+        kept = [patch for patch in circle if patch in self.ids]
+        return (*kept[:-1], *(patch for patch in self.ids if patch not in circle), *kept[-1:])
+
+    def opening(self, ruleset: Ruleset, circle: Sequence[int] | None) -> str:
+        request: dict[str, object] = {"cmd": "deal" if circle is None else "start", "ruleset": ruleset.name}
+        if circle is not None:
+            request["circle"] = [self.ids.get(patch, patch) for patch in circle]
+        if not is_builtin(ruleset):
+            request["rules"] = rules = ruleset_to_json(ruleset)
+            for entry in rules["patches"]:  # type: ignore[attr-defined]
+                entry["id"] = self.ids.get(entry["id"], entry["id"])
+        return json.dumps(request)
+
+    def play(self, ruleset: Ruleset, move: Move, place: int | None) -> str:
+        key = str(move), self.sending
+        if key not in self._requests:
+            self._requests[key] = json.dumps(self._play(ruleset, move))
+        request = self._requests[key]
+        return f'{request[:-1]}, "offer": {place}}}' if self.in_parts and place is not None else request
+
+    def _play(self, ruleset: Ruleset, move: Move) -> dict[str, object]:
+        text, cells, parts = str(move), cells_of(move), dict[str, object]()
+        if isinstance(move, Buy):
+            theirs = parts["patch"] = self.ids.get(move.patch, move.patch)
+            text = " ".join(["buy", str(theirs), *map(str, cells)])
+        if not self.in_parts:
+            return {"cmd": "play", "move": text}
+        if cells:
+            parts |= {"cells": cells, **self.sending.corner(*corner_of(cells))._asdict()}
+        shape = self.shape(ruleset, move.patch) if isinstance(move, Buy) else None
+        if shape and (way := self.sending.parts(shape, cells)):
+            parts |= way._asdict()
+        return {"cmd": "play", "move": text, "action": text.partition(" ")[0], **parts}
+
+    def outcome(self, line: bytes, slips: list[Breach], may_refuse: bool) -> StateView | str:
+        """The state, or the engine's reason for refusing."""
+        outcome = decode(line, Outcome, slips)
+        if may_refuse and outcome.illegal is not None:
+            return outcome.illegal
+        if (view := outcome.state) is None:
+            raise Breach("protocol.reply-fields", f"The reply has no `state`{' or `illegal`' * may_refuse}.")
+        first, second = view.players
+        if UNSET in (view.turn, first.time, first.buttons, second.time, second.buttons):
+            raise Breach(
+                "protocol.reply-fields", "A state needs `turn`, and each player's `time` and `buttons`."
+            )
+        if view.circle is not UNSET:
+            if self._is_renumbered:
+                view = msgspec.structs.replace(
+                    view, circle=tuple([self._ours.get(p, UNKNOWN) for p in view.circle])
+                )
+            elif str in map(type, view.circle):
+                message = "`circle` holds text, but the engine declared no table with such ids."
+                raise Breach("protocol.reply-fields", message)
+        if self.seats or not _SEATS.issuperset((view.turn, view.tile, view.winner)):
+            view = self._with_our_seats(view, slips)
+        return view
+
+    def _with_our_seats(self, view: StateView, slips: list[Breach]) -> StateView:
+        # A winner that is neither player, on equal or unreported scores, is a draw and so a matter of scoring.
+        decided = isinstance(view.scores, tuple) and view.scores[0] != view.scores[1]
+        changes = {}
+        for field in ("turn", "tile", "winner"):
+            value, known = getattr(view, field), self.seats.get(field, {})
+            may_be_draw = field == "winner" and view.turn is None and not decided
+            if value not in _SEATS and value not in known and not may_be_draw:
+                advice = "Are your players numbered from 1?" if value == 2 else "Nobody is written as null."
+                message = f"`{field}` is {value}, but the players are 0 and 1. {advice}"
+                slips.append(Breach("protocol.player-numbers", message))
+                self.seats[field] = known = known | ({0: None, 1: 0, 2: 1} if value == 2 else {value: None})
+            changes[field] = known.get(value, value)
+        return msgspec.structs.replace(view, **changes)
+
+    def texts(self, items: Sequence[str]) -> list[str]:
+        """Listed moves as we write them. There are few, and each is listed often."""
+        try:
+            return list(map(self._texts.__getitem__, items))
+        except KeyError:
+            self._texts |= {text: str(self._parsed(text)) for text in set(items).difference(self._texts)}
+            return self.texts(items)
+
+    def _parsed(self, text: str) -> Move:
+        kind, theirs, *rest = [*text.split(None, 2), "", ""]
+        if self.ids and kind.lower() == "buy":
+            text = f"buy {self._ours.get(theirs.lower(), UNKNOWN)} {rest[0]}"
+        try:
+            return parse_move(text)
+        except InputError as error:
+            raise Breach("protocol.reply-fields", f"In the list of moves, {error}.") from None
+
+    def assembled(self, item: MoveParts, ruleset: Ruleset, circle: Sequence[int], way: Convention) -> str:
+        """A move that was listed in parts, as we write it."""
+        number = UNKNOWN
+        if item.patch is not None:
+            number = (
+                self._ours.get(item.patch, UNKNOWN) if self.ids or isinstance(item.patch, str) else item.patch
+            )
+        elif item.offer is not None and 0 <= item.offer < len(circle):
+            number = circle[item.offer]
+        key = item, way, number
+        if key not in self._placed:
+            self._placed[key] = str(_assemble(item, number, self.shape(ruleset, number), way))
+        return self._placed[key]
+
+
+_SEATS = frozenset([0, 1, None, UNSET])
+
+
+def _assemble(item: MoveParts, number: int, shape: Shape | None, way: Convention) -> Move:
+    if item.action == "advance":
+        return ADVANCE
+    cells = tuple(Cell(*cell) for cell in item.cells or ())
+    if not cells and item.row is not None and item.column is not None:
+        cells = (way.corner(item.row, item.column),)
+        if item.action == "buy" and shape:
+            cells = way.cells(shape, Parts(item.row, item.column, bool(item.flip), item.turns or 0))
+    problem = ""
+    if not cells:
+        problem = "needs `cells`, or `row` and `column`"
+    elif item.action == "buy" and item.patch is None and item.offer is None:
+        problem = "needs `patch` or `offer`"
+    elif item.action == "leather" and len(cells) > 1:
+        problem = "has more than one cell"
+    if problem:
+        given = {key: value for key, value in msgspec.to_builtins(item).items() if value is not None}
+        raise Breach(
+            "protocol.reply-fields", f"In the list of moves, {excerpt(json.dumps(given))} {problem}."
+        )
+    # The notation ends at these, and any cell beyond them is just as far off the quilt.
+    cells = tuple(Cell(min(max(r, -1), 99), c if 0 <= c < 26 else 25) for r, c in cells)
+    return Buy(max(number, UNKNOWN), cells) if item.action == "buy" else Leather(cells[0])
+
+
+def _paired(ruleset: Ruleset, entries: list[Entry]) -> dict[int, Entry]:
+    """Pairs with the edition that the table is nearest to. An extra patch gets an id after ours."""
+
+    def distance(edition: Ruleset) -> int:
+        figures = {(p.cost, p.time, p.income, f) for p in edition.patches for f in p.shape.orientations}
+        return sum((e.cost, e.time, e.income, e.shape.cells) not in figures for e in entries)
+
+    editions = [ruleset, *(other for other in builtin_rulesets().values() if is_builtin(ruleset))]
+    pairs = pair(min(editions, key=distance).patches, entries)
+    extra = (entry for entry in entries if entry not in pairs.values())
+    return pairs | dict(zip(count(max(ruleset.patch) + 1), extra))

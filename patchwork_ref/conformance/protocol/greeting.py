@@ -1,0 +1,56 @@
+"""What an engine's `hello` means for a run: which rulesets, which ids, and which figures it claims."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from patchwork_ref.conformance.protocol.client import Client
+from patchwork_ref.conformance.protocol.dialect import Dialect
+from patchwork_ref.conformance.protocol.messages import HELLO, PROTOCOL, Breach, Hello
+from patchwork_ref.conformance.protocol.transport import CannotRun
+from patchwork_ref.conformance.variant import REFERENCE, Variant, carried_over
+from patchwork_ref.formats.errors import excerpt
+from patchwork_ref.formats.rulesets import builtin_rulesets, is_builtin, load_ruleset, ruleset_name
+from patchwork_ref.game.ruleset import Ruleset
+
+
+@dataclass(frozen=True)
+class Greeting:
+    rulesets: list[Ruleset]
+    dialect: Dialect
+    # The declared table, as figures for each ruleset.
+    variant: Variant
+    undeclared: list[str]
+    # False if the reply was malformed, so that nothing can be played.
+    is_sound: bool
+
+
+def greet(clients: Sequence[Client], chosen: Sequence[Ruleset]) -> Greeting:
+    is_sound, hello = all(client.greet() for client in clients), clients[0].hello
+    names = [ruleset_name(name) for name in hello.rulesets]
+    rulesets = list(chosen) or [ruleset for name, ruleset in builtin_rulesets().items() if name in names]
+    if not rulesets:
+        listed = excerpt(", ".join(hello.rulesets)) or "none"
+        raise CannotRun(
+            f"the engine declares no built-in ruleset (it has {listed}); choose one with --ruleset"
+        )
+    known = builtin_rulesets() | {ruleset_name(ruleset.name): ruleset for ruleset in rulesets}
+    described = known.get(names[0] if names else "") or load_ruleset()
+    if any(
+        not is_builtin(r) and r != described and r.patch.keys() != described.patch.keys() for r in rulesets
+    ):
+        # The file has patches of its own, which the engine's table says nothing of.
+        hello = replace(hello, patches=None)
+    try:
+        dialect = Dialect(hello, described)
+    except Breach as breach:
+        breach.request = HELLO
+        clients[0].breaches[breach.rule], is_sound = breach, False
+        dialect = Dialect(Hello(PROTOCOL), described)
+    variant = REFERENCE
+    for ruleset in rulesets if dialect.entries else ():
+        if (table := carried_over(described, dialect.declared, ruleset)) != ruleset:
+            variant = variant.with_table(table)
+    undeclared = [ruleset.name for ruleset in rulesets if ruleset_name(ruleset.name) not in names]
+    return Greeting(rulesets, dialect, variant, undeclared, is_sound)

@@ -1,0 +1,110 @@
+"""Reads an engine's own patch table, and pairs its entries with ours."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations, product
+
+from patchwork_ref.conformance.protocol.messages import Breach, TableEntry
+from patchwork_ref.formats.errors import InputError, excerpt
+from patchwork_ref.formats.jsonstream import convert
+from patchwork_ref.formats.rulesets import MAX_PATCHES
+from patchwork_ref.formats.states import PatchId
+from patchwork_ref.game.quilt import SIDE, Shape, shape_from, shape_of
+from patchwork_ref.game.ruleset import Patch
+
+# Further apart than this, an entry is another patch and not a wrong copy: it shares no figure, or only one
+# and nothing like the shape.
+MAX_DISTANCE = 4.5
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: PatchId
+    cost: int
+    time: int
+    income: int
+    shape: Shape
+
+
+def read_table(items: Sequence[object]) -> list[Entry]:
+    """Leaves out leather. Raises `Breach`."""
+    entries: dict[str, Entry] = {}
+    if len(items) > 2 * MAX_PATCHES:
+        raise Breach("protocol.reply-fields", f"`patches` has over {2 * MAX_PATCHES} entries.")
+    for number, item in enumerate(items, 1):
+        try:
+            if entry := _entry(item):
+                if str(entry.id).lower() in entries:
+                    raise InputError("an earlier entry has the same id")
+                entries[str(entry.id).lower()] = entry
+        except InputError as error:
+            name = (
+                f", with the id {excerpt(repr(item['id']))},"
+                if isinstance(item, dict) and "id" in item
+                else ""
+            )
+            raise Breach(
+                "protocol.reply-fields", f"Entry {number} of `patches`{name} is malformed: {error}."
+            ) from None
+    if not entries:
+        raise Breach(
+            "protocol.reply-fields", "`patches` has no patch. Leave it out to use our table and ids."
+        )
+    return list(entries.values())
+
+
+def _entry(item: object) -> Entry | None:
+    raw = convert(item, TableEntry)
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,100}", str(raw.id)):
+        raise InputError("an id is an integer, or up to 100 letters, digits, _ and -")
+    if "#" not in "".join(raw.shape) or "\n" in "".join(raw.shape):
+        raise InputError("its shape needs rows of # and ., with at least one #")
+    shape = shape_from(shape_of(raw.shape).cells)
+    if max(len(shape.rows), len(shape.rows[0])) > SIDE:
+        raise InputError("its shape is larger than the quilt")
+    return Entry(raw.id, raw.cost, raw.time, raw.income, shape) if len(shape.cells) > 1 else None
+
+
+@cache
+def _shape_distance(ours: Shape, theirs: Shape) -> float:
+    """A cell that is added, missing or moved is a likelier slip than a whole other shape."""
+    if theirs.cells in ours.orientations:
+        return 0
+    cells = set(ours.cells)
+    common = max(
+        len(cells.intersection((row + down, column + right) for row, column in figure))
+        for figure in theirs.orientations
+        for down, right in product((-1, 0, 1), repeat=2)
+    )
+    return min(3, 0.6 + 0.7 * (max(len(cells), len(theirs.cells)) - common))
+
+
+def _distance(patch: Patch, entry: Entry) -> float:
+    gaps = [abs(patch.cost - entry.cost), abs(patch.time - entry.time), abs(patch.income - entry.income)]
+    return _shape_distance(patch.shape, entry.shape) + sum(1 + min(gap, 10) / 100 for gap in gaps if gap)
+
+
+def pair(patches: Sequence[Patch], entries: Sequence[Entry]) -> dict[int, Entry]:
+    """For each of our ids, its entry. It takes the nearest pairs first, then swaps while that helps."""
+    exact = {(p.cost, p.time, p.income, figure): p for p in patches for figure in p.shape.orientations}
+    pairs: dict[int, Entry] = {}
+    for entry in entries:
+        if patch := exact.get((entry.cost, entry.time, entry.income, entry.shape.cells)):
+            pairs.setdefault(patch.id, entry)
+    if len(pairs) == min(len(patches), len(entries)):
+        return pairs
+    # A wrong entry may equal its twin, so exact pairs are not final.
+    far = {(p.id, e): _distance(p, e) for p in patches for e in entries}
+    for (number, entry), _ in sorted(far.items(), key=lambda item: item[1]):
+        if number not in pairs and entry not in pairs.values():
+            pairs[number] = entry
+    improved = True
+    while improved:
+        improved = False
+        for one, other in combinations(pairs, 2):
+            a, b = pairs[one], pairs[other]
+            if far[one, b] + far[other, a] < far[one, a] + far[other, b] - 1e-9:
+                pairs[one], pairs[other], improved = b, a, True
+    return {number: entry for number, entry in pairs.items() if far[number, entry] <= MAX_DISTANCE}

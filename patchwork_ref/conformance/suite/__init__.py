@@ -1,0 +1,1 @@
+"""Which games to play: shipped, generated and steered."""

@@ -1,0 +1,86 @@
+"""Seeded legal games. Random play never earns the tile, so some styles pack tightly."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import TypeVar
+
+from patchwork_ref.conformance.variant import REFERENCE, Match, Variant
+from patchwork_ref.formats.records import Record
+from patchwork_ref.game.moves import Advance, Move, cells_of
+from patchwork_ref.game.quilt import CELLS, EMPTY, Cells, squares
+from patchwork_ref.game.ruleset import Ruleset
+from patchwork_ref.game.setup import shuffled_circle
+from patchwork_ref.game.state import State
+
+T = TypeVar("T")
+Style = Callable[[State, Sequence[Move], Random], Move]
+
+
+def pick(items: Sequence[T], rng: Random) -> T:
+    # Unlike `choice`, `random()` gives the same stream in every version of Python.
+    return items[int(rng.random() * len(items))]
+
+
+def uniform(state: State, moves: Sequence[Move], rng: Random) -> Move:
+    return pick(moves, rng)
+
+
+def thrifty(state: State, moves: Sequence[Move], rng: Random) -> Move:
+    """Often advances, and so comes to afford the dear patches."""
+    return moves[0] if rng.random() < 0.4 and isinstance(moves[0], Advance) else pick(moves, rng)
+
+
+def packing_into(target: Cells) -> Style:
+    """Keeps the edge of the target's empty part short, which leaves few holes."""
+    outside = EMPTY.covering(CELLS).without(target)
+
+    def style(state: State, moves: Sequence[Move], rng: Random) -> Move:
+        taken = state.players[state.turn or 0].quilt.covering(tuple(outside.cells()))
+        placings = [(cells, move) for move in moves if (cells := cells_of(move))]
+        if not placings:
+            return moves[0]
+        costs = taken.looseness([cells for cells, _ in placings])
+        least = min(costs)
+        return pick([move for cost, (_, move) in zip(costs, placings, strict=True) if cost == least], rng)
+
+    return style
+
+
+def packing(ruleset: Ruleset, rng: Random) -> Style:
+    return packing_into(pick([CELLS, *squares(ruleset.tile_side)], rng))
+
+
+def any_style(ruleset: Ruleset, rng: Random) -> Style:
+    return pick((uniform, thrifty, packing(ruleset, rng)), rng)
+
+
+def longest_game(ruleset: Ruleset) -> int:
+    """No true game is longer. One under deviations may never end."""
+    return 2 * ruleset.last_space + len(ruleset.leather) + len(ruleset.patches)
+
+
+def play_on(match: Match, styles: Sequence[Style], rng: Random) -> Match:
+    """Plays to the end, each seat in its own style."""
+    while len(match.past) < longest_game(match.state.ruleset) and (moves := match.options()):
+        match.go(styles[match.state.turn or 0](match.state, moves, rng))
+    return match
+
+
+def resumed(game: Record, variant: Variant = REFERENCE, dealt: bool = False) -> Match:
+    match = variant.start(game.ruleset, game.circle, dealt)
+    for move in game.moves:
+        match.go(move)
+    return match
+
+
+def record_of(match: Match, ruleset: Ruleset) -> Record:
+    return Record(ruleset, match.circle, tuple(move for _, move in match.past))
+
+
+def play_out(start: Record, styles: Sequence[Style], rng: Random) -> Record:
+    return record_of(play_on(resumed(start), styles, rng), start.ruleset)
+
+
+def generated_game(ruleset: Ruleset, rng: Random, variant: Variant = REFERENCE) -> Record:
+    match = variant.start(ruleset, shuffled_circle(variant.table(ruleset), rng))
+    return record_of(play_on(match, (any_style(ruleset, rng), any_style(ruleset, rng)), rng), ruleset)

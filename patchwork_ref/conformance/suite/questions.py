@@ -1,0 +1,85 @@
+"""Where in a game to ask for the list of moves, and to try illegal ones."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from random import Random
+
+from patchwork_ref.conformance.suite.cases import Case
+from patchwork_ref.conformance.suite.probes import Probe, probes
+from patchwork_ref.formats.records import Record
+from patchwork_ref.formats.rulebook import rules
+from patchwork_ref.game.moves import Move
+from patchwork_ref.game.refusals import broken_rule
+from patchwork_ref.game.rules import legal_moves, offer
+from patchwork_ref.game.state import State
+
+LISTED_SHARE = 0.05
+PROBED_SHARE = 0.02
+# Each kind of position is asked about this often.
+REPEATS = 2
+# A list this long may be more than an engine has room for.
+LONG_LIST = 1024
+
+
+class Questioner:
+    def __init__(self, seed: int = 0) -> None:
+        self._met: Counter[object] = Counter()
+        self._rng = Random(seed)
+
+    def case(self, game: Record, states: Sequence[State]) -> Case:
+        listed, tried = set(), {}
+        for index, state in enumerate(states):
+            chance = self._rng.random()
+            for key in _novelties(states[0], state):
+                if self._met[key] < REPEATS:
+                    self._met[key] += 1
+                    chance = 0
+            if chance < LISTED_SHARE:
+                listed.add(index)
+            if chance < PROBED_SHARE:
+                tried[index] = probes(state, self._rng)
+        for move in _refusals_in_examples().get((game.circle, len(game.moves)), ()):
+            if rule := broken_rule(states[-1], move):
+                listed.add(len(game.moves))
+                tried.setdefault(len(game.moves), []).append(Probe("example", move, rule))
+        return Case(game, frozenset(listed), tried)
+
+
+@cache
+def _refusals_in_examples() -> dict[tuple[tuple[int, ...], int], list[Move]]:
+    found: dict[tuple[tuple[int, ...], int], list[Move]] = {}
+    for rule in rules().values():
+        for example in rule.examples:
+            moves = found.setdefault((example.record.circle, len(example.record.moves)), [])
+            moves += [move for move, _ in example.refusals]
+    return found
+
+
+def _novelties(setup: State, state: State) -> Iterator[object]:
+    """What makes a position worth a closer look, the first times that it comes up."""
+    ruleset, seat = state.ruleset, state.last_mover if state.turn is None else state.turn
+    time, buttons, income, quilt = state.players[seat]
+    empty = quilt.empty_cells
+    if state.turn is None or state.leather_in_hand:
+        yield "pause", seat, len(state.leather), state.is_over, empty // 20
+        return
+    if empty < 12:
+        yield "crowded", seat, empty
+    if len(state.circle) <= ruleset.offer_size:
+        yield "few left", seat, len(state.circle)
+    if time >= ruleset.last_space - 3:
+        yield "near the end", seat, time
+    if empty > 80 and (count := len(legal_moves(state))) > LONG_LIST:
+        yield "long list", count // 64
+    for place, number in enumerate(offer(state)):
+        spare = buttons - ruleset.patch[number].cost
+        if spare >= -1:
+            yield "patch", number, min(spare, 1)
+        if number == setup.circle[-1]:
+            yield "lap", seat, place
+        if spare < 0:
+            if state.tile == seat and spare >= -ruleset.tile_points:
+                yield "short, with the tile", seat, spare
+            if -spare <= income:
+                yield "short of a payday", seat, time % 6

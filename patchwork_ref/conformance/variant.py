@@ -1,0 +1,293 @@
+"""Patchwork as some engine plays it: the true steps and figures, with some of them replaced."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
+from inspect import signature
+from typing import Any, Literal
+
+from patchwork_ref.conformance.parts import STANDARD, Convention
+from patchwork_ref.formats.rulesets import builtin_rulesets
+from patchwork_ref.game.moves import Buy, Leather, Move
+from patchwork_ref.game.quilt import CELLS, Cell, Cells, Quilt, Shape
+from patchwork_ref.game.ruleset import Patch, Ruleset
+from patchwork_ref.game.state import Player, State
+from patchwork_ref.game.steps import RULES, Steps
+
+Asking = Literal["start", "deal", "play", "moves", "scores", "winner"]
+
+LEGALITY = frozenset(["actions", "offer", "afford", "fit", "fit_leather"])
+RESULT = frozenset(["score", "scores", "winner", "tie"])
+
+
+class Match(Steps):
+    """One game in progress. A replaced step may look at its past, and at what is being asked."""
+
+    def __init__(self, variant: "Variant", ruleset: Ruleset, circle: tuple[int, ...], dealt: bool) -> None:
+        self.variant, self.circle = variant, circle
+        self.past: list[tuple[State, Move]] = []
+        self.playing: Move | None = None
+        # The shapes as the engine declared them.
+        self.drawn: Mapping[int, Shape] = {}
+        self.asking: Asking = "deal" if dealt else "start"
+        self.state = self.set_up(ruleset, circle)
+        if dealt:
+            self.state = self.state._replace(circle=circle)
+
+    def convention(self, state: State) -> Convention:
+        """A step of the adapter: how it reads a move in parts."""
+        return STANDARD
+
+    def shown(self, state: State) -> State:
+        """A step of the adapter: what it reports of a position."""
+        return state
+
+    def leather_of(self, seat: int) -> Cells:
+        return tuple(
+            move.cell for state, move in self.past if isinstance(move, Leather) and state.turn == seat
+        )
+
+    def accepts(self, move: Move, asking: Asking = "play") -> bool:
+        self.asking, self.playing = asking, move
+        return self.allows(self.state, move)
+
+    def can_play(self, move: Move) -> bool:
+        """Games use only moves that both the engine and the rules allow, from the engine's own position."""
+        return RULES.allows(self.state, move) and (not self.variant.limits_moves or self.accepts(move))
+
+    def options(self) -> Sequence[Move]:
+        moves = RULES.legal_moves(self.state)
+        return list(filter(self.accepts, moves)) if self.variant.limits_moves else moves
+
+    def go(self, move: Move) -> State:
+        self.asking, self.playing = "play", move
+        before = self.state
+        self.state = self.make(before, before.turn or 0, move)
+        self.past.append((before, move))
+        return self.state
+
+    def result(self) -> tuple[tuple[int, int] | None, int | None]:
+        self.asking = "scores"
+        scores = self.scores(self.state)
+        self.asking = "winner"
+        return scores, self.winner(self.state)
+
+    def listed(self) -> Iterator[Move]:
+        """The list of moves when `fit` or `fit_leather` is replaced, so that the finders do not apply."""
+        state, actions = self.state, self.actions(self.state)
+        mover = state.players[state.last_mover if state.turn is None else state.turn]
+        yield from (move for move in self.legal_moves(state)[:1] if not isinstance(move, Buy | Leather))
+        if Leather in actions:
+            yield from (Leather(cell) for cell in CELLS if self.fit_leather(state, mover.quilt, cell))
+        for patch in map(state.ruleset.patch.__getitem__, self.offer(state) if Buy in actions else ()):
+            if self.afford(state, mover, patch):
+                for move in patch.purchases.labels.values():
+                    if isinstance(move, Buy) and self.fit(state, mover.quilt, patch, move.cells):
+                        yield move
+
+
+class At:
+    """One call of a replaced step. It has the step's arguments by name; `usual` is what it would have given."""
+
+    match: Match
+    _step: Callable[..., Any]
+    _names: tuple[str, ...]
+    _values: tuple[object, ...]
+
+    state: State
+    ruleset: Ruleset
+    circle: tuple[int, ...]
+    move: Move
+    patch: Patch
+    buyer: Player
+    quilt: Quilt
+    cell: Cell
+    cells: Cells
+    taken: Sequence[int]
+    seat: int
+    aim: int
+    start: int
+    end: int
+    own: int
+    other: int
+    payday: int
+    income: int
+    in_hand: int
+
+    @property
+    def usual(self) -> Any:
+        return self._step(self.match, *self._values)
+
+    def again(self, **changes: object) -> Any:
+        """What the step usually gives for other arguments."""
+        return self._step(self.match, *map(changes.get, self._names, self._values))
+
+    @property
+    def rules(self) -> Ruleset:
+        return self.state.ruleset
+
+    @property
+    def turn(self) -> int:
+        return self.state.turn or 0
+
+    @property
+    def mover(self) -> Player:
+        return self.state.players[self.turn]
+
+    @property
+    def opponent(self) -> Player:
+        return self.state.players[1 - self.turn]
+
+    @property
+    def bought(self) -> Patch | None:
+        move = self.match.playing
+        return self.rules.patch.get(move.patch) if isinstance(move, Buy) else None
+
+
+Replacement = Callable[[At], object]
+
+
+@dataclass(frozen=True)
+class Deviation:
+    """A way to play other than by the rules. `detail` tells apart those that are fitted to one sentence."""
+
+    rule: str
+    sentence: str
+    steps: Mapping[str, Replacement] = field(compare=False)
+    subject: str = ""
+    # Rules of other sections that it may break too.
+    also: tuple[str, ...] = ()
+    detail: Hashable = None
+    # It gives the engine's replies, but says nothing of why, so it is never called confirmed.
+    is_vague: bool = False
+    is_narrowed: bool = False
+
+    def only(self, where: str, applies: Callable[[At], bool]) -> "Deviation":
+        def narrowed(usual: Replacement) -> Replacement:
+            return lambda at: usual(at) if applies(at) else at.usual
+
+        steps = {name: narrowed(step) for name, step in self.steps.items()}
+        return replace(
+            self, sentence=f"{self.sentence} That is so only {where}.", steps=steps, is_narrowed=True
+        )
+
+
+# A figure of a ruleset, or of one of its patches: ("last_space", 0), ("cost", 7).
+Key = tuple[str, int]
+PATCH_FIGURES = ("cost", "time", "income", "shape")
+
+
+@dataclass(frozen=True)
+class Variant:
+    """`figures` holds the engine's own figures for each ruleset, by its name, where they are not the true ones."""
+
+    deviations: tuple[Deviation, ...] = ()
+    figures: tuple[Ruleset, ...] = ()
+
+    @cached_property
+    def steps(self) -> frozenset[str]:
+        return frozenset(name for deviation in self.deviations for name in deviation.steps)
+
+    @cached_property
+    def limits_moves(self) -> bool:
+        return not self.steps.isdisjoint(LEGALITY)
+
+    @cached_property
+    def _kind(self) -> type[Match]:
+        return _match_class(self.deviations)
+
+    def table(self, ruleset: Ruleset) -> Ruleset:
+        return next((own for own in self.figures if own.name == ruleset.name), ruleset)
+
+    def start(self, ruleset: Ruleset, circle: tuple[int, ...], dealt: bool = False) -> Match:
+        return self._kind(self, self.table(ruleset), circle, dealt)
+
+    def with_table(self, table: Ruleset) -> "Variant":
+        others = (own for own in self.figures if own.name != table.name)
+        tables = [*others, *[table] * (builtin_rulesets().get(table.name) != table)]
+        return Variant(self.deviations, tuple(sorted(tables, key=lambda own: own.name)))
+
+    def with_figure(self, ruleset: Ruleset, key: Key, value: object) -> "Variant":
+        return self.with_table(with_figure(self.table(ruleset), key, value))
+
+    def adding(self, deviation: Deviation) -> "Variant":
+        return Variant((*self.deviations, deviation), self.figures)
+
+    def without(self, *deviations: Deviation) -> "Variant":
+        return Variant(tuple(own for own in self.deviations if own not in deviations), self.figures)
+
+
+REFERENCE = Variant()
+
+
+def figure(ruleset: Ruleset, key: Key) -> Any:
+    name, patch = key
+    return getattr(ruleset.patch[patch] if patch else ruleset, name)
+
+
+def with_figure(ruleset: Ruleset, key: Key, value: Any) -> Ruleset:
+    name, number = key
+    if not number:
+        return replace(ruleset, **{name: value})
+    patches = (_changed(patch, name, value) if patch.id == number else patch for patch in ruleset.patches)
+    return replace(ruleset, patches=tuple(patches))
+
+
+@lru_cache(maxsize=1 << 12)
+def _changed(patch: Patch, name: str, value: Any) -> Patch:
+    return replace(patch, **{name: value})
+
+
+def same_figure(one: object, other: object) -> bool:
+    if isinstance(one, Shape) and isinstance(other, Shape):
+        return one.cells in other.orientations
+    return one == other
+
+
+def changed_keys(ours: Ruleset, theirs: Ruleset) -> list[Key]:
+    names = ("start_buttons", "last_space", "paydays", "leather", "offer_size")
+    keys = [(name, 0) for name in (*names, "tile_side", "tile_points", "empty_penalty")]
+    keys += [
+        (name, patch.id)
+        for patch in ours.patches
+        if theirs.patch.get(patch.id, patch) is not patch
+        for name in PATCH_FIGURES
+    ]
+    return [key for key in keys if not same_figure(figure(ours, key), figure(theirs, key))]
+
+
+def carried_over(ours: Ruleset, theirs: Ruleset, other: Ruleset) -> Ruleset:
+    """An engine's figures for another ruleset: it most likely has the same slips wherever the true figures agree."""
+    table = other
+    if ours.patch.keys() == other.patch.keys() != theirs.patch.keys():
+        patches = tuple(other.patch.get(patch.id, patch) for patch in theirs.patches)
+        table = with_figure(other, ("patches", 0), patches)
+    for key in changed_keys(ours, theirs):
+        if key[1] in (0, *table.patch) and figure(ours, key) == figure(table, key):
+            table = with_figure(table, key, figure(theirs, key))
+    return table
+
+
+@cache
+def _parameters(step: str) -> tuple[str, ...]:
+    return tuple(signature(getattr(Match, step)).parameters)[1:]
+
+
+def _replacing(
+    usual: Callable[..., object], names: tuple[str, ...], new: Replacement
+) -> Callable[..., object]:
+    def step(match: Match, *values: object) -> object:
+        at = At()
+        at.__dict__ = dict(zip(names, values), match=match, _step=usual, _names=names, _values=values)  # noqa: B905
+        return new(at)
+
+    return step
+
+
+@lru_cache(maxsize=1 << 11)
+def _match_class(deviations: tuple[Deviation, ...]) -> type[Match]:
+    steps: dict[str, Callable[..., object]] = {}
+    for deviation in deviations:
+        for name, new in deviation.steps.items():
+            steps[name] = _replacing(steps.get(name) or getattr(Match, name), _parameters(name), new)
+    return type("Deviant", (Match,), steps) if steps else Match

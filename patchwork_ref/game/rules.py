@@ -1,0 +1,35 @@
+"""The steps under the true rules, as the plain functions of the public API."""
+
+from collections.abc import Sequence
+
+from patchwork_ref.game.moves import Move
+from patchwork_ref.game.refusals import refusal
+from patchwork_ref.game.state import State
+from patchwork_ref.game.steps import RULES
+
+
+def play(state: State, move: Move) -> State:
+    """The state after a move. Raises `IllegalMove` if a rule forbids it."""
+    if not RULES.allows(state, move) and (error := refusal(state, move)):
+        raise error
+    return RULES.make(state, state.turn or 0, move)
+
+
+def legal_moves(state: State) -> Sequence[Move]:
+    """Every legal move, once. `len`, `in` and indexing are fast, so `random.choice` need not list them."""
+    return RULES.legal_moves(state)
+
+
+def offer(state: State) -> tuple[int, ...]:
+    """The ids of the patches on offer, whether or not the player can afford them or fit them."""
+    return RULES.offer(state)
+
+
+def scores(state: State) -> tuple[int, int] | None:
+    """Both final scores, or `None` until the game is over."""
+    return RULES.scores(state)
+
+
+def winner(state: State) -> int | None:
+    """The winning player, or `None` until the game is over. There are no draws."""
+    return RULES.winner(state)
