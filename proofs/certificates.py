@@ -1,6 +1,7 @@
 """The data that a search leaves for `prove`. None of it is trusted."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from patchwork_ref.formats.files import read_text
 from patchwork_ref.formats.jsonstream import convert
 from patchwork_ref.formats.records import Record, entry_from_json
 from patchwork_ref.game.refusals import IllegalMove
+from patchwork_ref.game.moves import Buy, Leather
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.rules import scores
 
@@ -67,6 +69,20 @@ def load_certificate(theorem: str, ruleset: Ruleset) -> Certificate:
     except ValueError as error:
         raise InputError(f"{path.name}: {error}") from None
     return Certificate(entry.record, data.bound, data.reached, data.tree or [])
+
+
+def shopping_of(game: Record, seat: int) -> Shopping:
+    """One player's real game as a solution of the payday-segment model."""
+    rules, states, table = game.ruleset, game.states(), Counter[str]()
+    for move, before, after in zip(game.moves, states, states[1:], strict=False):
+        start, end = before.players[seat].time, after.players[seat].time
+        if before.turn == seat and isinstance(move, Buy):
+            day = min(day for day in rules.paydays if day > start)
+            table[f"patch {move.patch} {'reaching' if end >= day else 'short of'} {day}"] += 1
+        elif before.turn == seat:
+            table["leather"] += isinstance(move, Leather)
+            table.update(f"advanced {min(day for day in rules.paydays if day >= s)}" for s in range(start + 1, end + 1))
+    return Shopping(rules, table.__getitem__)
 
 
 def leaves(shopping: Shopping, beyond: Term, tree: Tree) -> Iterator[Obligation]:

@@ -1,15 +1,20 @@
 """Bounds that follow from an invariant: turns, patches left, and patches needed to cover."""
 
 from collections.abc import Iterator
+from time import monotonic
 
 import z3
 
-from patchwork_ref.game.quilt import AREA
+from patchwork_ref.formats.errors import InputError
+from patchwork_ref.game.quilt import AREA, CELLS, EMPTY
 
+from .cover import OutOfTime, find_cover
 from .induction import Induction, Ledger
 from .laws import holdings
-from .model import SEATS, Model, Position, Term, count, least, most, total
+from .model import SEATS, Model, Position, Term, count, least, most, of_seat, total
 from .obligations import Obligation
+
+SEARCH_SECONDS = 300
 
 
 def _turn_ledger(model: Model) -> Ledger:
@@ -65,3 +70,48 @@ def fewest_to_cover(model: Model, bound: int, square: bool, leather: bool) -> It
             done.append(induction.ledger[f"leather/{seat}"] == 0)
         owned = total(induction.ledger[f"owns {patch}/{seat}"] for patch in model.ruleset.patch)
         yield Obligation(f"the bound for player {seat}", [*induction.known(), *done], [owned >= bound])
+
+
+def most_in_a_row(model: Model, bound: int) -> Iterator[Obligation]:
+    """Each turn of a run closes the gap by two spaces, or by one with a patch of time 1."""
+    patches, run = model.ruleset.patches, z3.Int("run")
+    longest, quick = max(patch.time for patch in patches), [patch.id for patch in patches if patch.time == 1]
+    entries = {"run": z3.If(model.sews_leather, 0, z3.If(model.seat == model.before.last_mover, 1, 1 - run))}
+
+    def invariant(p: Position, ledger: Ledger) -> list[Term]:
+        gap = of_seat(1 - p.last_mover, p.time) - of_seat(p.last_mover, p.time)
+        used = count(z3.Not(p.in_circle[patch]) for patch in quick)
+        goes_on = z3.And(gap >= 0, z3.Not(p.is_over))
+        return [z3.Implies(goes_on, gap + 2 * ledger["run"] <= longest + used), 2 * ledger["run"] <= longest + len(quick) + 2]
+
+    induction = Induction(model, entries, invariant)
+    yield from induction.obligations()
+    yield Obligation("the bound", induction.known(), [run <= bound])
+
+
+def most_moves(model: Model, bound: int) -> Iterator[Obligation]:
+    """At best every placement of each patch on offer is legal, and the advance. Leather has a move for each cell."""
+    rules = model.ruleset
+    offered = {patch: z3.Bool(f"offered {patch.id}") for patch in rules.patches}
+    moves = 1 + total(z3.If(there, len(patch.shape.placements), 0) for patch, there in offered.items())
+    few = z3.AtMost(*offered.values(), rules.offer_size)
+    yield Obligation("the bound", [few], [z3.And(moves <= bound, z3.IntVal(AREA) <= bound)])
+
+
+def fewest_to_fill_exactly(model: Model, bound: int) -> Iterator[Obligation]:
+    """By area, fewer patches can only be some of the largest and one of the next size. A search rules those out."""
+    rules, induction = model.ruleset, holdings(model)
+    by_size = sorted(rules.patches, key=lambda patch: -patch.area)
+    large, rest = by_size[: bound - 1], by_size[bound - 1 :]
+    next_size = [patch for patch in rest if patch.area == rest[0].area]
+    for seat in SEATS:
+        owns = {patch: induction.ledger[f"owns {patch.id}/{seat}"] for patch in rules.patches}
+        full = [model.before.covered[seat] == AREA, induction.ledger[f"leather/{seat}"] == 0]
+        searched = z3.And(total(map(owns.get, next_size)) <= 1, *(owns[p] == 0 for p in rest if p not in next_size))
+        yield Obligation(f"the bound for player {seat}", [*induction.known(), *full], [z3.Or(total(owns.values()) >= bound, searched)])
+    try:
+        tiling = find_cover(EMPTY, [*([patch] for patch in large), next_size], 0, [CELLS], monotonic() + SEARCH_SECONDS)
+    except OutOfTime:
+        raise InputError(f"the search for a tiling gave no answer within {SEARCH_SECONDS} s") from None
+    if tiling:
+        raise InputError(f"patches {sorted(tiling[0])} fill the quilt, so the bound does not follow")

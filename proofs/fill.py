@@ -1,9 +1,7 @@
 """Can these patches cover the quilt, or a square of it?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
-from random import Random
+from dataclasses import dataclass, replace
 from time import monotonic
 from typing import Literal
 
@@ -12,10 +10,12 @@ import z3
 from patchwork_ref.game.quilt import CELLS, Cell, Cells, Quilt
 from patchwork_ref.game.ruleset import Patch
 
+from .cover import OutOfTime, Tiling, find_cover
 from .model import Term
-from patchwork_ref.conformance.suite.tiler import Tiling, find_tiling
 
-HINT_STEPS = 100_000
+# With no more empty cells than this, Z3 can decide a question too, and so checks the search's refusals.
+SMALL_BOARD = 25
+CROSS_CHECK_RESOURCES = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,10 @@ class Answer:
     status: Literal["possible", "impossible", "unknown"]
     patches: tuple[tuple[int, Cells], ...] = ()
     leather: Cells = ()
+    method: str = ""
 
 
-class _Encoding:
+class Encoding:
     """With a `hint`, only the placements in it are allowed."""
 
     def __init__(self, question: Question, hint: Tiling | None = None) -> None:
@@ -70,8 +71,8 @@ class _Encoding:
             self.solver.add(z3.Implies(chosen, covered))
         self._targets = question.targets
 
-    def solve(self, seconds: float) -> Answer:
-        self.solver.set(timeout=max(1, int(seconds * 1000)))
+    def solve(self, seconds: float, resources: int = 0) -> Answer:
+        self.solver.set(timeout=max(1, int(seconds * 1000)), rlimit=resources, ctrl_c=False)
         result = self.solver.check()
         if result != z3.sat:
             return Answer("impossible" if result == z3.unsat else "unknown")
@@ -83,17 +84,22 @@ class _Encoding:
 
 
 def fill(question: Question, seconds: float) -> Answer:
-    """Z3 gives every answer. A plain search, which finds tilings far sooner, only proposes them."""
-    deadline, rng, spell = monotonic() + seconds, Random(0), min(1, seconds / 4)
-    whole = cache(lambda: _Encoding(question))
-    while monotonic() < deadline:
-        until = min(monotonic() + spell, deadline)
-        while monotonic() < until:
-            target = rng.choice(question.targets)
-            hint = find_tiling(question.patches, target, question.leather, rng, HINT_STEPS, question.quilt)
-            if hint is not None and (answer := _Encoding(question, hint).solve(seconds)).status == "possible":
-                return answer
-        if (answer := whole().solve(min(spell / 2, deadline - monotonic()))).status != "unknown":
-            return answer
-        spell *= 2
-    return Answer("unknown")
+    """The same question always gets the same answer, unless the time runs out."""
+    quilt, deadline = question.quilt, monotonic() + seconds
+    cloth = sum(patch.area for patch in question.patches) + question.leather
+    targets = [target for target in question.targets if len(target) - quilt.count_covered(target) <= cloth]
+    if not targets:
+        return Answer("impossible", method=f"by area: the pieces cover only {cloth} cells")
+    try:
+        found = find_cover(quilt, [[patch] for patch in question.patches], question.leather, targets, deadline)
+    except OutOfTime:
+        return Answer("unknown", method=f"no answer within {seconds:g} s")
+    if found:
+        answer = Encoding(replace(question, targets=[found[1]]), found[0]).solve(max(seconds, 10))
+        if answer.status == "possible":
+            return replace(answer, method="found by search, and checked by Z3")
+    elif quilt.empty_cells > SMALL_BOARD or (second := Encoding(question).solve(max(seconds, 10), CROSS_CHECK_RESOURCES)).status == "unknown":
+        return Answer("impossible", method="by exhaustive search")
+    elif second.status == "impossible":
+        return Answer("impossible", method="by exhaustive search, and confirmed by Z3")
+    return Answer("unknown", method="the search and Z3 disagree, which is a fault of patchwork-ref")

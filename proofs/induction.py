@@ -7,7 +7,7 @@ import z3
 
 from patchwork_ref.game.quilt import AREA, CELLS
 
-from .model import ADVANCE, BUY, NOBODY, SEATS, Model, Position, Term, most, of_seat
+from .model import ADVANCE, BUY, NOBODY, SEATS, Model, Position, Term, count, most, of_seat
 from .obligations import Obligation
 
 Ledger = dict[str, Term]
@@ -28,8 +28,8 @@ def well_formed(model: Model, p: Position) -> list[Term]:
         z3.And([z3.And(cell >= 0, cell <= 1) for quilt in p.quilt for cell in quilt]),
         z3.And([there == (most(*p.time) < space) for space, there in p.on_track.items()]),
         z3.And(p.last_mover >= 0, p.last_mover <= 1, p.tile >= NOBODY, p.tile <= 1),
-        z3.And(p.leather_in_hand >= 0, p.leather_in_hand <= 1),
-        z3.Implies(due, z3.And(other < own, of_seat(p.last_mover, p.covered) < AREA)),
+        z3.And(p.leather_in_hand >= 0, p.leather_in_hand + count(p.on_track.values()) <= len(rules.leather)),
+        z3.Implies(due, z3.And(other < own, of_seat(p.last_mover, p.covered) + p.leather_in_hand <= AREA)),
         p.turn == z3.If(due, p.last_mover, by_track),
     ]
 

@@ -1,16 +1,19 @@
-"""What holds for all circles and all play, under each built-in ruleset."""
+"""What holds for all circles and all play, under each built-in ruleset, and for a ruleset file on request."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise, product
 
 import z3
 
+from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.rulesets import builtin_rulesets
-from patchwork_ref.game.quilt import AREA
+from patchwork_ref.game.quilt import AREA, CELLS, EMPTY, SIDE, Cell
+from patchwork_ref.game.ruleset import Ruleset
 
 from .induction import Induction, Ledger, well_formed
 from .model import ADVANCE, LEATHER, NOBODY, SEATS, Model, Position, Term, cells_in, count, of_seat, total
 from .obligations import Obligation, discharge_all
-from .theorem import PATCH_AREAS, WELL_FORMED, Theorem, Verdict
+from .theorem import ALWAYS_A_MOVE, GAME_ENDS, PATCH_AREAS, WELL_FORMED, Theorem, Verdict
 
 Proof = Callable[[Model], Iterable[Obligation]]
 
@@ -30,6 +33,7 @@ def law(
     uses: tuple[str, ...] = (PATCH_AREAS, WELL_FORMED),
     method: str = BY_INDUCTION,
     abstraction: str = FREE_SHAPES,
+    obstacle: Callable[[Ruleset], str] = lambda ruleset: "",
 ) -> Callable[[Proof], Proof]:
     def register(proof: Proof) -> Proof:
         LAWS.append(
@@ -42,6 +46,7 @@ def law(
                 lambda model, budget: Verdict.of(discharge_all(proof(model), budget)),
                 tuple(builtin_rulesets()),
                 uses,
+                obstacle=obstacle,
             )
         )
         return proof
@@ -84,7 +89,7 @@ def always_well_formed(model: Model) -> Iterator[Obligation]:
 
 @law(
     "law.buttons-conserved",
-    "A player's buttons are always the starting five, plus the spaces advanced, plus income at each payday "
+    "A player's buttons are always those at the start, plus the spaces advanced, plus income at each payday "
     "reached, minus the cost of the patches bought.",
     "setup.buttons advance.buttons buy.pay income.whole-quilt income.new-patch-counts end.advance-pay",
 )
@@ -142,7 +147,7 @@ def mover_never_ahead(model: Model) -> Iterator[Obligation]:
 
 
 @law(
-    "law.always-a-move",
+    ALWAYS_A_MOVE,
     "Until the game is over, some move is legal.",
     "advance.always-allowed leather.at-once leather.full-quilt",
     method="Z3 checks that leather is due only with an empty cell, and that an advance or that cell is legal.",
@@ -166,9 +171,10 @@ def always_a_move(model: Model) -> Iterator[Obligation]:
 
 
 @law(
-    "law.game-ends",
+    GAME_ENDS,
     "Every game ends.",
     "advance.past-opponent buy.time end.both-home",
+    uses=(PATCH_AREAS, WELL_FORMED, ALWAYS_A_MOVE),
     method="Z3 checks that each move lowers a whole number that is never negative: "
     "twice the spaces left to both tokens, plus the leather in hand.",
 )
@@ -268,10 +274,23 @@ def tile_once(model: Model) -> Iterator[Obligation]:
     return Induction(model, invariant=earned, every_move=[stays]).obligations()
 
 
+def _crowded_track(rules: Ruleset) -> str:
+    """An advance is the longest move, but only a purchase gets past more than one space that nobody has reached."""
+    longest = max(patch.time for patch in rules.patches)
+    for first, second in pairwise(rules.leather):
+        if second - first < longest:
+            return f"a patch of time {longest} can reach the leather on both {first} and {second}"
+    for first, third in zip(rules.paydays, rules.paydays[2:], strict=False):
+        if third - first <= longest:
+            return f"a move of {longest + 1} spaces can reach all three paydays from {first} to {third}"
+    return ""
+
+
 @law(
     "law.short-moves",
     "No move takes two leathers or reaches three paydays.",
     "advance.past-opponent patch.time income.paydays leather.spaces",
+    obstacle=_crowded_track,
 )
 def short_moves(model: Model) -> Iterator[Obligation]:
     leathers = count(map(model.takes_leather, model.ruleset.leather))
@@ -305,3 +324,48 @@ def one_winner(model: Model) -> Iterator[Obligation]:
     first_home_wins = z3.And([won == home for won, home in zip(wins, was_home, strict=True)])
     claims = [count(wins) == z3.If(after.is_over, 1, 0), z3.Implies(tied, first_home_wins)]
     return Induction(model, every_move=claims).obligations()
+
+
+INCOME_NEVER_FALLS = "law.income-never-falls"
+ONLY_BUYING_COSTS = "law.only-buying-costs"
+
+
+@law(INCOME_NEVER_FALLS, "A player's income never falls.", "patch.income place.permanent")
+def income_never_falls(model: Model) -> Iterator[Obligation]:
+    incomes = zip(model.before.income, model.after.income, strict=True)
+    return Induction(model, every_move=[new >= old for old, new in incomes]).obligations()
+
+
+@law(ONLY_BUYING_COSTS, "No move but a purchase takes a button from anyone.", "advance.buttons leather.one-cell")
+def only_buying_costs(model: Model) -> Iterator[Obligation]:
+    purses = zip(model.before.buttons, model.after.buttons, strict=True)
+    return Induction(model, every_move=[z3.Or(model.buys, new >= old) for old, new in purses]).obligations()
+
+
+@law(
+    "law.symmetries",
+    "Turning or flipping a quilt, with every move on it, changes neither what is legal nor any score.",
+    "place.rotate place.reflect place.edges tile.any-square score.empty-cells",
+    method="Two reflections make all eight symmetries. Plain Python checks that each maps a patch's placements onto "
+    "themselves, and Z3 that one step of the model commutes with it, on either quilt.",
+    abstraction="Nothing.",
+)
+def symmetries(model: Model) -> Iterator[Obligation]:
+    p, after, known = model.before, model.after, well_formed(model, model.before)
+    for name, image in (("transposing", lambda r, c: Cell(c, r)), ("mirroring", lambda r, c: Cell(r, SIDE - 1 - c))):
+        order = [CELLS.index(image(*cell)) for cell in CELLS]
+        for patch in model.ruleset.patches:
+            if not all(EMPTY.fits(patch.shape, tuple(sorted(image(*c) for c in cells))) for cells in patch.shape.placements):
+                raise InputError(f"{name} a placement of patch {patch.id} gives one that it does not have")
+        for turned, mover in product(SEATS, SEATS):
+            moved = [p.quilt[turned], *[model.action.cells] * (mover == turned)]
+            swaps = [(cells[index], cells[other]) for cells in moved for index, other in enumerate(order)]
+            kept = [model.legal, after.tile, after.turn, after.leather_in_hand, *after.time, *after.buttons, *after.income]
+            kept += [model.score(after, seat) for seat in SEATS]
+            pairs = [*zip(kept, kept, strict=True), *zip(after.quilt[1 - turned], after.quilt[1 - turned], strict=True)]
+            pairs += [(after.quilt[turned][other], cell) for cell, other in zip(after.quilt[turned], order, strict=True)]
+            images = z3.substitute(z3.And([new == new for _, new in pairs]), *swaps).children()
+            # With the mover fixed, each side simplifies to the same sum or set of conditions.
+            same = z3.And([old == image.arg(0) for (old, _), image in zip(pairs, images, strict=True)])
+            goal = z3.simplify(z3.substitute(same, (p.turn, z3.IntVal(mover))), sort_sums=True, som=True)
+            yield Obligation(f"{name} quilt {turned}, as player {mover} moves", [*known, p.turn == mover], [goal])

@@ -19,7 +19,8 @@ class Budget:
     seconds: float = 300
 
     def limit(self, solver: Term) -> Term:
-        solver.set(rlimit=self.resources, timeout=max(1, int(self.seconds * 1000)))
+        # Z3 would take Ctrl-C for itself, and answer `unknown`.
+        solver.set(rlimit=self.resources, timeout=max(1, int(self.seconds * 1000)), ctrl_c=False)
         return solver
 
 

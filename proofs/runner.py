@@ -4,24 +4,51 @@ import multiprocessing
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Literal
 
+import msgspec
+from msgspec import UNSET, Struct, UnsetType
+
+from patchwork_ref.conformance.protocol.transport import CannotRun
+from patchwork_ref.conformance.report import RuleId
 from patchwork_ref.formats.errors import InputError
-from patchwork_ref.formats.jsonstream import FORMAT
-from patchwork_ref.formats.records import with_result
-from patchwork_ref.formats.rulesets import load_ruleset
+from patchwork_ref.formats.records import RecordJson, with_result
+from patchwork_ref.formats.rulesets import is_builtin, load_ruleset
+from patchwork_ref.game.ruleset import Ruleset
 
 from .certificates import load_certificate
 from .laws import LAWS
-from .limits import LIMIT_THEOREMS
+from .limits import LIMIT_THEOREMS, MODEL_AGREES
 from .model import Model
-from .obligations import Budget
+from .obligations import Budget, Status
+from .pinning import PINS_FIGURES
 from .theorem import Theorem, Verdict
 
-THEOREMS = {theorem.id: theorem for theorem in (*LAWS, *LIMIT_THEOREMS)}
+THEOREMS = {theorem.id: theorem for theorem in (*LAWS, *LIMIT_THEOREMS, PINS_FIGURES, MODEL_AGREES)}
 
-Task = tuple[str, str, Budget]
+Task = tuple[str, Ruleset, Budget]
+
+
+class TheoremJson(Struct, kw_only=True):
+    id: str
+    statement: str
+    status: Status
+    value: int | UnsetType = UNSET
+    witness: RecordJson | None
+    rules: list[RuleId] = []
+    method: str = ""
+    abstraction: str = ""
+    detail: str | UnsetType = UNSET
+
+
+class TheoremsJson(Struct, kw_only=True):
+    format: Literal[1]
+    verdict: Literal["pass", "fail"]
+    theorems: list[TheoremJson]
+    stopped: str | UnsetType = UNSET
 
 
 @dataclass(frozen=True)
@@ -39,49 +66,56 @@ class Result:
             return f"{text} A legal game reaches that."
         return f"{text} The best game known reaches {reached}, so the exact limit is open."
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self) -> TheoremJson:
         theorem, verdict = self.theorem, self.verdict
-        return {
-            "id": theorem.id,
-            "statement": self.statement,
-            "status": verdict.status,
-            **({} if verdict.value is None else {"value": verdict.value}),
-            "witness": verdict.witness and with_result(verdict.witness),
-            "rules": list(theorem.rules),
-            "method": theorem.method,
-            "abstraction": theorem.abstraction,
-            **({"detail": verdict.detail} if verdict.detail else {}),
-        }
+        return TheoremJson(
+            id=theorem.id,
+            statement=self.statement,
+            status=verdict.status,
+            value=UNSET if verdict.value is None else verdict.value,
+            witness=verdict.witness and msgspec.convert(with_result(verdict.witness), RecordJson),
+            rules=list(theorem.rules),
+            method=theorem.method,
+            abstraction=theorem.abstraction,
+            detail=verdict.detail or UNSET,
+        )
 
 
 def all_proved(results: Sequence[Result]) -> bool:
     return all(result.verdict.status == "proved" for result in results)
 
 
-def report_json(results: Sequence[Result]) -> dict[str, object]:
-    verdict = "pass" if all_proved(results) else "fail"
-    return {"format": FORMAT, "verdict": verdict, "theorems": [result.to_json() for result in results]}
+def report_json(results: Sequence[Result], stopped: str = "") -> object:
+    holds, theorems = all_proved(results) and not stopped, [result.to_json() for result in results]
+    return msgspec.to_builtins(TheoremsJson(format=1, verdict="pass" if holds else "fail", theorems=theorems, stopped=stopped or UNSET))
 
 
-def claim(name: str) -> str:
-    """The statement, with the figure that its certificate claims. Nothing is checked."""
-    theorem = THEOREMS[name]
-    if "{value}" not in theorem.statement:
-        return theorem.statement
-    return theorem.statement.format(value=load_certificate(name, load_ruleset(theorem.rulesets[0])).bound)
+def unchecked(name: str) -> Result:
+    """The theorem, with the figure that its certificate claims."""
+    theorem, value = THEOREMS[name], None
+    if "{value}" in theorem.statement:
+        value = load_certificate(name, load_ruleset(theorem.rulesets[0])).bound
+    return Result(theorem, Verdict("unknown", "it was listed, not checked", value))
 
 
-@cache
-def _model(ruleset: str) -> Model:
-    return Model(load_ruleset(ruleset))
+def theorems_of(ruleset: Ruleset) -> list[str]:
+    """The laws apply to any ruleset. The rest need its certificates, or its suite."""
+    own = [name for name, theorem in THEOREMS.items() if is_builtin(ruleset) and ruleset.name in theorem.rulesets]
+    return own or [law.id for law in LAWS]
 
 
-def _check(task: Task) -> tuple[Task, Verdict]:
+_model = cache(Model)
+
+
+def check(task: Task) -> Verdict:
     name, ruleset, budget = task
     try:
-        return task, THEOREMS[name].check(_model(ruleset), budget)
+        verdict = THEOREMS[name].check(_model(ruleset), budget)
     except InputError as error:
-        return task, Verdict("unknown", str(error))
+        return Verdict("unknown", str(error))
+    if verdict.status != "proved" and (obstacle := THEOREMS[name].obstacle(ruleset)):
+        return replace(verdict, detail=f"{obstacle}\n{verdict.detail}")
+    return verdict
 
 
 def _leave_interrupts_to_parent() -> None:
@@ -89,12 +123,21 @@ def _leave_interrupts_to_parent() -> None:
 
 
 def _run(tasks: list[Task], jobs: int) -> Iterator[tuple[Task, Verdict]]:
-    if jobs == 1:
-        yield from map(_check, tasks)
+    """Even one job gets a process of its own, since only ending it can stop Z3 at once."""
+    if not jobs:
+        yield from zip(tasks, map(check, tasks), strict=True)
         return
-    # Leaving the block ends the workers, also on Ctrl-C.
-    with multiprocessing.get_context("spawn").Pool(jobs, _leave_interrupts_to_parent) as pool:
-        yield from pool.imap_unordered(_check, tasks)
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _leave_interrupts_to_parent)
+    try:
+        futures = {pool.submit(check, task): task for task in tasks}
+        yield from ((futures[future], future.result()) for future in as_completed(futures))
+    except BrokenExecutor:
+        raise CannotRun("a worker process died, perhaps for want of memory; try fewer --jobs") from None
+    finally:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        pool.shutdown()
 
 
 def _needs(name: str) -> Iterator[str]:
@@ -108,17 +151,18 @@ def prove(
     budget: Budget,
     jobs: int | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    only: Ruleset | None = None,
 ) -> list[Result]:
-    """A theorem counts as proved only if all that it uses is proved in the same run."""
-    wanted = [(name, ruleset) for name in names for ruleset in THEOREMS[name].rulesets]
-    needed = [(used, ruleset) for name, ruleset in wanted for used in (*_needs(name), name)]
+    """A theorem counts as proved only if all that it uses is proved in the same run. With 0 jobs, it starts no process."""
+    rulesets = {name: [only] if only else list(map(load_ruleset, THEOREMS[name].rulesets)) for name in names}
+    needed = [(used, ruleset) for name in names for ruleset in rulesets[name] for used in (*_needs(name), name)]
     tasks = [(name, ruleset, budget) for name, ruleset in dict.fromkeys(needed)]
-    verdicts: dict[tuple[str, str], Verdict] = {}
-    for (name, ruleset, _), verdict in _run(tasks, min(jobs or os.cpu_count() or 1, len(tasks))):
+    verdicts: dict[tuple[str, Ruleset], Verdict] = {}
+    for (name, ruleset, _), verdict in _run(tasks, min((os.cpu_count() or 1) if jobs is None else jobs, len(tasks))):
         verdicts[name, ruleset] = verdict
         progress(len(verdicts), len(tasks))
 
-    def settle(name: str, ruleset: str) -> Verdict:
+    def settle(name: str, ruleset: Ruleset) -> Verdict:
         verdict = verdicts[name, ruleset]
         gaps = [used for used in _needs(name) if verdicts[used, ruleset].status != "proved"]
         if gaps and verdict.status == "proved":
@@ -130,7 +174,7 @@ def prove(
         Result(
             THEOREMS[name],
             min(
-                (settle(name, ruleset) for ruleset in THEOREMS[name].rulesets),
+                (settle(name, ruleset) for ruleset in rulesets[name]),
                 key=lambda verdict: worst_first.index(verdict.status),
             ),
         )

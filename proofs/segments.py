@@ -67,9 +67,11 @@ class Totals:
         yield AREA - self.whole("area") - self.leather
         yield len(self.ruleset.leather) - self.leather
 
+    def buttons(self) -> Term:
+        return self.cash_before_payday(len(self.segments) - 1) + self.whole("income")
+
     def score_without_tile(self) -> Term:
-        buttons = self.cash_before_payday(len(self.segments) - 1) + self.whole("income")
-        return buttons + self.ruleset.empty_penalty * (self.whole("area") + self.leather - AREA)
+        return self.buttons() + self.ruleset.empty_penalty * (self.whole("area") + self.leather - AREA)
 
 
 class Shopping:

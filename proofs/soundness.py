@@ -1,9 +1,13 @@
 """Every real game satisfies the relaxation in `segments.py`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
+from itertools import pairwise
 
 import z3
+
+from patchwork_ref.formats.errors import InputError
+from patchwork_ref.game.ruleset import Ruleset
 
 from .induction import Induction, Ledger, well_formed
 from .laws import law
@@ -103,22 +107,53 @@ def _sums_come_from_patches(model: Model) -> Iterator[Obligation]:
     yield Obligation("the table of purchases", known, [z3.And(goals)])
 
 
+def _the_rows_hold(model: Model, induction: Induction) -> Iterator[Obligation]:
+    """At the end, the table of purchases satisfies the very rows that the certificates weigh."""
+    rules, p = model.ruleset, model.before
+    empty, shopping = Shopping(rules, lambda _: z3.IntVal(0)), Shopping(rules, lambda name: z3.Int(f"table: {name}"))
+
+    def tied(table: Shopping, sums: Totals, in_circle: Mapping[int, Term]) -> list[Term]:
+        pairs = zip(sums.segments, table.totals.segments, strict=True)
+        return [
+            *(getattr(ours, name) == getattr(theirs, name) for ours, theirs in pairs for name in SUMS),
+            *(table.bought(patch) + count([there]) <= 1 for patch, there in in_circle.items()),
+            *(entry >= 0 for entry in table.unknowns.values()),
+            table.totals.leather == sums.leather,
+        ]
+
+    at_zero = [model.at_setup(), *(figure == 0 for figure in induction.ledger.values())]
+    totals = _totals(model, induction.ledger)
+    yield Obligation("the empty table", at_zero, [z3.And(tied(empty, totals, p.in_circle))])
+    rows = [slack >= 0 for slack in shopping.slacks()]
+    bonus = z3.If(p.tile == PLAYER, rules.tile_points, 0)
+    figures = [
+        of_seat(PLAYER, [model.score(p, 0), model.score(p, 1)]) == shopping.totals.score_without_tile() + bonus,
+        of_seat(PLAYER, p.income) == shopping.totals.whole("income"),
+        of_seat(PLAYER, p.buttons) == shopping.totals.buttons(),
+    ]
+    known = [*induction.known(), p.is_over, *tied(shopping, totals, p.in_circle)]
+    yield Obligation("the end", known, [z3.And(*rows, *figures)])
+
+
+def _uneven_paydays(rules: Ruleset) -> str:
+    if rules.last_space not in rules.paydays:
+        return f"the model needs a payday on the last space, {rules.last_space}"
+    longest = max(patch.time for patch in rules.patches)
+    close = (f"{a} and {b}" for a, b in pairwise(rules.paydays) if b - a < longest)
+    return next((f"a patch of time {longest} can reach both paydays {both}, which the model rules out" for both in close), "")
+
+
 @law(
     SEGMENTS,
-    "Each player's finished game is a solution of the payday-segment model, with the same income, "
+    "Each player's finished game is a solution of the payday-segment model, with the same income and buttons, "
     "and the same score but for the tile.",
     "advance.buttons buy.pay buy.afford buy.pay-first buy.time buy.patch-leaves income.paydays "
     "income.new-patch-counts place.no-overlap score.buttons score.empty-cells score.tile",
+    obstacle=_uneven_paydays,
 )
 def payday_segments(model: Model) -> Iterator[Obligation]:
-    induction, p = _sums_follow_the_game(model), model.before
-    totals = _totals(model, induction.ledger)
-    bonus = z3.If(p.tile == PLAYER, model.ruleset.tile_points, 0)
-    at_end = [
-        *(slack >= 0 for slack in totals.slacks()),
-        of_seat(PLAYER, [model.score(p, 0), model.score(p, 1)]) == totals.score_without_tile() + bonus,
-        of_seat(PLAYER, p.income) == totals.whole("income"),
-    ]
-    ending = Obligation("the end", [*induction.known(), p.is_over], [z3.And(at_end)])
-    for step in (*induction.obligations(), ending, *_sums_come_from_patches(model)):
+    if obstacle := _uneven_paydays(model.ruleset):
+        raise InputError(f"it does not apply: {obstacle}")
+    induction = _sums_follow_the_game(model)
+    for step in (*_the_rows_hold(model, induction), *induction.obligations(), *_sums_come_from_patches(model)):
         yield replace(step, assumptions=[*step.assumptions, PLAYER >= 0, PLAYER <= 1])

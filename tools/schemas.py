@@ -1,145 +1,104 @@
-"""`make schemas`: writes `spec/schemas`. Each file stands alone, so the shared parts are kept here once."""
+"""`make schemas`: writes `spec/schemas` from the types that the code reads and writes."""
 
 import json
+from typing import Any
 
 import msgspec
+from msgspec import Struct
 
+from patchwork_ref.conformance.protocol import messages
+from patchwork_ref.conformance.report import ReportJson
 from patchwork_ref.formats.files import SPEC, write_text
-from patchwork_ref.formats.rulebook import SECTIONS
+from patchwork_ref.formats.records import RecordJson
 from patchwork_ref.formats.rulesets import RulesetFile
+from patchwork_ref.formats.states import StateView
+from proofs.runner import TheoremsJson
 
-Schema = dict[str, object]
-
-INTEGER: Schema = {"type": "integer"}
-TEXT: Schema = {"type": "string"}
-SEAT: Schema = {"enum": [0, 1, None]}
+Schema = dict[str, Any]
 
 
-def array(items: Schema, size: int | None = None) -> Schema:
-    return {"type": "array", "items": items} | ({"minItems": size, "maxItems": size} if size else {})
+class Refusal(Struct):
+    illegal: str
 
 
-def record_of(required: str, **properties: Schema) -> Schema:
-    return {"type": "object", "required": required.split(), "properties": properties}
+class Error(Struct):
+    """For a request that makes no sense. The runner sends none, so from an engine under test it is a breach."""
+
+    error: str
 
 
-def or_null(schema: Schema) -> Schema:
-    return {"anyOf": [schema, {"type": "null"}]}
+def _nullable(schema: Schema) -> Schema:
+    has_null = {"type": "null"} in schema.get("anyOf", ())
+    return schema if has_null else {"anyOf": [schema, {"type": "null"}]}
 
 
-def state(complete: bool) -> Schema:
-    quilt = array({"type": "string", "minLength": 9, "maxLength": 9}, 9)
-    player = record_of("time buttons" * complete, time=INTEGER, buttons=INTEGER, income=INTEGER, quilt=quilt)
-    return record_of(
-        "turn players" * complete,
-        turn=SEAT,
-        leather_due={"type": "boolean"},
-        circle=array(INTEGER),
-        leather=array(INTEGER),
-        tile=SEAT,
-        players=array(player, 2),
-        scores=or_null(array(INTEGER, 2)),
-        winner=SEAT,
-    )
+def _as_an_engine_reports(parts: Schema) -> None:
+    """A record may claim any part of a state, but an engine has to give these."""
+    parts["StateView"]["required"] = ["turn", "players"]
+    parts["PlayerView"]["required"] = ["time", "buttons"]
 
 
-def _any_case(word: str) -> str:
-    return "".join(f"[{letter}{letter.upper()}]" for letter in word)
+def _as_a_file_has_it(parts: Schema) -> None:
+    """In a file, null for an optional key reads as if the key were left out."""
+    for part in parts.values():
+        for key, schema in part["properties"].items():
+            if key not in part["required"]:
+                part["properties"][key] = _nullable(schema)
 
 
-_CELL = r"\s+[a-zA-Z][0-9]+"
-MOVE: Schema = {
-    "type": "string",
-    "pattern": rf"^\s*({_any_case('advance')}|{_any_case('leather')}{_CELL}|{_any_case('buy')}\s+[0-9]+({_CELL})+)\s*$",
-}
-FORMAT: Schema = {"const": 1}
-CIRCLE = array(INTEGER) | {"uniqueItems": True}
-RECORD = record_of(
-    "circle moves",
-    format=FORMAT,
-    ruleset=TEXT,
-    circle=CIRCLE,
-    moves=array({"anyOf": [MOVE, record_of("move", move=MOVE, state=or_null(state(complete=False)))]}),
-    scores=or_null(array(INTEGER, 2)),
-    winner=SEAT,
-)
-RULE: Schema = {"type": "string", "pattern": rf"^({'|'.join(SECTIONS)})\.[a-z-]+$"}
-VERDICT: Schema = {"enum": ["pass", "fail"]}
-FAILURE = record_of("rule game expected actual", rule=RULE, game=RECORD, message=TEXT, previous_game=RECORD)
-THEOREM = record_of(
-    "id statement status witness",
-    id=TEXT,
-    statement=TEXT,
-    status={"enum": ["proved", "refuted", "unknown"]},
-    value=INTEGER,
-    witness=or_null(RECORD),
-    rules=array(RULE),
-)
+def _reply(parts: Schema) -> None:
+    _as_an_engine_reports(parts)
+    parts["Hello"]["properties"]["protocol"] = {"const": messages.PROTOCOL}
+    parts["Hello"]["properties"]["patches"] = _nullable({"type": "array", "items": {"$ref": "#/$defs/TableEntry"}})
+    # A reply with `illegal` in it is a refusal, whatever else it has.
+    parts["Outcome"]["required"] = ["state"]
+    parts["Outcome"]["properties"]["state"] = {"$ref": "#/$defs/StateView"}
 
 
-def _ruleset() -> Schema:
-    (_,), parts = msgspec.json.schema_components([RulesetFile])
-    properties = parts["RulesetFile"]["properties"] | {"format": FORMAT, "$schema": TEXT}
-    return {
-        "type": "object",
-        "properties": properties,
-        "additionalProperties": False,
-        "$defs": {"PatchEntry": parts["PatchEntry"]},
-    }
+def _ruleset(parts: Schema) -> None:
+    parts["RulesetFile"]["required"] = []
+    parts["RulesetFile"]["properties"] |= {"format": {"const": 1}, "$schema": {"type": "string"}}
+    _as_a_file_has_it(parts)
 
 
-def _command(name: str, required: str = "", **properties: Schema) -> Schema:
-    return record_of(f"cmd {required}", cmd={"const": name}, **properties)
-
-
-SCHEMAS: dict[str, tuple[str, Schema]] = {
-    "state": ("A state, as an engine reports it", state(complete=True)),
-    "record": ("A game record", RECORD),
-    "request": (
-        "A request to an engine",
-        {
-            "oneOf": [
-                _command("hello", "protocol", protocol=FORMAT),
-                _command("start", "ruleset circle", ruleset=TEXT, circle=CIRCLE, rules={"type": "object"}),
-                _command("play", "move", move=MOVE),
-                _command("moves"),
-            ]
-        },
-    ),
+# The title, the types of which one must fit, other types that they refer to, and what the types cannot say.
+SCHEMAS: dict[str, tuple[str, list[Any], list[Any], Any]] = {
+    "state": ("A state, as an engine reports it", [StateView], [], _as_an_engine_reports),
+    "record": ("A game record", [RecordJson], [], _as_a_file_has_it),
+    "request": ("A request to an engine", [messages.Request], [], None),
     "reply": (
         "An engine's reply",
-        {
-            "anyOf": [
-                record_of("protocol", protocol=FORMAT, name=TEXT, features=array(TEXT), rulesets=array(TEXT)),
-                record_of("state", state=state(complete=True)),
-                record_of("illegal", illegal=TEXT),
-                record_of("moves", moves=array(MOVE)),
-            ]
-        },
+        [messages.Hello, messages.Outcome, Refusal, messages.Listing, Error],
+        [messages.TableEntry],
+        _reply,
     ),
-    "report": (
-        "The report of check or verify",
-        record_of(
-            "format verdict unchecked failures",
-            format=FORMAT,
-            verdict=VERDICT,
-            passed=array(RULE),
-            unchecked=array(RULE),
-            failures=array(FAILURE),
-            known_failures=array(FAILURE),
-        ),
-    ),
-    "theorems": (
-        "The report of prove",
-        record_of("format verdict theorems", format=FORMAT, verdict=VERDICT, theorems=array(THEOREM)),
-    ),
-    "ruleset": ("A ruleset file", _ruleset()),
+    "report": ("The report of check or verify", [ReportJson], [], None),
+    "theorems": ("The report of prove", [TheoremsJson], [], None),
+    "ruleset": ("A ruleset file", [RulesetFile], [], _ruleset),
 }
+
+
+def _plain(value: Any) -> Any:
+    """Without what differs between versions of msgspec, or is no part of the contract."""
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    if not isinstance(value, dict):
+        return value
+    dropped = {"default", "discriminator"} | ({"title", "description"} if "properties" in value else set())
+    plain = {key: _plain(item) for key, item in value.items() if key not in dropped}
+    if "anyOf" in plain:
+        plain["anyOf"].sort(key=lambda item: json.dumps(item, sort_keys=True))
+    return plain
 
 
 def document(name: str) -> Schema:
-    title, schema = SCHEMAS[name]
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": title, **schema}
+    title, types, others, amend = SCHEMAS[name]
+    schemas, parts = msgspec.json.schema_components([*types, *others])
+    if amend:
+        amend(parts)
+    root = schemas[0] if len(types) == 1 else {"anyOf": list(schemas[: len(types)])}
+    head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": title}
+    return head | _plain(json.loads(msgspec.json.encode({**root, "$defs": parts})))  # type: ignore[no-any-return]
 
 
 if __name__ == "__main__":

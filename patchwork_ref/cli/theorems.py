@@ -7,6 +7,7 @@ import click
 from rich.text import Text
 
 from patchwork_ref.cli import common
+from patchwork_ref.cli.outputs import guard
 from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.formats.files import write_text
 from patchwork_ref.formats.jsonstream import FORMAT
@@ -30,6 +31,7 @@ from patchwork_ref.render.text import tiling
 @click.option(
     "--rlimit", type=click.IntRange(1, 2**32 - 1), metavar="N", help="Z3's resource limit on one question."
 )
+@click.option("--ruleset", "ruleset_name", metavar="NAME|FILE", help="Check the laws for this ruleset alone.")
 @common.json_option
 def prove(
     patterns: tuple[str, ...],
@@ -37,6 +39,7 @@ def prove(
     jobs: int | None,
     timeout: float | None,
     rlimit: int | None,
+    ruleset_name: str | None,
     json_file: str | None,
 ) -> int:
     """Check every theorem, or those that an id, a family or a glob selects."""
@@ -44,15 +47,20 @@ def prove(
         from proofs import obligations, runner
     else:
         from patchwork_ref.proofs import obligations, runner
-    names = select_ids(patterns or ["*"], runner.THEOREMS, "theorem")
-    if only_list:
-        common.say("\n".join(f"{name:<34} {runner.claim(name)}" for name in names))
-        return common.HOLDS
-    usual = obligations.Budget()
-    with common.progress_bar("proofs") as progress:
-        results = runner.prove(
-            names, obligations.Budget(rlimit or usual.resources, timeout or usual.seconds), jobs, progress
-        )
+    guard([json_file], [ruleset_name])
+    with common.reporting(lambda why: common.write_json(json_file, runner.report_json([], why))):
+        ruleset = common.optional_ruleset(ruleset_name)
+        known = runner.theorems_of(ruleset) if ruleset else runner.THEOREMS
+        names = select_ids(patterns or ["*"], known, "theorem of that ruleset" if ruleset else "theorem")
+        if only_list:
+            listed = list(map(runner.unchecked, names))
+            common.say("\n".join(f"{result.theorem.id:<34} {result.statement}" for result in listed))
+            common.write_json(json_file, runner.report_json(listed, "--list checks nothing"))
+            return common.HOLDS
+        usual = obligations.Budget()
+        budget = obligations.Budget(rlimit or usual.resources, timeout or usual.seconds)
+        with common.progress_bar("proofs") as progress:
+            results = runner.prove(names, budget, jobs, progress, ruleset)
     for result in results:
         status = result.verdict.status
         colour = "green" if status == "proved" else "red"
@@ -61,10 +69,10 @@ def prove(
         )
         if result.verdict.detail:
             common.say(indent(result.verdict.detail, " " * 8))
-    proved = sum(result.verdict.status == "proved" for result in results)
-    common.say(
-        f"{'PASS' if runner.all_proved(results) else 'FAIL'} {proved} of {len(results)} theorems proved"
-    )
+    proved = [result.theorem for result in results if result.verdict.status == "proved"]
+    by_replay = sum(not theorem.uses_solver for theorem in proved)
+    credit = f": {len(proved) - by_replay} with Z3, {by_replay} by replaying games" * bool(by_replay)
+    common.say(f"{'PASS' if runner.all_proved(results) else 'FAIL'} {len(proved)} of {len(results)} theorems proved{credit}")
     common.write_json(json_file, runner.report_json(results))
     return common.HOLDS if runner.all_proved(results) else common.BROKEN
 
@@ -115,7 +123,7 @@ def fill(
     player: int | None,
     timeout: float,
     svg: str | None,
-    ruleset: Ruleset | None,
+    ruleset_name: str | None,
     json_file: str | None,
 ) -> int:
     """Ask whether these patches can cover the quilt.
@@ -127,23 +135,26 @@ def fill(
         from proofs import fill as filling
     else:
         from patchwork_ref.proofs import fill as filling
-    common.keep_inputs([json_file, svg], [file or ""])
-    rules, quilt, sewn = ruleset or load_ruleset(), EMPTY, set[int]()
-    if file:
-        state = common.legal_prefix(next(common.entries(file, ruleset, game or 1)), move).states()[-1]
-        rules, quilt = state.ruleset, state.players[(state.turn or 0) if player is None else player].quilt
-        sewn = rules.patch.keys() - set(state.circle)
-    elif (game, move, player) != (None, None, None):
+    guard([json_file, svg], [file, ruleset_name])
+    if not file and (game, move, player) != (None, None, None):
         raise click.UsageError("--game, --move and --player need --from")
-    targets = squares(rules.tile_side) if square else (CELLS,)
-    answer = filling.fill(filling.Question(quilt, _patches(patches, rules, sewn), leather, targets), timeout)
+    stop = {"format": FORMAT, "status": "unknown", "patches": [], "leather": []}
+    with common.reporting(lambda why: common.write_json(json_file, stop | {"stopped": why})):
+        ruleset = common.optional_ruleset(ruleset_name)
+        rules, quilt, sewn = ruleset or load_ruleset(), EMPTY, set[int]()
+        if file:
+            state = common.legal_prefix(next(common.entries(file, ruleset, game or 1)), move).states()[-1]
+            rules, quilt = state.ruleset, state.players[(state.turn or 0) if player is None else player].quilt
+            sewn = rules.patch.keys() - set(state.circle)
+        targets = squares(rules.tile_side) if square else (CELLS,)
+        answer = filling.fill(filling.Question(quilt, _patches(patches, rules, sewn), leather, targets), timeout)
     pieces: list[Piece] = [*answer.patches, *((None, (cell,)) for cell in answer.leather)]
-    common.say(f"unknown: no answer within {timeout:g} s" if answer.status == "unknown" else answer.status)
+    common.say(f"unknown: {answer.method}" if answer.status == "unknown" else f"{answer.status}\n({answer.method})")
     if answer.status == "possible":
         common.say(tiling(quilt, pieces))
         if svg:
             write_text(svg, quilt_svg([(0, tuple(quilt.cells())), *pieces], "A tiling") + "\n")
     layout = [{"patch": number, "cells": list(map(str, cells))} for number, cells in answer.patches]
-    document = {"status": answer.status, "patches": layout, "leather": list(map(str, answer.leather))}
+    document = {"status": answer.status, "method": answer.method, "patches": layout, "leather": list(map(str, answer.leather))}
     common.write_json(json_file, {"format": FORMAT, **document})
     return common.BROKEN if answer.status == "unknown" else common.HOLDS

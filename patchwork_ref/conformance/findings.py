@@ -99,7 +99,7 @@ class Findings:
                 cause.removal.dropped
                 and "convention" in cause.removal.dropped.steps
                 and weigh(cause, inquiry.fit).sites
-                and not cause.losses
+                and cause.misses * 3 <= len(cause.sites)
             ):
                 match = inquiry.variant.start(self._greeting.rulesets[0], ())
                 failure = Illustrator(self._session, inquiry.variant, may_ask=True).of_cause(cause)
@@ -117,7 +117,7 @@ class Findings:
         ]
         return [
             (c.rule, c.subject, c.sentence)
-            for c in (*causes, *deviation_causes(inquiry.fit))
+            for c in (*causes, *(c for c in deviation_causes(inquiry.fit) if c.removal.dropped and not c.removal.dropped.is_knock_on))
             if c.is_confirmed
         ]
 

@@ -48,6 +48,7 @@ class Inquiry:
         self._questioners = {ruleset.name: Questioner() for ruleset in rulesets}
         self._coverage: Coverage | None = self._new_coverage()
         self._kinds_kept: set[object] = set()
+        self._voted: set[Trace] = set()
         self._seats = len(session.dialect.seats)
 
     @property
@@ -109,12 +110,7 @@ class Inquiry:
 
     def add(self, referee: Referee) -> Trace:
         trace = referee.trace
-        if referee.differences and self._history.is_random:
-            trace = by_majority(self.session, trace)
-            referee = self.session.referee(self.variant, trace).hear_all()
         self._on_game(trace)
-        if len(self.session.dialect.seats) > self._seats:
-            raise StartAgain
         self.replies += len(referee.plies)
         if len(self.fit.referees) < MAX_KEPT or self._is_news(referee):
             self.fit.add(referee)
@@ -127,6 +123,15 @@ class Inquiry:
         return trace
 
     def learn(self) -> None:
+        """Call it only between batches: it may send the engine other games."""
+        if len(self.session.dialect.seats) > self._seats:
+            raise StartAgain
+        for referee in self.fit.differing() if self._history.is_random else ():
+            if referee.trace not in self._voted:
+                del self.fit.referees[referee.trace]
+                trace = by_majority(self.session, referee.trace)
+                self._voted.add(trace)
+                self.fit.add(self.session.referee(self.variant, trace).hear_all())
         if not self.fit.differing():
             return
         if self.fit.improve():

@@ -8,16 +8,17 @@ from typing import Any, Literal
 
 from patchwork_ref.conformance.parts import STANDARD, Convention
 from patchwork_ref.formats.rulesets import builtin_rulesets
-from patchwork_ref.game.moves import Buy, Leather, Move
-from patchwork_ref.game.quilt import CELLS, Cell, Cells, Quilt, Shape
+from patchwork_ref.game.moves import Buy, Leather, Move, cells_of
+from patchwork_ref.game.quilt import CELLS, Cell, Cells, Choices, Finder, Quilt, Shape
 from patchwork_ref.game.ruleset import Patch, Ruleset
 from patchwork_ref.game.state import Player, State
 from patchwork_ref.game.steps import RULES, Steps
 
 Asking = Literal["start", "deal", "play", "moves", "scores", "winner"]
 
-LEGALITY = frozenset(["actions", "offer", "afford", "fit", "fit_leather"])
+LEGALITY = frozenset(["actions", "offer", "afford", "fit", "fit_leather", "may_lie"])
 RESULT = frozenset(["score", "scores", "winner", "tie"])
+_SELECTIONS: dict[Hashable, int] = {}
 
 
 class Match(Steps):
@@ -42,6 +43,28 @@ class Match(Steps):
         """A step of the adapter: what it reports of a position."""
         return state
 
+    def may_lie(self, state: State, patch: Patch, cells: Cells) -> bool:
+        """The part of `fit` that does not depend on the quilt. It is apart so that lists of moves stay fast."""
+        return True
+
+    def allows(self, state: State, move: Move) -> bool:
+        if not super().allows(state, move):
+            return False
+        return not isinstance(move, Buy) or self.may_lie(state, state.ruleset.patch[move.patch], move.cells)
+
+    def legal_moves(self, state: State) -> Choices[Move]:
+        moves, limits = super().legal_moves(state), self.variant.replacing("may_lie")
+
+        def selection(finder: Finder[Move]) -> int:
+            if (key := (limits, finder, self.asking, state.turn)) not in _SELECTIONS:
+                table = state.ruleset.patch
+                _SELECTIONS[key] = finder.selection(
+                    lambda move: not isinstance(move, Buy) or self.may_lie(state, table[move.patch], move.cells)
+                )
+            return _SELECTIONS[key]
+
+        return moves.within(selection) if limits else moves
+
     def leather_of(self, seat: int) -> Cells:
         return tuple(
             move.cell for state, move in self.past if isinstance(move, Leather) and state.turn == seat
@@ -57,7 +80,10 @@ class Match(Steps):
 
     def options(self) -> Sequence[Move]:
         moves = RULES.legal_moves(self.state)
-        return list(filter(self.accepts, moves)) if self.variant.limits_moves else moves
+        if self.variant.replacing("fit", "fit_leather"):
+            return list(filter(self.accepts, moves))
+        self.asking = "play"
+        return moves.shared_with(self.legal_moves(self.state)) if self.variant.limits_moves else moves
 
     def go(self, move: Move) -> State:
         self.asking, self.playing = "play", move
@@ -82,7 +108,8 @@ class Match(Steps):
         for patch in map(state.ruleset.patch.__getitem__, self.offer(state) if Buy in actions else ()):
             if self.afford(state, mover, patch):
                 for move in patch.purchases.labels.values():
-                    if isinstance(move, Buy) and self.fit(state, mover.quilt, patch, move.cells):
+                    cells = cells_of(move)
+                    if self.fit(state, mover.quilt, patch, cells) and self.may_lie(state, patch, cells):
                         yield move
 
 
@@ -154,12 +181,11 @@ class Deviation:
     rule: str
     sentence: str
     steps: Mapping[str, Replacement] = field(compare=False)
-    subject: str = ""
     # Rules of other sections that it may break too.
     also: tuple[str, ...] = ()
     detail: Hashable = None
-    # It gives the engine's replies, but says nothing of why, so it is never called confirmed.
-    is_vague: bool = False
+    # It matters only where another deviation, or a ruleset file, has led.
+    is_knock_on: bool = False
     is_narrowed: bool = False
 
     def only(self, where: str, applies: Callable[[At], bool]) -> "Deviation":
@@ -174,6 +200,8 @@ class Deviation:
 
 # A figure of a ruleset, or of one of its patches: ("last_space", 0), ("cost", 7).
 Key = tuple[str, int]
+# As a cost, it stands for a patch that the engine never allows, for a reason that cannot be seen.
+NEVER = 10**6
 PATCH_FIGURES = ("cost", "time", "income", "shape")
 
 
@@ -187,6 +215,11 @@ class Variant:
     @cached_property
     def steps(self) -> frozenset[str]:
         return frozenset(name for deviation in self.deviations for name in deviation.steps)
+
+    def replacing(self, *steps: str) -> tuple[Deviation, ...]:
+        if self.steps.isdisjoint(steps):
+            return ()
+        return tuple(own for own in self.deviations if not own.steps.keys().isdisjoint(steps))
 
     @cached_property
     def limits_moves(self) -> bool:

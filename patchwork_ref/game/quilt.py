@@ -253,6 +253,10 @@ class Finder(Generic[T]):
         # A move changes at most one of the two quilts, so the latest answer often serves again.
         self.latest = (_FULL, self.corners, len(self.labels))
 
+    def selection(self, is_wanted: Callable[[T], object]) -> int:
+        """Some of the placements, in the form that `Choices.within` takes."""
+        return sum(1 << bit for bit, label in self.labels.items() if is_wanted(label))
+
     def finds(self, item: Hashable, corners: int) -> bool:
         self.places = self.places or {label: bit for bit, label in self.labels.items()}
         return item in self.places and bool(corners >> self.places[item] & 1)
@@ -288,6 +292,21 @@ class Choices(Sequence[T]):
         if not isinstance(item, Hashable):
             return False
         return item in self._fixed or any(finder.finds(item, corners) for finder, corners, _ in self._groups)
+
+    def within(self, selection: Callable[[Finder[T]], int]) -> "Choices[T]":
+        fewer: Choices[T] = Choices(self._fixed, EMPTY, ())
+        for finder, corners, _ in self._groups:
+            kept = corners & selection(finder)
+            fewer._groups.append((finder, kept, kept.bit_count()))
+            fewer._size += kept.bit_count()
+        return fewer
+
+    def shared_with(self, other: "Choices[T]") -> "Choices[T]":
+        theirs = {finder: corners for finder, corners, _ in other._groups}
+        shared = self.within(lambda finder: theirs.get(finder, 0))
+        shared._fixed = tuple(item for item in self._fixed if item in other._fixed)
+        shared._size -= len(self._fixed) - len(shared._fixed)
+        return shared
 
     @property
     def key(self) -> Hashable:

@@ -1,120 +1,160 @@
 // A starter adapter for patchwork-ref, for Java 17 or later. Check it with:
-//   javac Adapter.java && patchwork-ref check -- java -cp . Adapter
+//   javac Adapter.java
+//   patchwork-ref check -- java -cp . Adapter
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.util.Arrays;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 public class Adapter {
-    // Add "moves" once Game.moves lists every legal move, and "rejects" once Game refuses every illegal one.
-    static final List<String> FEATURES = List.of();
+    // ---- FILL THIS IN. As it stands, it only knows how to advance. ----
 
-    /** Throw this before changing anything. */
-    static class Illegal extends Exception {
-        Illegal(String why) {
-            super(why);
-        }
+    static final List<String> FEATURES = List.of(
+        // "moves", // Game.moves lists every legal move: checks what the engine allows.
+        // "rejects", // Game.play refuses every illegal move: checks what it forbids.
+        // "deal", // new Game(null) shuffles by itself: checks the shuffle. Use "deal-only" if it takes no circle.
+        // "undo", // Game.undo takes a move back: checks make and unmake, or clone.
+        "parts" // `play` gets each move taken apart. Keep this one.
+    );
+
+    // Your own table and whole-number ids: object("id", 0, "cost", 2, "time", 1, "income", 0, "shape", List.of("##")).
+    // Every id below is then yours, and `flip` and `turns` start from your shapes. With null, they are ours.
+    static List<Object> patches() {
+        return null;
     }
 
-    /** Both count from 0 at the top left. */
-    record Cell(int row, int column) {
-        static Cell read(String word) {
-            return new Cell(Integer.parseInt(word.substring(1)) - 1, word.charAt(0) - 'a');
-        }
-    }
-
-    /** CONNECT YOUR ENGINE HERE. As it stands, this only knows how to advance. */
     static class Game {
-        final int[] circle;
         final int[] time = {0, 0};
         final int[] buttons = {5, 5};
         Integer turn = 0;
 
-        Game(int[] circle) {
-            this.circle = circle;
-        }
+        /** The first three patches of the circle are on offer. */
+        Game(List<Integer> circle) {}
 
-        void advance() throws Illegal {
+        /** Throw Illegal before changing anything. */
+        void play(Move move) throws Illegal {
+            if (!move.action().equals("advance")) throw new Illegal("connect Game.play to your engine");
             int end = Math.min(time[1 - turn] + 1, 53);
             buttons[turn] += end - time[turn];
             time[turn] = end;
             turn = time[1 - turn] == 53 ? null : Integer.valueOf(1 - turn);
         }
 
-        void buy(int patch, List<Cell> cells) throws Illegal {
-            throw new Illegal("connect Game.buy to your engine");
+        /** Each is an object of parts, such as object("action", "buy", "offer", 0, "row", 0, "column", 0, "turns", 1). */
+        List<Object> moves() {
+            return List.of(object("action", "advance"));
         }
 
-        void leather(Cell cell) throws Illegal {
-            throw new Illegal("connect Game.leather to your engine");
+        void undo() {}
+
+        Object player(int seat) {
+            return object(
+                // "income", 0, // Names a wrong income at once, not at the next payday.
+                // "quilt", nine strings of nine, // Checks sewing. "." is empty.
+                "time", time[seat], // Required.
+                "buttons", buttons[seat] // Required.
+            );
         }
 
-        List<String> moves() {
-            return List.of("advance");
-        }
-
-        /**
-         * These fields are required. Add leather_due, circle, leather, tile, scores and winner, and each
-         * player's income and quilt, to have more rules checked.
-         */
-        String state() {
-            return "{\"turn\": " + turn + ", \"players\": [" + player(0) + ", " + player(1) + "]}";
-        }
-
-        String player(int seat) {
-            return "{\"time\": " + time[seat] + ", \"buttons\": " + buttons[seat] + "}";
+        Object state() {
+            return object(
+                // "scores", null, "winner", null, // Check scoring and ties. null until the end.
+                // "tile", null, // Checks the 7x7 tile: its holder.
+                // "circle", List.of(), // Checks the neutral token: the patches left, from just after it. `deal` needs it.
+                // "leather", List.of(), "leather_due", false, // Name leather faults exactly: the spaces left; sew one now.
+                "turn", turn, // Required: 0, 1, or null once the game is over.
+                "players", List.of(player(0), player(1))
+            );
         }
     }
 
-    /** Requests are flat and hold no escapes, so this stands in for a JSON library. */
-    static String field(String request, String key) {
-        Matcher match = Pattern.compile("\"" + key + "\"\\s*:\\s*[\"\\[]([^\"\\]]*)").matcher(request);
-        return match.find() ? match.group(1).trim() : "";
-    }
+    /**
+     * `action` is advance, buy or leather. Use whichever of the other parts your engine takes: patch or offer (its
+     * place in the circle), and cells ({row, column}) or row, column, flip and turns. All count from 0. Mirror left
+     * to right if `flip`, then turn clockwise; row and column are the top left of the box round it. An illegal move
+     * may have null for a part, such as `turns` for cells of another shape: refuse that one.
+     */
+    record Move(String action, Integer patch, Integer offer, List<int[]> cells, Integer row, Integer column,
+                boolean flip, Integer turns) {}
 
-    static String quote(String text) {
-        return "\"" + text.replaceAll("[\"\\\\\\p{Cntrl}]", " ") + "\"";
-    }
+    // ---- The loop. It needs no change. ----
 
-    static String list(List<String> items) {
-        return items.stream().map(Adapter::quote).collect(Collectors.joining(", ", "[", "]"));
-    }
+    static class Illegal extends Exception {
+        private static final long serialVersionUID = 1;
 
-    static String play(Game game, String move) {
-        String[] words = move.split(" ");
-        try {
-            switch (words[0]) {
-                case "advance" -> game.advance();
-                case "buy" -> game.buy(Integer.parseInt(words[1]), Arrays.stream(words).skip(2).map(Cell::read).toList());
-                default -> game.leather(Cell.read(words[1]));
-            }
-        } catch (Illegal why) {
-            return "{\"illegal\": " + quote(why.getMessage()) + "}";
+        Illegal(String why) {
+            super(why);
         }
-        return "{\"state\": " + game.state() + "}";
+    }
+
+    static Map<Object, Object> object(Object... keysAndValues) {
+        Map<Object, Object> map = new LinkedHashMap<>();
+        for (int i = 0; i < keysAndValues.length; i += 2) map.put(keysAndValues[i], keysAndValues[i + 1]);
+        return map;
+    }
+
+    static String json(Object value) {
+        if (value instanceof String text) return "\"" + text.replace('"', '\'').replace('\\', '/').replace('\n', ' ') + "\"";
+        if (value instanceof Collection<?> items) return items.stream().map(Adapter::json).collect(Collectors.joining(",", "[", "]"));
+        if (value instanceof int[] numbers) return java.util.Arrays.toString(numbers);
+        if (!(value instanceof Map<?, ?> map)) return String.valueOf(value);
+        return map.entrySet().stream().map(e -> json(e.getKey()) + ":" + json(e.getValue())).collect(Collectors.joining(",", "{", "}"));
+    }
+
+    static final Pattern FIELD = Pattern.compile("\"(\\w+)\": (\"[^\"]*\"|\\[[-\\d, \\[\\]]*\\]|[-\\w]+)");
+
+    /** Requests hold no escapes, so this stands in for a JSON library. */
+    static Map<String, String> fields(String request) {
+        Map<String, String> found = new LinkedHashMap<>();
+        for (Matcher match = FIELD.matcher(request); match.find(); ) found.putIfAbsent(match.group(1), match.group(2).replace("\"", ""));
+        return found;
+    }
+
+    static List<Integer> numbers(String text) {
+        List<Integer> found = new ArrayList<>();
+        for (String word : text.split("[^-\\d]+")) if (!word.isEmpty()) found.add(Integer.valueOf(word));
+        return found;
+    }
+
+    static Move move(Map<String, String> request) {
+        List<Integer> flat = numbers(request.getOrDefault("cells", ""));
+        List<int[]> cells = new ArrayList<>();
+        for (int i = 0; i < flat.size(); i += 2) cells.add(new int[] {flat.get(i), flat.get(i + 1)});
+        java.util.function.Function<String, Integer> part = key -> request.containsKey(key) ? Integer.valueOf(request.get(key)) : null;
+        return new Move(request.get("action"), part.apply("patch"), part.apply("offer"), cells, part.apply("row"),
+                        part.apply("column"), "true".equals(request.get("flip")), part.apply("turns"));
     }
 
     public static void main(String[] arguments) throws IOException {
+        // Standard output is for replies alone, so whatever the engine prints goes to standard error.
+        PrintStream replies = System.out;
+        System.setOut(System.err);
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
         Game game = null;
-        for (String request; (request = input.readLine()) != null; ) {
-            String reply = switch (field(request, "cmd")) {
-                case "hello" -> "{\"protocol\": 1, \"name\": \"my engine\", \"features\": " + list(FEATURES) + "}";
-                case "start" -> {
-                    String[] ids = field(request, "circle").split("\\s*,\\s*");
-                    game = new Game(Arrays.stream(ids).mapToInt(Integer::parseInt).toArray());
-                    yield "{\"state\": " + game.state() + "}";
+        for (String line; (line = input.readLine()) != null; ) {
+            Map<String, String> request = fields(line);
+            Object reply = null;
+            try {
+                switch (request.get("cmd")) {
+                    case "hello" -> reply = object("protocol", 1, "name", "my engine", "features", FEATURES, "patches", patches());
+                    case "moves" -> reply = object("moves", game.moves());
+                    case "play" -> game.play(move(request));
+                    case "undo" -> game.undo();
+                    default -> game = new Game(request.containsKey("circle") ? numbers(request.get("circle")) : null);
                 }
-                case "play" -> play(game, field(request, "move"));
-                default -> "{\"moves\": " + list(game.moves()) + "}";
-            };
-            // Standard output is for replies alone. Debug with System.err.
-            System.out.println(reply);
-            System.out.flush();
+            } catch (Illegal why) {
+                reply = object("illegal", String.valueOf(why.getMessage()));
+            }
+            replies.println(json(reply == null ? object("state", game.state()) : reply));
+            replies.flush();
         }
     }
 }

@@ -1,22 +1,35 @@
 // A starter adapter for patchwork-ref. Check it with: patchwork-ref check -- node adapter.mjs
 import { createInterface } from "node:readline";
 
-// Add "moves" once Game.moves lists every legal move, and "rejects" once Game refuses every illegal one.
-const FEATURES = [];
+// ---- FILL THIS IN. As it stands, it only knows how to advance. ----
+
+const FEATURES = [
+  "parts", // `play` gets each move taken apart. Keep this one.
+  // "moves", // Game.moves lists every legal move: checks what the engine allows.
+  // "rejects", // Game.play refuses every illegal move: checks what it forbids.
+  // "deal", // new Game(undefined) shuffles by itself: checks the shuffle. Use "deal-only" if it takes no circle.
+  // "undo", // Game.undo takes a move back: checks make and unmake, or clone.
+];
+// Your own table and ids, such as [{ id: 0, cost: 2, time: 1, income: 0, shape: ["##"] }, ...].
+// Every id below is then yours, and `flip` and `turns` start from your shapes. With null, they are ours.
+const PATCHES = null;
 
 // Throw this before changing anything.
 class Illegal extends Error {}
 
-// CONNECT YOUR ENGINE HERE. As it stands, this only knows how to advance.
-// A cell is [row, column], both from 0 at the top left.
 class Game {
+  // The first three patches of the circle are on offer.
   constructor(circle) {
-    this.circle = circle;
     this.turn = 0;
     this.players = [0, 1].map(() => ({ time: 0, buttons: 5 }));
   }
 
-  advance() {
+  // `action` is advance, buy or leather. Use whichever of the other parts your engine takes:
+  // patch or offer (its place in the circle), and cells or row, column, flip and turns. All count from 0.
+  // Mirror left to right if `flip`, then turn clockwise; row and column are the top left of the box round it.
+  // An illegal move may lack a part, such as `turns` for cells of another shape: refuse that one.
+  play({ action, patch, offer, cells, row, column, flip, turns }) {
+    if (action !== "advance") throw new Illegal("connect Game.play to your engine");
     const [me, other] = [this.players[this.turn], this.players[1 - this.turn]];
     const end = Math.min(other.time + 1, 53);
     me.buttons += end - me.time;
@@ -24,33 +37,43 @@ class Game {
     this.turn = other.time === 53 ? null : 1 - this.turn;
   }
 
-  buy(patch, cells) {
-    throw new Illegal("connect Game.buy to your engine");
-  }
-
-  leather(cell) {
-    throw new Illegal("connect Game.leather to your engine");
-  }
-
+  // Each is an object of parts, such as { action: "buy", offer: 0, cells: [[0, 0], [0, 1]] }.
   moves() {
-    return ["advance"];
+    return [{ action: "advance" }];
   }
 
-  // These fields are required. Add leather_due, circle, leather, tile, scores and winner, and each
-  // player's income and quilt, to have more rules checked.
+  undo() {}
+
   state() {
-    return { turn: this.turn, players: this.players };
+    return {
+      turn: this.turn, // Required: 0, 1, or null once the game is over.
+      players: this.players.map((player) => ({
+        time: player.time, // Required.
+        buttons: player.buttons, // Required.
+        // income: 0, // Names a wrong income at once, not at the next payday.
+        // quilt: Array(9).fill("........."), // Checks sewing. "." is empty.
+      })),
+      // scores: null, winner: null, // Check scoring and ties. null until the end.
+      // tile: null, // Checks the 7×7 tile: its holder.
+      // circle: [], // Checks the neutral token: the patches left, from just after it. `deal` needs it.
+      // leather: [], leather_due: false, // Name leather faults exactly: the spaces left; sew one now.
+    };
   }
 }
 
-const readCell = (word) => [Number(word.slice(1)) - 1, word.charCodeAt(0) - "a".charCodeAt(0)];
+// ---- The loop. It needs no change. ----
 
-function play(game, move) {
-  const [kind, ...words] = move.split(" ");
+// Standard output is for replies alone, so whatever the engine logs goes to standard error.
+console.log = console.error;
+
+let game;
+function answer(request) {
+  if (request.cmd === "hello") return { protocol: 1, name: "my engine", features: FEATURES, patches: PATCHES };
+  if (request.cmd === "moves") return { moves: game.moves() };
   try {
-    if (kind === "advance") game.advance();
-    else if (kind === "buy") game.buy(Number(words[0]), words.slice(1).map(readCell));
-    else game.leather(readCell(words[0]));
+    if (request.cmd === "play") game.play(request);
+    else if (request.cmd === "undo") game.undo();
+    else game = new Game(request.circle);
   } catch (error) {
     if (error instanceof Illegal) return { illegal: error.message };
     throw error;
@@ -58,16 +81,6 @@ function play(game, move) {
   return { state: game.state() };
 }
 
-let game;
-const handlers = {
-  hello: () => ({ protocol: 1, name: "my engine", features: FEATURES }),
-  start: ({ circle }) => ({ state: (game = new Game(circle)).state() }),
-  play: ({ move }) => play(game, move),
-  moves: () => ({ moves: game.moves() }),
-};
-
 for await (const line of createInterface({ input: process.stdin })) {
-  const request = JSON.parse(line);
-  // Standard output is for replies alone. Debug with console.error.
-  console.log(JSON.stringify(handlers[request.cmd](request)));
+  process.stdout.write(`${JSON.stringify(answer(JSON.parse(line)))}\n`);
 }

@@ -1,17 +1,24 @@
 // A starter adapter for patchwork-ref. Check it with:
-//   rustc --edition 2021 -O adapter.rs && patchwork-ref check -- ./adapter
+//   rustc --edition 2021 -O adapter.rs
+//   patchwork-ref check -- ./adapter
 use std::io::{self, BufRead, Write};
 
-// Add "moves" once Game::moves lists every legal move, and "rejects" once Game refuses every illegal one.
-const FEATURES: &[&str] = &[];
+// ---- FILL THIS IN. As it stands, it only knows how to advance. ----
 
-/// (row, column), both from 0 at the top left. An illegal move may name a cell off the quilt.
-type Cell = (i32, i32);
+const FEATURES: &[&str] = &[
+    "parts", // `play` gets each move taken apart. Keep this one.
+    // "moves", // Game::moves lists every legal move: checks what the engine allows.
+    // "rejects", // Game::play refuses every illegal move: checks what it forbids.
+    // "deal", // Game::new(None) shuffles by itself: checks the shuffle. Use "deal-only" if it takes no circle.
+    // "undo", // Game::undo takes a move back: checks make and unmake, or clone.
+];
 
-/// Return an error before changing anything.
-type Played = Result<(), String>;
+/// Your own table and whole-number ids, each entry as {"id": 0, "cost": 2, "time": 1, "income": 0, "shape": ["##"]}.
+/// Every id below is then yours, and `flip` and `turns` start from your shapes. With None, they are ours.
+fn patches() -> Option<Vec<String>> {
+    None
+}
 
-/// CONNECT YOUR ENGINE HERE. As it stands, this only knows how to advance.
 struct Game {
     turn: Option<usize>,
     time: [i32; 2],
@@ -19,11 +26,16 @@ struct Game {
 }
 
 impl Game {
-    fn new(_circle: Vec<u32>) -> Game {
+    /// The first three patches of the circle are on offer.
+    fn new(_circle: Option<Vec<i32>>) -> Game {
         Game { turn: Some(0), time: [0, 0], buttons: [5, 5] }
     }
 
-    fn advance(&mut self) -> Played {
+    /// Return an error before changing anything.
+    fn play(&mut self, chosen: Move) -> Result<(), String> {
+        if chosen.action != "advance" {
+            return Err("connect Game::play to your engine".into());
+        }
         let me = self.turn.ok_or("the game is over")?;
         let end = (self.time[1 - me] + 1).min(53);
         self.buttons[me] += end - self.time[me];
@@ -32,67 +44,111 @@ impl Game {
         Ok(())
     }
 
-    fn buy(&mut self, _patch: u32, _cells: Vec<Cell>) -> Played {
-        Err("connect Game::buy to your engine".into())
-    }
-
-    fn leather(&mut self, _cell: Cell) -> Played {
-        Err("connect Game::leather to your engine".into())
-    }
-
+    /// Each is an object of parts, such as {"action": "buy", "offer": 0, "row": 0, "column": 0, "turns": 1}.
     fn moves(&self) -> Vec<String> {
-        vec!["advance".into()]
+        vec![object(&[("action", format!("{:?}", "advance"))])]
     }
 
-    /// These fields are required. Add leather_due, circle, leather, tile, scores and winner, and each
-    /// player's income and quilt, to have more rules checked.
+    fn undo(&mut self) {}
+
+    fn player(&self, seat: usize) -> String {
+        object(&[
+            ("time", self.time[seat].to_string()),       // Required.
+            ("buttons", self.buttons[seat].to_string()), // Required.
+            // ("income", …), // Names a wrong income at once, not at the next payday.
+            // ("quilt", format!("{:?}", ["........."; 9])), // Checks sewing. "." is empty.
+        ])
+    }
+
     fn state(&self) -> String {
-        let player = |seat: usize| format!(r#"{{"time": {}, "buttons": {}}}"#, self.time[seat], self.buttons[seat]);
-        let turn = self.turn.map_or("null".into(), |seat| seat.to_string());
-        format!(r#"{{"turn": {turn}, "players": [{}, {}]}}"#, player(0), player(1))
+        object(&[
+            ("turn", or_null(self.turn)), // Required: 0, 1, or None once the game is over.
+            ("players", list(&[self.player(0), self.player(1)])),
+            // ("scores", or_null(…)), ("winner", or_null(…)), // Check scoring and ties. None until the end.
+            // ("tile", or_null(…)), // Checks the 7×7 tile: its holder.
+            // ("circle", …), // Checks the neutral token: the patches left, from just after it. `deal` needs it.
+            // ("leather", …), ("leather_due", …), // Name leather faults exactly: the spaces left; sew one now.
+        ])
     }
 }
 
-/// Requests are flat and hold no escapes, so this stands in for a JSON library.
-fn field<'a>(request: &'a str, key: &str) -> &'a str {
-    let rest = request.split_once(&format!("\"{key}\":")).map_or("", |parts| parts.1);
-    rest.trim_start_matches([' ', '"', '[']).split(['"', ']']).next().unwrap_or("")
+/// `action` is advance, buy or leather. Use whichever of the other parts your engine takes: patch or offer (its place
+/// in the circle), and cells (row, column) or row, column, flip and turns. All count from 0. Mirror left to right if
+/// `flip`, then turn clockwise; row and column are the top left of the box round it. An illegal move may lack a part,
+/// such as `turns` for cells of another shape: refuse that one.
+#[allow(dead_code)]
+struct Move<'a> {
+    action: &'a str,
+    patch: Option<i32>,
+    offer: Option<i32>,
+    cells: Vec<(i32, i32)>,
+    row: Option<i32>,
+    column: Option<i32>,
+    flip: bool,
+    turns: Option<i32>,
 }
 
-fn read_cell(word: &str) -> Cell {
-    let row: i32 = word[1..].parse().expect("a row number");
-    (row - 1, i32::from(word.as_bytes()[0] - b'a'))
+// ---- The loop. It needs no change. Standard output is for replies alone, so debug with eprintln!. ----
+
+fn object(fields: &[(&str, String)]) -> String {
+    let pairs: Vec<String> = fields.iter().map(|(key, value)| format!("{key:?}: {value}")).collect();
+    format!("{{{}}}", pairs.join(", "))
 }
 
-fn play(game: &mut Game, text: &str) -> String {
-    let words: Vec<&str> = text.split(' ').collect();
-    let played = match words[0] {
-        "advance" => game.advance(),
-        "buy" => game.buy(words[1].parse().expect("a patch id"), words[2..].iter().copied().map(read_cell).collect()),
-        _ => game.leather(read_cell(words[1])),
-    };
-    match played {
-        Ok(()) => format!(r#"{{"state": {}}}"#, game.state()),
-        Err(why) => format!(r#"{{"illegal": {why:?}}}"#),
+fn list(items: &[String]) -> String {
+    format!("[{}]", items.join(", "))
+}
+
+fn or_null(value: Option<impl std::fmt::Debug>) -> String {
+    value.map_or("null".into(), |inner| format!("{inner:?}"))
+}
+
+/// Requests hold no escapes, so this stands in for a JSON library.
+fn field<'a>(request: &'a str, key: &str) -> Option<&'a str> {
+    let rest = request.split_once(&format!("\"{key}\": "))?.1;
+    rest.trim_start_matches('"').split(['"', '}']).next().map(|text| text.trim_end_matches([',', ' ']))
+}
+
+fn numbers(text: &str) -> Vec<i32> {
+    text.split(['[', ']', ',', ' ']).filter_map(|word| word.parse().ok()).collect()
+}
+
+fn read_move(request: &str) -> Move<'_> {
+    let part = |key| field(request, key).and_then(|text| text.parse().ok());
+    Move {
+        action: field(request, "action").unwrap_or(""),
+        patch: part("patch"),
+        offer: part("offer"),
+        cells: numbers(field(request, "cells").unwrap_or("")).chunks(2).map(|cell| (cell[0], cell[1])).collect(),
+        row: part("row"),
+        column: part("column"),
+        flip: field(request, "flip") == Some("true"),
+        turns: part("turns"),
     }
+}
+
+fn answer(game: &mut Option<Game>, request: &str) -> String {
+    match (field(request, "cmd").unwrap_or(""), game.as_mut()) {
+        ("hello", _) => {
+            let table = patches().map_or("null".into(), |entries| list(&entries));
+            return format!(r#"{{"protocol": 1, "name": "my engine", "features": {FEATURES:?}, "patches": {table}}}"#);
+        }
+        ("moves", Some(game)) => return object(&[("moves", list(&game.moves()))]),
+        ("undo", Some(game)) => game.undo(),
+        ("play", Some(game)) => {
+            if let Err(why) = game.play(read_move(request)) {
+                return object(&[("illegal", format!("{why:?}"))]);
+            }
+        }
+        _ => *game = Some(Game::new(field(request, "circle").map(numbers))),
+    }
+    object(&[("state", game.as_ref().map_or("null".into(), Game::state))])
 }
 
 fn main() -> io::Result<()> {
-    let mut game = Game::new(Vec::new());
-    let mut output = io::stdout().lock();
+    let (mut game, mut output) = (None, io::stdout().lock());
     for line in io::stdin().lock().lines() {
-        let request = line?;
-        let reply = match field(&request, "cmd") {
-            "hello" => format!(r#"{{"protocol": 1, "name": "my engine", "features": {FEATURES:?}}}"#),
-            "start" => {
-                game = Game::new(field(&request, "circle").split(',').filter_map(|id| id.trim().parse().ok()).collect());
-                format!(r#"{{"state": {}}}"#, game.state())
-            }
-            "play" => play(&mut game, field(&request, "move")),
-            _ => format!(r#"{{"moves": {:?}}}"#, game.moves()),
-        };
-        // Standard output is for replies alone. Debug with eprintln!.
-        writeln!(output, "{reply}")?;
+        writeln!(output, "{}", answer(&mut game, &line?))?;
         output.flush()?;
     }
     Ok(())

@@ -1,8 +1,8 @@
 import sys
 
-from tools.bench import commands, engine, proving
+from tools.bench import commands, engine, filling, proving
 
-PARTS = {"engine": engine.measure, "commands": commands.measure, "proving": proving.measure}
+PARTS = {"engine": engine.measure, "commands": commands.measure, "proving": proving.measure, "filling": filling.measure}
 
 for part in sys.argv[1:] or PARTS:
     for line in PARTS[part]():

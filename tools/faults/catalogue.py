@@ -11,6 +11,8 @@ class Fault:
     description: str
     edits: tuple[str, ...]
     subject: str = ""
+    # Other rules that it breaks as well.
+    also: tuple[str, ...] = ()
 
     @property
     def section(self) -> str:
@@ -20,8 +22,8 @@ class Fault:
 FAULTS: list[Fault] = []
 
 
-def add(rule: str, description: str, *edits: str, subject: str = "") -> None:
-    FAULTS.append(Fault(rule, description, edits, subject))
+def add(rule: str, description: str, *edits: str, subject: str = "", also: tuple[str, ...] = ()) -> None:
+    FAULTS.append(Fault(rule, description, edits, subject, also))
 
 
 # Lines of the example engine that several faults change.
@@ -364,6 +366,7 @@ add(
     SPACES,
     f"for space in {LATE_PURCHASE}:",
     *NOTE_KIND,
+    also=("leather.landing",),
 )
 add(
     "income.passing",

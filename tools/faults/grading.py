@@ -159,7 +159,7 @@ def mixed(profile: str, named: Mapping[Fault, Sequence[str]], seed: int) -> Mixe
         check_source(without, Options(ORIGINAL, log=own))
         if transcript.first_unlike(without) is not None or own.first_unlike(source) is not None:
             missed.append(f"{fault.rule}: {fault.description}")
-    true = set[str]().union(*names.values())
+    true = set[str]().union(*names.values(), *(fault.also for fault in faults))
     false = [_name(f) for f in report.failures if f.certainty == "confirmed" and _name(f) not in true]
     passed = [name.partition(":")[0] for name in missed if name.partition(":")[0] in report.passed]
     return Mixed(seed, missed, false, passed, found)

@@ -3,16 +3,19 @@
 import json
 import multiprocessing
 import sys
+from dataclasses import replace
+from functools import partial
 from itertools import count
 
 import msgspec
 import psutil
 
-from patchwork_ref.formats.files import write_text
+from patchwork_ref.formats.files import SPEC, write_text
 from patchwork_ref.formats.records import with_result
 from patchwork_ref.formats.rulebook import select_ids
 from patchwork_ref.formats.rulesets import load_ruleset
-from proofs.certificates import DATA, Tree
+from proofs.certificates import DATA, Tree, load_certificate
+from proofs.counting import fewest_to_cover
 from proofs.limits import LIMITS, Limit
 from proofs.model import Model
 from proofs.obligations import PROVED, Budget, discharge_all
@@ -29,8 +32,11 @@ def tightest_bound(limit: Limit) -> tuple[int, Tree]:
         bound, _ = next(optimal_plans(limit))
         return bound, branch_and_bound(limit, bound)
     model = Model(load_ruleset(limit.ruleset))
-    # No count here can exceed the spaces of both tokens, or fall below zero.
-    loose, tight = (2 * model.ruleset.last_space, 0)[:: limit.sign]
+    if limit.id == "fill.fewest-for-quilt-no-leather":
+        # Its argument is for one more than the areas alone give.
+        return tightest_bound(replace(limit, id="", argument=partial(fewest_to_cover, square=False, leather=False)))[0] + 1, []
+    # No count here can exceed the placements of all patches, or fall below zero.
+    loose, tight = (sum(len(patch.shape.placements) for patch in model.ruleset.patches), 0)[:: limit.sign]
     while abs(loose - tight) > 1:
         middle = (loose + tight) // 2
         holds = discharge_all(limit.obligations(model, middle, []), Budget()) == PROVED
@@ -73,6 +79,8 @@ def main() -> None:
                 print(f"{name}: stopped at the cap on time or memory")
         if worker.exitcode and worker.exitcode > 0:
             raise SystemExit(f"{name}: the search failed")
+    games = (load_certificate(limit.id, load_ruleset(limit.ruleset)).witness for limit in LIMITS if (DATA / f"{limit.id}.json").exists())
+    write_text(SPEC / "suite" / "limits.jsonl", "".join(json.dumps(with_result(game)) + "\n" for game in games))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 
 from patchwork_ref.formats.records import Record
@@ -32,6 +32,7 @@ class Sketch:
     income: list[int]
     covered: list[int]
     leather: list[int]
+    movers: list[int] = field(default_factory=list)
 
 
 def sketch(rules: Ruleset, plan: Plan) -> Sketch:
@@ -66,6 +67,7 @@ def sketch(rules: Ruleset, plan: Plan) -> Sketch:
                 game.covered[seat] += 1
                 game.leather[seat] += 1
         time[seat] = end
+        game.movers.append(seat)
         seat = seat if end <= time[1 - seat] else 1 - seat
     return game
 

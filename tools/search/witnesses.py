@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, count, cycle, islice
+from itertools import chain, count, cycle, groupby, islice
 from random import Random
 
+from patchwork_ref.formats.examples import advance_until
 from patchwork_ref.formats.records import Record
 from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.game.quilt import AREA, CELLS, Cell, Cells, squares
 from patchwork_ref.game.ruleset import Ruleset
+from patchwork_ref.game.setup import circle_starting
 from patchwork_ref.game.state import State
 from proofs.limits import MOST, Limit
 from patchwork_ref.conformance.suite.tiler import find_tiling
-from tools.search.plans import WAIT, Layout, Sketch, anneal, realise
+from tools.search.plans import WAIT, Layout, Sketch, anneal, realise, sketch
 from tools.search.trees import optimal_plans, sharing_plans
 
 TILING_STEPS = 200_000
@@ -42,10 +44,12 @@ def _from_relaxation(limit: Limit, rules: Ruleset, rng: Random) -> Iterator[Reco
     def figure(game: Sketch) -> int:
         if limit.id == "income.maximum":
             return game.income[0]
+        if limit.id == "buttons.maximum":
+            return game.buttons[0]
         bonus = rules.tile_points if limit.sign == MOST else 0
         return game.buttons[0] + bonus - rules.empty_penalty * (AREA - game.covered[0])
 
-    for best, segments in chain.from_iterable(islice(optimal_plans(limit), 8) for _ in count()):
+    for best, segments in chain.from_iterable(islice(optimal_plans(limit), 60) for _ in count()):
         if lay_out(rules, [patch for _, bought in segments for patch in bought], rng) is None:
             continue
         for stride in (2, 3, 4) * 4:
@@ -103,6 +107,19 @@ def emptying(left: int, rules: Ruleset, rng: Random) -> Iterator[Record]:
                 yield record
 
 
+def _long_runs(bound: int, rules: Ruleset, rng: Random) -> Iterator[Record]:
+    """After a lap of the circle and some saving, one player takes a slow patch and the other all the quick ones."""
+    quick = [patch.id for patch in rules.patches if patch.time == 1]
+    while True:
+        slow, last = (rng.choice([p for p in rules.patches if p.time == t]) for t in (max(p.time for p in rules.patches), 2))
+        others = [p for p in rules.patches if p.id not in (*quick, slow.id, last.id)]
+        others.sort(key=lambda p: p.cost + p.time + 6 * rng.random())
+        first, second = ([*(p.id for p in others[seat:12:2]), *[WAIT] * rng.randrange(12), others[12 + seat].id] for seat in (0, 1))
+        game = sketch(rules, ([*first, slow.id], [*second, *quick, last.id]))
+        if max(len(list(turns)) for _, turns in groupby(game.movers)) == bound:
+            yield from _made_real(rules, game, rng)
+
+
 def _inside_first(target: Cells, _: State, spare: list[Cell]) -> Cell:
     return min(spare, key=lambda cell: cell not in target)
 
@@ -114,6 +131,11 @@ def candidates(limit: Limit, bound: int) -> Iterator[Record]:
         return _from_relaxation(limit, rules, rng)
     if limit.id.startswith("fill."):
         return _covering(limit, bound, rules, rng)
+    if limit.id == "moves.maximum":
+        first = sorted(rules.patches, key=lambda patch: -len(patch.shape.placements))[: rules.offer_size]
+        return iter([advance_until(Record(rules, circle_starting(rules, (patch.id for patch in first))))])
+    if limit.id == "turns.most-in-a-row":
+        return _long_runs(bound, rules, rng)
     if limit.id.startswith("turns."):
         # Purchases bring the last patch of the circle within reach. Small ones are easier to place.
         def worth(game: Sketch) -> float:

@@ -1,5 +1,6 @@
 """Turns a fitted variant into causes, each confirmed against all the evidence or else called likely."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from patchwork_ref.conformance.diagnosis.fit import Change, Fit, gains_and_losses
 from patchwork_ref.conformance.diagnosis.knowledge import FIGURES, Clue, Sign
 from patchwork_ref.conformance.play.referee import Difference, Referee
-from patchwork_ref.conformance.variant import PATCH_FIGURES, Key, changed_keys, figure, same_figure
+from patchwork_ref.conformance.variant import NEVER, PATCH_FIGURES, Key, changed_keys, figure, same_figure
 from patchwork_ref.formats.rulesets import builtin_rulesets, is_builtin
 from patchwork_ref.game.quilt import Shape
 from patchwork_ref.game.ruleset import Ruleset
@@ -53,9 +54,8 @@ class Cause:
     entry: tuple[int, str, object, object] | None = None
     # For a likely cause, where it shows.
     sign: Sign | None = None
-    # Places where it matters and the engine's reply is still another, and those where the rules alone were right.
+    # Places where it matters, and the engine's reply is still another.
     misses: int = 0
-    losses: int = 0
 
 
 def nearest_edition(ruleset: Ruleset, table: Ruleset) -> Ruleset:
@@ -77,7 +77,7 @@ def _resetting(ruleset: Ruleset, edition: Ruleset, keys: Sequence[Key]) -> Chang
     return Change(ruleset=ruleset, figures=tuple((key, figure(edition, key)) for key in keys))
 
 
-def figure_causes(ruleset: Ruleset, table: Ruleset, has_own_ids: bool) -> Iterator[Cause]:
+def figure_causes(ruleset: Ruleset, table: Ruleset, has_own_ids: bool, lists: bool = False) -> Iterator[Cause]:
     edition = nearest_edition(ruleset, table)
     keys = changed_keys(edition, table)
     if edition != ruleset:
@@ -96,7 +96,12 @@ def figure_causes(ruleset: Ruleset, table: Ruleset, has_own_ids: bool) -> Iterat
     for key in keys:
         (name, patch), ours, theirs = key, figure(edition, key), figure(table, key)
         removal = _resetting(ruleset, edition, [key])
-        if patch:
+        if theirs == NEVER:
+            sentence = f"Patch {patch} is never allowed, in any placement that was tried."
+            # An engine that lists its moves would have shown another shape.
+            rule, also = "patch.cost" if lists else "patch.shape", ("patch.cost", "patch.shape", "patch.ids")
+            yield Cause(rule, sentence, removal, f"patch {patch}", False, also, is_figure=True)
+        elif patch:
             sentence = f"Patch {patch} has the {name} {shown(theirs)}, not {shown(ours)}."
             entry = patch, name, shown(ours), shown(theirs)
             yield Cause(FIGURES[name], sentence, removal, f"patch {patch}", is_figure=True, entry=entry)
@@ -119,6 +124,12 @@ def _whole_table(ruleset: Ruleset, edition: Ruleset, table: Ruleset, keys: list[
     swapped = [
         number for number in dict.fromkeys(number for _, number in keys if number) if is_another(number)
     ]
+    never = [key for key in keys if figure(table, key) == NEVER]
+    if len(never) > len(edition.patches) // 2:
+        sentence = f"{len(never)} patches are never allowed. If the engine has its own ids, declare its table in hello."
+        removal = _resetting(ruleset, edition, [key for key in keys if key[1]])
+        yield Cause("patch.ids", sentence, removal, "", False, tuple(FIGURES[name] for name in PATCH_FIGURES), is_figure=True)
+        return
     if len(swapped) > 1:
         most = len(swapped) > len(edition.patches) // 2
         sentence = (
@@ -180,32 +191,30 @@ def _track_causes(
 
 def deviation_causes(fit: Fit) -> Iterator[Cause]:
     for own in fit.variant.deviations:
-        yield Cause(
-            own.rule,
-            own.sentence,
-            Change(dropped=own),
-            own.subject,
-            not own.is_vague,
-            own.also,
-            is_figure=own.is_vague,
-        )
+        yield Cause(own.rule, own.sentence, Change(dropped=own), also=own.also)
 
 
 def weigh(cause: Cause, fit: Fit) -> Cause:
     """Finds where the cause matters, and whether the engine bears it out in all those places."""
     without = cause.removal.applied(fit.variant)
+    missed = Counter[str]()
     for trace, referee in fit.referees.items():
         if cause.removal.touches(trace):
             other = fit.judge(without, trace).hear_all()
-            hits, losses = gains_and_losses(other, referee)
+            hits, _ = gains_and_losses(other, referee)
             cause.sites += [Site(other, hit) for hit in hits]
-            cause.losses += len(losses)
             if referee.differences:
                 same = {(d.site, str(d.expected)) for d in other.differences}
                 judged = (d for d in referee.differences if d.index < len(other.plies))
-                cause.misses += sum((d.site, str(d.expected)) not in same for d in judged)
+                missed.update(d.field for d in judged if (d.site, str(d.expected)) not in same)
+    # It matters in the fields where it explains something. In others, it only changes what a second fault does.
+    cause.misses = sum(missed[name] for name in {site.difference.field for site in cause.sites})
     cause.is_confirmed &= not cause.misses
     return cause
+
+
+def _is_vague(change: Change) -> bool:
+    return change.added.is_knock_on if change.added else change.figures[0][1] == NEVER
 
 
 def rivals(cause: Cause, fit: Fit) -> list[Change]:
@@ -222,5 +231,5 @@ def rivals(cause: Cause, fit: Fit) -> list[Change]:
         return not any(gains_and_losses(fit.referees[t], fit.judge(variant, t).hear_all())[1] for t in traces)
 
     others = (c for c in fit.changes(clue, without) if c.rule not in ("", cause.rule) and not c.dropped)
-    others = (c for c in others if not (c.added and c.added.is_vague) and fit.removes(c, without, clue))
+    others = (c for c in others if not _is_vague(c) and fit.removes(c, without, clue))
     return list(islice(filter(is_as_good, others), 4))

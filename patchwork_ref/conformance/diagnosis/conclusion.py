@@ -1,10 +1,9 @@
 """All that the evidence says: the causes, and the rules that they leave in doubt."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from patchwork_ref.conformance.diagnosis.causes import (
-    WHOLE_COLUMN,
     Cause,
     Site,
     deviation_causes,
@@ -18,6 +17,7 @@ from patchwork_ref.conformance.diagnosis.likely import likely_causes
 from patchwork_ref.conformance.diagnosis.symptoms import signs_of, symptom
 from patchwork_ref.conformance.variant import REFERENCE
 from patchwork_ref.formats.rulebook import rules
+from patchwork_ref.formats.rulesets import is_builtin
 from patchwork_ref.game.ruleset import Ruleset
 
 
@@ -47,7 +47,7 @@ def conclude(
 ) -> Conclusion:
     if fit.variant == REFERENCE and not fit.differing():
         return Conclusion([], set(), 0)
-    causes = _borne_out(fit, rulesets, bool(declared))
+    causes = _borne_out(fit, rulesets, bool(declared), "listed" in reported)
     doubted = _suspected((Site(r, d) for r in fit.differing() for d in r.differences), reported)
     for cause in causes:
         doubted.update(cause.also)
@@ -79,17 +79,17 @@ def conclude(
     unexplained = sum(len({difference.index for difference in referee.differences}) for referee in referees)
     editions = ((ruleset, nearest_edition(ruleset, fit.variant.table(ruleset))) for ruleset in rulesets)
     plays = next((edition.name for ruleset, edition in editions if edition != ruleset), "")
-    return Conclusion(_merged(causes, rulesets[0]), doubted, unexplained, plays)
+    return Conclusion(_merged(causes), doubted, unexplained, plays)
 
 
-def _borne_out(fit: Fit, rulesets: Sequence[Ruleset], has_own_ids: bool) -> list[Cause]:
+def _borne_out(fit: Fit, rulesets: Sequence[Ruleset], has_own_ids: bool, lists: bool) -> list[Cause]:
     """Drops what the engine contradicts, so that those replies are described as they are."""
     while True:
         causes = [
-            c for ruleset in rulesets for c in figure_causes(ruleset, fit.variant.table(ruleset), has_own_ids)
+            c for ruleset in rulesets for c in figure_causes(ruleset, fit.variant.table(ruleset), has_own_ids, lists)
         ]
         causes = [weigh(cause, fit) for cause in (*causes, *deviation_causes(fit))]
-        refuted = [c for c in causes if c.misses * 3 > len(c.sites) or (c.losses and not c.is_figure)]
+        refuted = [c for c in causes if c.misses * 3 > len(c.sites)]
         variant = fit.variant
         for cause in refuted:
             variant = cause.removal.applied(variant)
@@ -106,7 +106,8 @@ def _borne_out(fit: Fit, rulesets: Sequence[Ruleset], has_own_ids: bool) -> list
                 if cause.is_figure
                 else f"A fault of this rule gives the engine's replies {fits}."
             )
-    return [cause for cause in causes if cause.sites]
+    is_excused = all(map(is_builtin, rulesets)) and len(causes) > 1
+    return [c for c in causes if c.sites and not (is_excused and c.removal.dropped and c.removal.dropped.is_knock_on)]
 
 
 def _note_rivals(cause: Cause, fit: Fit, doubted: set[str]) -> None:
@@ -124,15 +125,8 @@ def _note_rivals(cause: Cause, fit: Fit, doubted: set[str]) -> None:
         )
 
 
-def _merged(causes: list[Cause], ruleset: Ruleset) -> list[Cause]:
+def _merged(causes: list[Cause]) -> list[Cause]:
     """One for each rule and subject: the same entry may be wrong under several rulesets."""
-    never = [cause for cause in causes if cause.removal.dropped and cause.removal.dropped.is_vague]
-    if len(never) > (1 - WHOLE_COLUMN) * 3 * len(ruleset.patches):
-        sentence = f"{len(never)} patches are never allowed. If the engine has its own ids, declare its table in hello."
-        causes = [
-            replace(never[0], rule="patch.ids", subject="", sentence=sentence),
-            *(c for c in causes if _section(c.rule) != "patch"),
-        ]
     merged: dict[tuple[str, str], Cause] = {}
     for cause in causes:
         first = merged.setdefault((cause.rule, cause.subject), cause)

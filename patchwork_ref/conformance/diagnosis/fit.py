@@ -16,6 +16,8 @@ from patchwork_ref.conformance.play.evidence import Listed, Trace
 from patchwork_ref.conformance.play.referee import Difference, Referee
 from patchwork_ref.conformance.variant import (
     LEGALITY,
+    NEVER,
+    PATCH_FIGURES,
     RESULT,
     At,
     Deviation,
@@ -27,7 +29,7 @@ from patchwork_ref.conformance.variant import (
 )
 from patchwork_ref.formats.rulesets import builtin_rulesets, is_builtin
 from patchwork_ref.game.moves import Advance, Buy, Leather
-from patchwork_ref.game.ruleset import Ruleset
+from patchwork_ref.game.ruleset import Patch, Ruleset
 
 # Games that differ, and as many that do not, on which changes are ranked before the best is tried on all.
 SAMPLE = 10
@@ -83,6 +85,14 @@ class Change(NamedTuple):
         )
 
 
+class Kept(NamedTuple):
+    """How to take a change back, and a reply that needs it."""
+
+    removal: Change
+    trace: Trace
+    reply: int
+
+
 class Outcome(NamedTuple):
     gains: int
     losses: int
@@ -117,8 +127,8 @@ class Fit:
         self.judge, self.variant = judge, variant
         self._preferred, self._is_withheld = preferred, is_withheld
         self.referees: dict[Trace, Referee] = {}
-        # For each change that was kept, the change that takes it back and a game that needs it.
-        self._needed: dict[Hashable, tuple[Change, Trace]] = {}
+        self.kept: dict[Hashable, Kept] = {}
+        self._rethought: dict[Hashable, int] = {}
         self._tried: set[Hashable] = set()
         self._in_vain: Counter[Hashable] = Counter()
 
@@ -133,9 +143,36 @@ class Fit:
         """Whether the variant changed."""
         start = self.variant
         self._in_vain = Counter({kind: min(count, PATIENCE - 1) for kind, count in self._in_vain.items()})
+        self._descend()
+        for name, kept in list(self.kept.items()):
+            if name in self.kept and self._is_contradicted(kept.removal):
+                self._think_again(name, kept.removal)
+        return self.variant != start
+
+    def _descend(self) -> None:
         while any(self._explain(referee, difference) for referee, difference in self._targets()):
             self._prune()
-        return self.variant != start
+
+    def _is_contradicted(self, removal: Change) -> bool:
+        return bool(self.try_out(removal, self.differing()[: 5 * SAMPLE]).gains)
+
+    def _think_again(self, name: Hashable, removal: Change) -> None:
+        """A change that was kept on little evidence can stand in the way of the right one, so it is learnt anew."""
+        size = len(self.referees)
+        if size < 1.5 * self._rethought.get(name, 0):
+            return
+        self._rethought[name] = size
+        before, count = (self.variant, dict(self.referees), dict(self.kept)), self._count()
+        del self.kept[name]
+        self._apply(removal, self.try_out(removal, self.referees.values()))
+        self._tried.clear()
+        self._in_vain.clear()
+        self._descend()
+        if self._count() >= count:
+            self.variant, self.referees, self.kept = before
+
+    def _count(self) -> int:
+        return sum(len(referee.differences) for referee in self.referees.values())
 
     def adopt(self, variant: Variant) -> None:
         self.variant = variant
@@ -162,11 +199,12 @@ class Fit:
         if attempt in self._tried or min(self._in_vain[kind], self._in_vain[entry]) >= PATIENCE:
             return False
         self._tried.add(attempt)
-        changes = self.changes(clue, self.variant, figures_only=self._in_vain[kind] >= PATIENCE)
-        if self._keep_best(
-            [change for change in changes if self.removes(change, self.variant, clue)], referee
-        ):
-            return True
+        changes = list(self.changes(clue, self.variant, figures_only=self._in_vain[kind] >= PATIENCE))
+        # No step makes one patch look like another shape, so there is no need to try the steps as well.
+        shapes = [change for change in changes if any(name == "shape" for (name, _), _ in change.figures)]
+        for tried in (shapes, [change for change in changes if change not in shapes]):
+            if self._keep_best([change for change in tried if self.removes(change, self.variant, clue)], clue):
+                return True
         self._in_vain.update([kind, entry])
         return False
 
@@ -174,10 +212,18 @@ class Fit:
         """Everything that might remove the difference, the smaller changes first."""
         ruleset, table = clue.referee.trace.ruleset, variant.table(clue.referee.trace.ruleset)
         guesses = list(dict.fromkeys(guess for fitter in FITTERS for guess in fitter(clue)))
+        # A patch that was given up on gets its price back with any better guess.
+        patch = clue.patch and ruleset.patch.get(clue.patch.id)
+        price = [(("cost", patch.id), patch.cost)] if patch and table.patch[patch.id].cost == NEVER else []
         changes = [
-            Change(ruleset=ruleset, figures=(guess,))
+            Change(ruleset=ruleset, figures=tuple(dict([*price, guess]).items())[::-1])
             for guess in guesses
-            if not isinstance(guess, Deviation) and not same_figure(figure(table, guess[0]), guess[1])
+            if isinstance(guess, tuple) and not same_figure(figure(table, guess[0]), guess[1])
+        ]
+        changes += [
+            Change(ruleset=ruleset, figures=tuple(((name, entry.id), getattr(entry, name)) for name in PATCH_FIGURES))
+            for entry in guesses
+            if isinstance(entry, Patch)
         ]
         if not figures_only:
             changes += _editions(ruleset, table)
@@ -203,9 +249,13 @@ class Fit:
 
     def removes(self, change: Change, variant: Variant, clue: Clue) -> bool:
         index, site = clue.difference.index, clue.difference.site
-        referee = self.judge(change.applied(variant), clue.referee.trace).hear_all(
-            index + 1, only_last_question=True
-        )
+        referee, move = self.judge(change.applied(variant), clue.referee.trace), clue.difference.move
+        if move and isinstance(clue.reply, Listed) and not change.figures and not referee.match.variant.replacing("convention"):
+            # One move of a list is far quicker to judge than all of it.
+            referee.hear_all(index, only_last_question=True)
+            if referee.match.accepts(move, "moves") == (clue.field == "denied"):
+                return False
+        referee.hear_all(index + 1, only_last_question=True)
         return len(referee.plies) > index and all(
             difference.site != site for difference in referee.differences
         )
@@ -221,8 +271,10 @@ class Fit:
                     return Outcome(0, losses, [])
         return Outcome(gains, losses, judged)
 
-    def _keep_best(self, changes: list[Change], target: Referee) -> bool:
-        differing = self.differing()
+    def _keep_best(self, changes: list[Change], clue: Clue) -> bool:
+        if not changes:
+            return False
+        differing, target = self.differing(), clue.referee
         clean = [referee for referee in self.referees.values() if not referee.differences]
         fields = {difference.field for difference in target.differences}
         alike = [other for other in differing if other is not target and other.differences[0].field in fields]
@@ -255,37 +307,39 @@ class Fit:
             if best and not best[0].losses:
                 break
         if best:
-            self._keep(*best, target.trace)
+            self._keep(*best, clue)
         return best is not None
 
-    def _keep(self, outcome: Outcome, change: Change, witness: Trace) -> None:
-        self._needed.pop(change.dropped, None)
+    def _keep(self, outcome: Outcome, change: Change, clue: Clue) -> None:
+        witness = clue.referee.trace, clue.difference.index
+        self.kept.pop(change.dropped, None)
         if change.added:
-            self._needed[change.added] = Change(dropped=change.added), witness
+            self.kept[change.added] = Kept(Change(dropped=change.added), *witness)
             self._in_vain.clear()
-        for key, _ in change.figures if len(change.figures) == 1 else ():
-            assert change.ruleset
-            true = (
-                ((key, figure(change.ruleset, key)),)
-                if key[1] in (0, *change.ruleset.patch)
-                else change.figures
-            )
-            self._needed[change.ruleset.name, key] = change._replace(figures=true), witness
+        for key, _ in change.figures[:1] if len(change.figures) < 3 else ():
+            if change.ruleset and key[1] in (0, *change.ruleset.patch):
+                removal = change._replace(figures=((key, figure(change.ruleset, key)),))
+                self.kept[change.ruleset.name, key] = Kept(removal, *witness)
+        self._apply(change, outcome)
+
+    def _apply(self, change: Change, outcome: Outcome) -> None:
         self.variant = change.applied(self.variant)
         self.referees |= {referee.trace: referee for referee in outcome.referees}
 
     def _prune(self) -> None:
-        for name, (removal, witness) in list(self._needed.items()):
+        for name, (removal, witness, _) in list(self.kept.items()):
             if witness in self.referees and self.try_out(removal, [self.referees[witness]]).losses:
                 continue
             outcome = self.try_out(removal, self.referees.values(), 0)
             if outcome.gains >= outcome.losses:
-                del self._needed[name]
-                self._keep(outcome, Change(), witness)
-                self.variant = removal.applied(self.variant)
-            else:
-                lost = (t for t, r in self.referees.items() if self.try_out(removal, [r]).losses)
-                self._needed[name] = removal, next(lost)
+                del self.kept[name]
+                self._apply(removal, outcome)
+                continue
+            without = removal.applied(self.variant)
+            for trace, referee in self.referees.items():
+                if lost := removal.touches(trace) and gains_and_losses(referee, self.judge(without, trace).hear_all())[1]:
+                    self.kept[name] = Kept(removal, trace, lost[0].index)
+                    break
 
 
 def _merit(outcome: Outcome) -> int:
@@ -303,7 +357,7 @@ def _could_show(deviation: Deviation, clue: Clue) -> bool:
 
 def _narrowed(deviation: Deviation) -> Iterator[Deviation]:
     steps = deviation.steps.keys()
-    if deviation.is_vague or deviation.is_narrowed:
+    if deviation.is_knock_on or deviation.is_narrowed:
         return
     yield from (deviation.only(where, applies) for where, applies, of in _PLACES if not steps.isdisjoint(of))
     if steps.isdisjoint({"set_up", "shown", "scores", "winner", "tie", "convention"}):

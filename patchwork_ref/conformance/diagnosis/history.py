@@ -54,24 +54,24 @@ class History:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._repeated: set[Hashable] = set()
-        self._seen_afresh: set[str] = set()
+        self._seen_afresh: set[Hashable] = set()
         self.is_random = False
 
     def spoiler(self, fit: Fit) -> Failure | None:
-        """Asks again for some of the unexplained differences. If one depends on history, it says on what."""
-        for referee, field in islice(self._new_kinds(fit), MAX_REPEATED):
-            trace, index = referee.trace, referee.differences[0].index
+        """Asks again for some of the differences. If one depends on history, it says on what."""
+        for trace, index, field in islice(self._new_kinds(fit), MAX_REPEATED):
             line, reply = trace.line_to(index), trace.replies[index]
             if self._session.stopped:
                 break
             persists = _is_same(_last(self._session.repeat(trace, line)), reply)
-            if self.is_random:
-                if not persists:
-                    del fit.referees[trace]
+            if self.is_random and not persists:
+                fit.referees.pop(trace, None)
                 continue
             if persists and field in self._seen_afresh:
                 continue
             alone = _last(self._session.repeat(trace, line, afresh=True))
+            if self.is_random and not _is_same(alone, _last(self._session.repeat(trace, line, afresh=True))):
+                continue
             if alone is None or (persists and _is_same(alone, reply)):
                 self._seen_afresh.add(field)
                 continue
@@ -83,7 +83,13 @@ class History:
             )
         return None
 
-    def _new_kinds(self, fit: Fit) -> Iterator[tuple[Referee, str]]:
+    def _new_kinds(self, fit: Fit) -> Iterator[tuple[Trace, int, Hashable]]:
+        # What is left over from the first game can look just like a deviation, for the rest of the process's life.
+        for name, (removal, trace, index) in list(fit.kept.items()):
+            is_entry = any(patch for (_, patch), _ in removal.figures)
+            if not (is_entry or trace.is_dealt or name in self._repeated):
+                self._repeated.add(name)
+                yield trace, index, name
         for referee in fit.differing():
             first = referee.differences[0]
             gap = (
@@ -95,7 +101,7 @@ class History:
             key = id(referee.trace) if self.is_random else kind
             if not referee.trace.is_dealt and key not in self._repeated:
                 self._repeated.add(key)
-                yield referee, field
+                yield referee.trace, first.index, field
 
     def _by_question(self, trace: Trace, index: int, alone: Reply, pictures: Illustrator) -> Failure | None:
         steps = {*trace.steps_before(index), index}
@@ -174,6 +180,8 @@ class History:
         return failure
 
     def _by_chance(self, trace: Trace, index: int, alone: Reply, pictures: Illustrator) -> Failure | None:
+        if self.is_random:
+            return None
         if _is_same(alone, trace.replies[index]):
             again = self._session.repeat(trace, trace.line_to(index))
             if again.broke_down or _is_same(alone, _last(again)):

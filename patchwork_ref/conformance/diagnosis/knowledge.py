@@ -63,8 +63,13 @@ FIGURES: dict[str, str] = {}
 
 
 def shown(rule: str, *ways: Sign) -> None:
-    NEEDS.setdefault(rule, []).append(ways)
+    needed(rule, *ways)
     hinted(rule, *ways)
+
+
+def needed(rule: str, *ways: Sign) -> None:
+    """Agreement here is needed to clear the rule, but a difference here is another rule's."""
+    NEEDS.setdefault(rule, []).append(ways)
 
 
 def hinted(rule: str, *signs: Sign) -> None:
@@ -78,6 +83,11 @@ def way(rule: str, sentence: str, also: tuple[str, ...] = (), **steps: Replaceme
 
 def deviates(rule: str, sentence: str, also: tuple[str, ...] = (), **steps: Replacement) -> None:
     DEVIATIONS.append(way(rule, sentence, also, **steps))
+
+
+def follows(rule: str, sentence: str, **steps: Replacement) -> None:
+    """A way to treat a position that no built-in ruleset reaches, and that another deviation brings about."""
+    DEVIATIONS.append(Deviation(rule, sentence, steps, is_knock_on=True))
 
 
 def giving(state: State, seat: int, **amounts: int) -> State:
@@ -193,8 +203,8 @@ def _figure(text: str) -> tuple[int, Cells] | None:
     return _FIGURE_OF[text]
 
 
-# A deviation whose figure is read off the evidence, or a new value for a figure of the ruleset.
-Guess = Deviation | tuple[Key, object]
+# A deviation whose figure is read off the evidence, a new value for a figure, or a whole entry of the table.
+Guess = Deviation | tuple[Key, object] | Patch
 Fitter = TypeVar("Fitter", bound=Callable[[Clue], Iterator[Guess]])
 FITTERS: list[Callable[[Clue], Iterator[Guess]]] = []
 

@@ -31,7 +31,7 @@ class Listed:
     texts: Sequence[str]
     reread: Callable[[Convention], Sequence[str]] | None = None
     # The referee's answers, by what it compared the list with.
-    compared: dict[Hashable, tuple[list[Move], list[Move]]] = field(default_factory=dict)
+    compared: dict[Hashable, list[tuple[str, Move, str]]] = field(default_factory=dict)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Listed) and set(self.texts) == set(other.texts)

@@ -4,8 +4,9 @@ After a difference it carries on from what the engine reported, so one slip is o
 engine accepts a move that the rules forbid in the engine's own position, since nothing says what follows that.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec import UNSET
@@ -140,47 +141,33 @@ class Referee:
         match, state = self.match, self.match.state
         match.asking, match.playing = "moves", None
         choices, way = match.legal_moves(state), match.convention(state)
-        fitting = tuple(d for d in match.variant.deviations if "fit" in d.steps or "fit_leather" in d.steps)
-        key = choices.key, way, fitting and (fitting, state.players)
+        fitting = match.variant.replacing("fit", "fit_leather")
+        key = choices.key, way, fitting and (fitting, match.variant.replacing("may_lie"), *(p.quilt for p in state.players))
         if key not in listed.compared:
             ours = set(map(str, match.listed() if fitting else choices))
             theirs = set(listed.reread(way) if listed.reread and way != STANDARD else listed.texts)
-            extra = [
-                move for move in map(parse_move, sorted(theirs - ours)) if not match.accepts(move, "moves")
-            ]
-            listed.compared[key] = _samples(state, ours - theirs, extra)
-            if ours != theirs:
-                whole = {_kind(text) for text in ours}.difference(map(_kind, theirs))
-                listed.compared[key, "whole"] = (
-                    [m for m in listed.compared[key][0] if _kind(str(m)) in whole],
-                    [],
-                )
-        missing, extra = listed.compared[key]
-        for move in missing:
-            extent = "whole" if move in listed.compared[key, "whole"][0] else "part"
-            self._differ("denied", "listed", "not listed", move, extent)
-        for move in extra:
-            self._differ("allowed", "not listed", "listed", move)
+            listed.compared[key] = [] if ours == theirs else list(self._unlike(ours, theirs, bool(fitting)))
+        for field, move, extent in listed.compared[key]:
+            expected, actual = ("listed", "not listed") if field == "denied" else ("not listed", "listed")
+            self._differ(field, expected, actual, move, extent)
+
+    def _unlike(self, ours: set[str], theirs: set[str], is_open: bool) -> Iterator[tuple[str, Move, str]]:
+        """One move stands for each patch: the others would be a hundred times the work, and say little more.
+
+        With `is_open`, the variant may allow moves that form no placement, which are not among `ours`.
+        """
+        for kind, texts in _by_kind(ours - theirs):
+            extent = "part" if any(text.startswith(kind) for text in theirs) else "whole"
+            yield "denied", parse_move(texts[(len(texts) * 3 + len(theirs)) // 7 % len(texts)]), extent
+        for _, texts in _by_kind(theirs - ours):
+            moves = map(parse_move, texts)
+            if move := next((move for move in moves if not (is_open and self.match.accepts(move, "moves"))), None):
+                yield "allowed", move, ""
 
 
-def _kind(text: str) -> str:
-    return text[: text.index(" ", 4)] if text[0] == "b" else text[0]
-
-
-def _samples(state: State, missing: set[str], extra: Sequence[Move]) -> tuple[list[Move], list[Move]]:
-    """One move stands for each patch: the others would be a hundred times the work, and say little more."""
-    groups: dict[str, list[str]] = {}
-    for text in sorted(missing):
-        groups.setdefault(_kind(text), []).append(text)
-    picked = [
-        parse_move(texts[(len(texts) * 3 + len(missing)) // 7 % len(texts)]) for texts in groups.values()
-    ]
-    surplus: dict[Hashable, list[Move]] = {}
-    for move in extra:
-        surplus.setdefault(group_of(move), []).append(move)
-    return picked, [
-        max(moves[::5], key=lambda move: not broken_rule(state, move)) for moves in surplus.values()
-    ]
+def _by_kind(texts: set[str]) -> Iterator[tuple[str, list[str]]]:
+    groups = groupby(sorted(texts), lambda text: text[: text.index(" ", 4) + 1] if text[0] == "b" else text[0])
+    return ((kind, list(members)) for kind, members in groups)
 
 
 def _as_reported(state: State, wrong: Sequence[Mismatch], view: StateView) -> State:

@@ -74,7 +74,9 @@ class Session:
             self._count(trace, 0)
             return trace
         finally:
+            # They will come again, in a game that can be shown.
             self.clients[0].slips.clear()
+            self.dialect.seats.clear()
         return None
 
     def play_all(self, cases: Iterable[Case], variant: Variant) -> Iterator[Referee]:
@@ -87,8 +89,10 @@ class Session:
             deque[tuple[Client, Case, Trace, list[str]]](),
             cycle(self.clients),
         )
+        # Games that were sent to a process which has since broken down. They go again, before any other is sent.
+        orphans = 0
         while not self.stopped:
-            room = min(self._streak - STREAK + 1, GAMES_AHEAD * len(self.clients))
+            room = 0 if orphans else min(self._streak - STREAK + 1, GAMES_AHEAD * len(self.clients))
             while (
                 self.takes_batches and not self.isolates and len(sent) < room and (case := next(source, None))
             ):
@@ -99,6 +103,7 @@ class Session:
             if sent:
                 client, case, trace, requests = sent.popleft()
                 self._exchange_all(client, trace, requests)
+                orphans = len(sent) if trace.broke_down else max(0, orphans - 1)
                 referee = self.referee(variant, trace).hear_all()
             elif case := next(source, None):
                 referee = self.play(case, variant)

@@ -72,6 +72,9 @@ class Client:
 
     def ask(self, request: str, read: Callable[[bytes], T], opens_game: bool = False) -> T:
         """Raises `Breach`, after which the next request goes to a new process."""
+        if self._ahead and self._ahead[0] != request:
+            # What was sent ahead is no longer wanted, and its replies must not be taken for this one's.
+            self.stop()
         engine = self._engine or self._start()
         if self._ahead:
             self._ahead.popleft()
@@ -94,8 +97,10 @@ class Client:
 
     def send_ahead(self, requests: Sequence[str]) -> None:
         """The caller then asks these, in the same order."""
-        (self._engine or self._start()).send(requests)
-        self._ahead += requests
+        # If the engine does not start, `ask` tries again and reports it.
+        with suppress(Breach):
+            (self._engine or self._start()).send(requests)
+            self._ahead += requests
 
     def takes_batches(self, opening: str, read: Callable[[bytes], object]) -> bool:
         """Whether the engine copes with many requests at once. Raises `Breach` if it broke for another reason."""

@@ -23,7 +23,7 @@ class Probe(NamedTuple):
 
 def probes(state: State, rng: Random) -> list[Probe]:
     return [
-        Probe(kind, move, rule) for kind, move in _tries(state, rng) if (rule := broken_rule(state, move))
+        Probe(kind, move, rule) for kind, move in near_misses(state, rng) if (rule := broken_rule(state, move))
     ]
 
 
@@ -32,7 +32,7 @@ def _fitting(quilt: Quilt, patch: Patch, rng: Random) -> Move | None:
     return pick(moves, rng) if moves else None
 
 
-def _tries(state: State, rng: Random) -> Iterator[tuple[str, Move]]:
+def near_misses(state: State, rng: Random) -> Iterator[tuple[str, Move]]:
     table = state.ruleset.patch
     if not table.keys() >= set(state.circle):
         return

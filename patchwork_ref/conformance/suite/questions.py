@@ -1,6 +1,5 @@
 """Where in a game to ask for the list of moves, and to try illegal ones."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from random import Random
@@ -16,15 +15,13 @@ from patchwork_ref.game.state import State
 
 LISTED_SHARE = 0.05
 PROBED_SHARE = 0.02
-# Each kind of position is asked about this often.
-REPEATS = 2
 # A list this long may be more than an engine has room for.
 LONG_LIST = 1024
 
 
 class Questioner:
     def __init__(self, seed: int = 0) -> None:
-        self._met: Counter[object] = Counter()
+        self._met: set[object] = set()
         self._rng = Random(seed)
 
     def case(self, game: Record, states: Sequence[State]) -> Case:
@@ -32,8 +29,8 @@ class Questioner:
         for index, state in enumerate(states):
             chance = self._rng.random()
             for key in _novelties(states[0], state):
-                if self._met[key] < REPEATS:
-                    self._met[key] += 1
+                if key not in self._met:
+                    self._met.add(key)
                     chance = 0
             if chance < LISTED_SHARE:
                 listed.add(index)
@@ -57,12 +54,12 @@ def _refusals_in_examples() -> dict[tuple[tuple[int, ...], int], list[Move]]:
 
 
 def _novelties(setup: State, state: State) -> Iterator[object]:
-    """What makes a position worth a closer look, the first times that it comes up."""
+    """What makes a position worth a closer look, the first time that it comes up."""
     ruleset, seat = state.ruleset, state.last_mover if state.turn is None else state.turn
     time, buttons, income, quilt = state.players[seat]
     empty = quilt.empty_cells
     if state.turn is None or state.leather_in_hand:
-        yield "pause", seat, len(state.leather), state.is_over, empty // 20
+        yield "pause", seat, setup.circle[0] % 2, len(state.leather), state.is_over, empty // 20
         return
     if empty < 12:
         yield "crowded", seat, empty
@@ -71,7 +68,7 @@ def _novelties(setup: State, state: State) -> Iterator[object]:
     if time >= ruleset.last_space - 3:
         yield "near the end", seat, time
     if empty > 80 and (count := len(legal_moves(state))) > LONG_LIST:
-        yield "long list", count // 64
+        yield "long list", count
     for place, number in enumerate(offer(state)):
         spare = buttons - ruleset.patch[number].cost
         if spare >= -1:

@@ -69,7 +69,9 @@ def short_games(ruleset: Ruleset) -> list[Record]:
 @lru_cache(maxsize=4)
 def long_games(ruleset: Ruleset) -> list[Record]:
     """Those that reach the most corners come first."""
-    games = [replace(game, ruleset=ruleset) for game in shipped_games(source_of(ruleset))]
+    # The games that reach the proved limits show a field that is too narrow.
+    limits = (game for game in shipped_games("limits") if game.ruleset.name == source_of(ruleset))
+    games = [replace(game, ruleset=ruleset) for game in (*shipped_games(source_of(ruleset)), *limits)]
     return games if is_builtin(ruleset) else list(filter(is_legal, games))
 
 

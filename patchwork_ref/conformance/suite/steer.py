@@ -10,11 +10,11 @@ from patchwork_ref.conformance.suite.generate import pick, play_on, record_of, r
 from patchwork_ref.conformance.suite.shipped import shipped_games, source_of
 from patchwork_ref.conformance.suite.tiler import find_tiling
 from patchwork_ref.conformance.tags import Tag, Tags
-from patchwork_ref.conformance.variant import REFERENCE, Match, Variant
+from patchwork_ref.conformance.variant import NEVER, REFERENCE, Match, Variant
 from patchwork_ref.formats.records import Record, first_moves, is_legal
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move, cells_of
-from patchwork_ref.game.quilt import CELLS, EMPTY, Cell, Cells, squares
+from patchwork_ref.game.quilt import AREA, CELLS, EMPTY, Cell, Cells, squares
 from patchwork_ref.game.rules import offer, scores
 from patchwork_ref.game.ruleset import Patch, Ruleset
 from patchwork_ref.game.setup import shuffled_circle
@@ -83,7 +83,7 @@ def _next_action(match: Match, wishes: deque[Move]) -> Move | None:
     wish, state = wishes.popleft(), match.state
     if not isinstance(wish, Buy):
         return wish
-    if wish.patch not in state.circle:
+    if wish.patch not in state.circle or state.ruleset.patch[wish.patch].cost == NEVER:
         return None
     mover, patch = state.players[state.turn or 0], state.ruleset.patch[wish.patch]
     if patch.cost > mover.buttons or (patch.cost == mover.buttons and not match.afford(state, mover, patch)):
@@ -115,6 +115,10 @@ def _nearest(match: Match, wish: Buy | None, later: Sequence[Move]) -> Move | No
     return next(filter(match.can_play, alike), None)
 
 
+def _purchases(game: Record) -> int:
+    return sum(isinstance(move, Buy) for move in game.moves)
+
+
 class Steering:
     """Makes games that may reach the goals still wanted. The caller keeps those that do."""
 
@@ -128,9 +132,12 @@ class Steering:
     def games(self) -> Iterator[Match | None]:
         """Endless. Planned games from the reserve take turns with new ones."""
         names = dict.fromkeys([source_of(self._ruleset), *builtin_rulesets()])
-        stock = (
+        stock: Iterator[Record] = (
             game for name in names for game in chain(shipped_games(f"{name}-reserve"), shipped_games(name))
         )
+        if any("few-left" in goal for goal in self._wanted()):
+            emptied = (game for name in names for game in shipped_games(name) if _purchases(game) > len(game.circle) - 3)
+            stock = chain(emptied, stock)
         for number in count():
             game = next(stock, None) if number % 3 == 0 else None
             wanted = self._wanted()
@@ -175,6 +182,9 @@ class Steering:
         rng = self._rng
         if self._finished and goal & _MARGINS and rng.random() < 0.8:
             return self._other_ending(with_tile=bool(goal & {("more", "tile"), ("less", "tile")}))
+        if "few-left" in goal and sum(patch.area for patch in self._table.patches) > 3 * AREA // 2:
+            # Only a planned game buys so much.
+            return None
         match = self._variant.start(self._ruleset, shuffled_circle(self._table, rng))
         if not (aim := self._aim(goal)):
             return play_on(match, [generate.any_style(self._table, rng) for _ in (0, 1)], rng)
@@ -194,7 +204,7 @@ class Steering:
         holes = rng.randint(1, max(1, len(table.leather) - 1)) if target == CELLS else rng.choice((0, 1, 1))
 
         def allowed(patch: Patch, cells: Cells) -> bool:
-            return "fit" not in self._variant.steps or match.fit(match.state, EMPTY, patch, cells)
+            return match.may_lie(match.state, patch, cells)
 
         tiling = (
             find_tiling(free[: 7 + len(target) // 8], target, holes, rng, TILING_STEPS, allowed=allowed) or {}

@@ -10,6 +10,7 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     deviates,
     each,
     fitted,
+    follows,
     hinted,
     shown,
     sign,
@@ -36,6 +37,11 @@ def _ending(ends: Callable[[At, State], object]) -> Callable[[At], object]:
         return after._replace(turn=None) if ends(at, after) else after
 
     return make
+
+
+def _first_on_last_space(at: At) -> int | None:
+    states = (*(state for state, _ in at.match.past), at.state)
+    return next((s.last_mover for s in states if s.players[s.last_mover].time == at.rules.last_space), None)
 
 
 def _both_past(at: At) -> bool:
@@ -102,6 +108,12 @@ for _what, _kinds in {"advance or buy": (Advance, Buy), "advance": (Advance,), "
         f"A player may {_what} after the end.",
         actions=partial(lambda kinds, at: kinds if at.state.is_over else at.usual, _kinds),
     )
+follows(
+    "end.both-home",
+    "The game ends while leather is still due.",
+    make=_ending(lambda at, after: at.match.end(at.state, after.players[at.seat].time, at.opponent.time)),
+)
+follows("score.tie", "A tie goes to the first token to stop exactly on the last space.", tie=_first_on_last_space)
 
 
 @fitted

@@ -11,6 +11,7 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     deviates,
     each,
     fitted,
+    follows,
     giving,
     hinted,
     once,
@@ -178,6 +179,7 @@ deviates(
     "A player with a full quilt leaves the leather for the opponent.",
     leather=_taking(lambda at, _: not _is_full(at)),
 )
+follows("leather.passing", "A move that reaches two leathers gives only one.", pick_up=lambda at: (at.usual[0], min(1, at.usual[1])))
 
 
 @fitted

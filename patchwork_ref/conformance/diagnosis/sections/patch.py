@@ -1,6 +1,7 @@
 """The table of patches. Every entry is fitted from the evidence."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from patchwork_ref.conformance.diagnosis.knowledge import (
     FIGURES,
@@ -13,10 +14,10 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     sign,
 )
 from patchwork_ref.conformance.play.evidence import Listed
-from patchwork_ref.conformance.variant import Deviation
+from patchwork_ref.conformance.variant import NEVER
 from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.game.moves import Buy
-from patchwork_ref.game.quilt import on_quilt, quilt_of, shape_from
+from patchwork_ref.game.quilt import EMPTY, on_quilt, quilt_of, shape_from
 
 FIGURES.update({name: f"patch.{name}" for name in ("cost", "time", "income", "shape")})
 
@@ -77,17 +78,13 @@ def prices_and_shapes_from_legality(clue: Clue) -> Iterator[Guess]:
     example = next((parse_move(text) for text in listed if text.startswith(f"buy {patch.id} ")), None)
     if isinstance(example, Buy) and all(map(on_quilt, example.cells)):
         yield ("shape", patch.id), shape_from(example.cells)
+        # With its own numbering, the engine means another patch, and all four figures change at once.
+        others = (other for other in clue.referee.trace.ruleset.patches if EMPTY.fits(other.shape, example.cells))
+        yield from (replace(other, id=patch.id) for other in others if other.id != patch.id)
     if clue.field == "allowed" and 0 <= buttons < patch.cost:
         yield ("cost", patch.id), buttons
     if clue.field == "denied" and not example:
         # Beyond this, an opening would have shown the price.
         if buttons < max(other.cost for other in clue.referee.trace.ruleset.patches) + 5:
             yield ("cost", patch.id), buttons + 1
-        yield Deviation(
-            "patch.cost" if listed else "patch.shape",
-            f"Patch {patch.id} is never allowed, in any placement that was tried.",
-            {"afford": lambda at: at.patch.id != patch.id and at.usual},
-            f"patch {patch.id}",
-            ("patch.cost", "patch.shape", "patch.ids"),
-            is_vague=True,
-        )
+        yield ("cost", patch.id), NEVER

@@ -153,7 +153,7 @@ for _where, _barred in {
     "the last cell, i9": lambda cell: cell == CELLS[-1],
     "the first cell, a1": lambda cell: cell == CELLS[0],
 }.items():
-    deviates("place.edges", f"No patch may lie on {_where}.", fit=_avoiding(tuple(filter(_barred, CELLS))))
+    deviates("place.edges", f"No patch may lie on {_where}.", may_lie=_avoiding(tuple(filter(_barred, CELLS))))
 _NO_ROOM = ("buy.must-fit",)
 deviates(
     "place.no-overlap",
@@ -255,7 +255,7 @@ def orientations(clue: Clue) -> Iterator[Guess]:
         barred = {
             p.id: frozenset(p.shape.orientations) - likeliest(p, turns, flips) for p in clue.rules.patches
         }
-        fit = partial(
+        may_lie = partial(
             lambda no, at: _corner_figure(at.cells) not in no.get(at.patch.id, ()) and at.usual, barred
         )
-        yield Deviation(rule, sentence, {"fit": fit}, detail=frozenset(barred.items()))
+        yield Deviation(rule, sentence, {"may_lie": may_lie}, detail=frozenset(barred.items()))

@@ -11,6 +11,7 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     fitted,
     giving,
     hinted,
+    needed,
     more,
     once,
     shown,
@@ -35,10 +36,10 @@ shown(
     sign("allowed", "buy.next-three", "first-purchase", sides=once, unless="circle"),
 )
 hinted("setup.circle", sign("denied", "first-purchase", "whole", unless="circle"))
-shown("setup.fresh-start", sign("restart", sides=once))
+needed("setup.fresh-start", sign("restart", sides=once))
 # A tile or a first finisher left over from an earlier game shows in no required field.
-shown("setup.fresh-start", *(sign(field, "tile-won", sides=once) for field in ("tile", "scores")))
-shown("setup.fresh-start", sign("winner", "tied", sides=either("winner", 0, 1)))
+needed("setup.fresh-start", *(sign(field, "tile-won", sides=once) for field in ("tile", "scores")))
+needed("setup.fresh-start", sign("winner", "tied", sides=either("winner", 0, 1)))
 
 
 def _ordered(order: Callable[[tuple[int, ...]], Iterable[int]]) -> Callable[[At], object]:

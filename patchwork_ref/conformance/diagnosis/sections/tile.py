@@ -15,6 +15,7 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     fitted,
     giving,
     hinted,
+    needed,
     once,
     shown,
     sign,
@@ -55,7 +56,7 @@ hinted("tile.first-only", sign("tile", "tile-held"))
 shown("tile.not-buttons", sign("buttons", "tile-won", sides=_HOLDERS))
 shown("tile.not-buttons", sign("allowed", "tile-would-pay", sides=once))
 # Only an engine that is seen to give the tile can be seen not to pay for it.
-shown("tile.not-buttons", *(sign(field, "tile-won", sides=once) for field in ("tile", "scores")))
+needed("tile.not-buttons", *(sign(field, "tile-won", sides=once) for field in ("tile", "scores")))
 
 
 def _regions(cells: Callable[[int, int, int], Iterable[tuple[int, int]]]) -> Callable[[At], object]:
