@@ -13,7 +13,7 @@ theme:
   font: false
   logo: assets/logo.svg
   favicon: assets/logo.svg
-  features: [content.code.copy, navigation.footer, navigation.sections]
+  features: [navigation.footer, navigation.sections]
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
@@ -24,12 +24,11 @@ theme:
       primary: indigo
       toggle: { icon: material/weather-sunny, name: Switch to light }
 
-extra_css: [assets/viewer.css, assets/site.css]
-extra_javascript: [assets/viewer.js]
+extra_css: [assets/viewer.css, assets/site.css, assets/board.css]
+extra_javascript: [assets/viewer.js, assets/site.js]
 
-plugins:
-  - search:
-      separator: '[\s\-,:;()]+|\.(?!\d)'
+# The search and the copy buttons are our own, in docs/scripts.
+plugins: []
 
 markdown_extensions:
   - attr_list
@@ -52,8 +51,11 @@ not_in_nav: |
 nav:
   - Home: index.md
   - Check your engine: check-your-engine.md
+  - Adapter recipes: recipes.md
   - The game:
       - How to play: how-to-play.md
+      - Try a position: play.md
+      - Which edition?: editions.md
       - The patches: patches.md
       - The track: track.md
       - Glossary: glossary.md

@@ -3,7 +3,6 @@
 Each wraps the simple engine in the awkward interface first, and then shows the way round it.
 """
 
-
 import sys
 from collections.abc import Callable
 from queue import SimpleQueue

@@ -53,6 +53,25 @@ __all__ = [
 ]
 
 
+# With `__all__`, this is the whole public surface. The site documents it, and the tests hold every release to it.
+MEMBERS = {
+    name: tuple(members.split())
+    for name, members in {
+        "Buy": "patch cells",
+        "Cell": "row column",
+        "Event": "kind rule player amount text also",
+        "IllegalMove": "rule reason also",
+        "Leather": "cell",
+        "Patch": "id cost time income shape area",
+        "Player": "time buttons income quilt",
+        "Quilt": "empty_cells rows covers cells sew gaps_in_squares",
+        "Record": "ruleset circle moves states to_json",
+        "Ruleset": "name start_buttons last_space paydays leather offer_size tile_side tile_points empty_penalty patches",
+        "State": "ruleset players circle leather tile turn last_mover leather_in_hand leather_due is_over",
+        "Step": "state events",
+    }.items()
+}
+
 # A notebook asks the state itself for its picture, and `game/` knows nothing of pictures.
 State._repr_svg_ = to_svg  # type: ignore[attr-defined]
 

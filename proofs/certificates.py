@@ -13,10 +13,10 @@ from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.files import read_text
 from patchwork_ref.formats.jsonstream import convert
 from patchwork_ref.formats.records import Record, entry_from_json
-from patchwork_ref.game.refusals import IllegalMove
 from patchwork_ref.game.moves import Buy, Leather
-from patchwork_ref.game.ruleset import Ruleset
+from patchwork_ref.game.refusals import IllegalMove
 from patchwork_ref.game.rules import scores
+from patchwork_ref.game.ruleset import Ruleset
 
 from .model import Term, total
 from .obligations import Obligation
@@ -81,7 +81,9 @@ def shopping_of(game: Record, seat: int) -> Shopping:
             table[f"patch {move.patch} {'reaching' if end >= day else 'short of'} {day}"] += 1
         elif before.turn == seat:
             table["leather"] += isinstance(move, Leather)
-            table.update(f"advanced {min(day for day in rules.paydays if day >= s)}" for s in range(start + 1, end + 1))
+            table.update(
+                f"advanced {min(day for day in rules.paydays if day >= s)}" for s in range(start + 1, end + 1)
+            )
     return Shopping(rules, table.__getitem__)
 
 

@@ -82,7 +82,10 @@ def most_in_a_row(model: Model, bound: int) -> Iterator[Obligation]:
         gap = of_seat(1 - p.last_mover, p.time) - of_seat(p.last_mover, p.time)
         used = count(z3.Not(p.in_circle[patch]) for patch in quick)
         goes_on = z3.And(gap >= 0, z3.Not(p.is_over))
-        return [z3.Implies(goes_on, gap + 2 * ledger["run"] <= longest + used), 2 * ledger["run"] <= longest + len(quick) + 2]
+        return [
+            z3.Implies(goes_on, gap + 2 * ledger["run"] <= longest + used),
+            2 * ledger["run"] <= longest + len(quick) + 2,
+        ]
 
     induction = Induction(model, entries, invariant)
     yield from induction.obligations()
@@ -107,10 +110,18 @@ def fewest_to_fill_exactly(model: Model, bound: int) -> Iterator[Obligation]:
     for seat in SEATS:
         owns = {patch: induction.ledger[f"owns {patch.id}/{seat}"] for patch in rules.patches}
         full = [model.before.covered[seat] == AREA, induction.ledger[f"leather/{seat}"] == 0]
-        searched = z3.And(total(map(owns.get, next_size)) <= 1, *(owns[p] == 0 for p in rest if p not in next_size))
-        yield Obligation(f"the bound for player {seat}", [*induction.known(), *full], [z3.Or(total(owns.values()) >= bound, searched)])
+        searched = z3.And(
+            total(map(owns.get, next_size)) <= 1, *(owns[p] == 0 for p in rest if p not in next_size)
+        )
+        yield Obligation(
+            f"the bound for player {seat}",
+            [*induction.known(), *full],
+            [z3.Or(total(owns.values()) >= bound, searched)],
+        )
     try:
-        tiling = find_cover(EMPTY, [*([patch] for patch in large), next_size], 0, [CELLS], monotonic() + SEARCH_SECONDS)
+        tiling = find_cover(
+            EMPTY, [*([patch] for patch in large), next_size], 0, [CELLS], monotonic() + SEARCH_SECONDS
+        )
     except OutOfTime:
         raise InputError(f"the search for a tiling gave no answer within {SEARCH_SECONDS} s") from None
     if tiling:

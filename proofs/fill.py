@@ -91,14 +91,19 @@ def fill(question: Question, seconds: float) -> Answer:
     if not targets:
         return Answer("impossible", method=f"by area: the pieces cover only {cloth} cells")
     try:
-        found = find_cover(quilt, [[patch] for patch in question.patches], question.leather, targets, deadline)
+        found = find_cover(
+            quilt, [[patch] for patch in question.patches], question.leather, targets, deadline
+        )
     except OutOfTime:
         return Answer("unknown", method=f"no answer within {seconds:g} s")
     if found:
         answer = Encoding(replace(question, targets=[found[1]]), found[0]).solve(max(seconds, 10))
         if answer.status == "possible":
             return replace(answer, method="found by search, and checked by Z3")
-    elif quilt.empty_cells > SMALL_BOARD or (second := Encoding(question).solve(max(seconds, 10), CROSS_CHECK_RESOURCES)).status == "unknown":
+    elif (
+        quilt.empty_cells > SMALL_BOARD
+        or (second := Encoding(question).solve(max(seconds, 10), CROSS_CHECK_RESOURCES)).status == "unknown"
+    ):
         return Answer("impossible", method="by exhaustive search")
     elif second.status == "impossible":
         return Answer("impossible", method="by exhaustive search, and confirmed by Z3")

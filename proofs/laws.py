@@ -336,7 +336,11 @@ def income_never_falls(model: Model) -> Iterator[Obligation]:
     return Induction(model, every_move=[new >= old for old, new in incomes]).obligations()
 
 
-@law(ONLY_BUYING_COSTS, "No move but a purchase takes a button from anyone.", "advance.buttons leather.one-cell")
+@law(
+    ONLY_BUYING_COSTS,
+    "No move but a purchase takes a button from anyone.",
+    "advance.buttons leather.one-cell",
+)
 def only_buying_costs(model: Model) -> Iterator[Obligation]:
     purses = zip(model.before.buttons, model.after.buttons, strict=True)
     return Induction(model, every_move=[z3.Or(model.buys, new >= old) for old, new in purses]).obligations()
@@ -352,20 +356,43 @@ def only_buying_costs(model: Model) -> Iterator[Obligation]:
 )
 def symmetries(model: Model) -> Iterator[Obligation]:
     p, after, known = model.before, model.after, well_formed(model, model.before)
-    for name, image in (("transposing", lambda r, c: Cell(c, r)), ("mirroring", lambda r, c: Cell(r, SIDE - 1 - c))):
+    reflections: dict[str, Callable[[int, int], Cell]] = {
+        "transposing": lambda r, c: Cell(c, r),
+        "mirroring": lambda r, c: Cell(r, SIDE - 1 - c),
+    }
+    for name, image in reflections.items():
         order = [CELLS.index(image(*cell)) for cell in CELLS]
         for patch in model.ruleset.patches:
-            if not all(EMPTY.fits(patch.shape, tuple(sorted(image(*c) for c in cells))) for cells in patch.shape.placements):
+            if not all(
+                EMPTY.fits(patch.shape, tuple(sorted(image(*c) for c in cells)))
+                for cells in patch.shape.placements
+            ):
                 raise InputError(f"{name} a placement of patch {patch.id} gives one that it does not have")
         for turned, mover in product(SEATS, SEATS):
             moved = [p.quilt[turned], *[model.action.cells] * (mover == turned)]
             swaps = [(cells[index], cells[other]) for cells in moved for index, other in enumerate(order)]
-            kept = [model.legal, after.tile, after.turn, after.leather_in_hand, *after.time, *after.buttons, *after.income]
+            kept = [
+                model.legal,
+                after.tile,
+                after.turn,
+                after.leather_in_hand,
+                *after.time,
+                *after.buttons,
+                *after.income,
+            ]
             kept += [model.score(after, seat) for seat in SEATS]
-            pairs = [*zip(kept, kept, strict=True), *zip(after.quilt[1 - turned], after.quilt[1 - turned], strict=True)]
-            pairs += [(after.quilt[turned][other], cell) for cell, other in zip(after.quilt[turned], order, strict=True)]
+            pairs = [
+                *zip(kept, kept, strict=True),
+                *zip(after.quilt[1 - turned], after.quilt[1 - turned], strict=True),
+            ]
+            pairs += [
+                (after.quilt[turned][other], cell)
+                for cell, other in zip(after.quilt[turned], order, strict=True)
+            ]
             images = z3.substitute(z3.And([new == new for _, new in pairs]), *swaps).children()
             # With the mover fixed, each side simplifies to the same sum or set of conditions.
             same = z3.And([old == image.arg(0) for (old, _), image in zip(pairs, images, strict=True)])
             goal = z3.simplify(z3.substitute(same, (p.turn, z3.IntVal(mover))), sort_sums=True, som=True)
-            yield Obligation(f"{name} quilt {turned}, as player {mover} moves", [*known, p.turn == mover], [goal])
+            yield Obligation(
+                f"{name} quilt {turned}, as player {mover} moves", [*known, p.turn == mover], [goal]
+            )

@@ -109,7 +109,11 @@ def _turns(record: Record) -> int:
 
 
 def _longest_run(record: Record) -> int:
-    movers = (s.turn for s, move in zip(record.states(), record.moves, strict=False) if not isinstance(move, Leather))
+    movers = (
+        s.turn
+        for s, move in zip(record.states(), record.moves, strict=False)
+        if not isinstance(move, Leather)
+    )
     return max(len(list(run)) for _, run in groupby(movers))
 
 
@@ -161,7 +165,9 @@ def _cover_limit(square: bool, leather: bool) -> Limit:
         partial(patches_to_cover, square=square, leather=leather),
         BY_AREA if square or leather else BY_AREA_AND_SEARCH,
         (NO_OVERLAP,),
-        argument=partial(counting.fewest_to_cover, square=square, leather=leather) if square or leather else counting.fewest_to_fill_exactly,
+        argument=partial(counting.fewest_to_cover, square=square, leather=leather)
+        if square or leather
+        else counting.fewest_to_fill_exactly,
     )
 
 

@@ -22,7 +22,9 @@ def true_figures(ruleset: Ruleset) -> dict[str, int]:
     """A space has 1 for a payday or leather, and else 0."""
     spaces = range(1, ruleset.last_space + 1)
     return {
-        **{f"{name}_{p.id}": getattr(p, name) for p in ruleset.patches for name in ("cost", "time", "income")},
+        **{
+            f"{name}_{p.id}": getattr(p, name) for p in ruleset.patches for name in ("cost", "time", "income")
+        },
         **{f"payday_{space}": int(space in ruleset.paydays) for space in spaces},
         **{f"leather_{space}": int(space in ruleset.leather) for space in spaces},
         **{name: getattr(ruleset, name) for name in ("last_space", "start_buttons", *OF_SCORES)},
@@ -38,18 +40,31 @@ def _from_required_fields(game: Record) -> Iterator[str]:
     states, owned = game.states(), (list[int](), list[int]())
     yield f"(= start_buttons {states[0].players[0].buttons})"
     for index, move in enumerate(game.moves):
-        sewn = next((n for n, later in enumerate([*game.moves[index + 1 :], None]) if not isinstance(later, Leather)), 0)
+        sewn = next(
+            (n for n, later in enumerate([*game.moves[index + 1 :], None]) if not isinstance(later, Leather)),
+            0,
+        )
         before, after = states[index], states[index + 1 + sewn]
         # Nothing is compared while leather is due.
         if isinstance(move, Leather) or after.leather_due:
             continue
         seat = after.last_mover
-        (start, had, *_), (end, has, *_), other = before.players[seat], after.players[seat], before.players[1 - seat].time
+        (start, had, *_), (end, has, *_), other = (
+            before.players[seat],
+            after.players[seat],
+            before.players[1 - seat].time,
+        )
         owned[seat].extend([move.patch] if isinstance(move, Buy) else [])
-        aim, gain = (f"(+ {start} time_{move.patch})", f"(- cost_{move.patch})") if isinstance(move, Buy) else (other + 1, end - start)
+        aim, gain = (
+            (f"(+ {start} time_{move.patch})", f"(- cost_{move.patch})")
+            if isinstance(move, Buy)
+            else (other + 1, end - start)
+        )
         yield f"(= {end} (ite (< {aim} last_space) {aim} last_space))"
         income = _sum(f"income_{patch}" for patch in sorted(owned[seat]))
-        paid = (f"(ite (= payday_{space} 1) {income} 0)" for space in range(start + 1, end + 1) if owned[seat])
+        paid = (
+            f"(ite (= payday_{space} 1) {income} 0)" for space in range(start + 1, end + 1) if owned[seat]
+        )
         yield f"(= {has} {_sum([had, gain, *paid])})"
         # A token that is ahead keeps the turn once for each leather that it has room for.
         fresh, room = range(max(start, other) + 1, end + 1), states[index + 1].players[seat].quilt.empty_cells
@@ -71,16 +86,29 @@ def obligations(ruleset: Ruleset, games: Sequence[Record]) -> Iterator[Obligatio
 
     def other_figures(values: Term) -> str:
         found = {name: values.eval(term, model_completion=True).as_long() for name, term in unknown.items()}
-        other = [f"{name.replace('_', ' ')} = {found[name]}, not {figures[name]}" for name in names if found[name] != figures[name]]
+        other = [
+            f"{name.replace('_', ' ')} = {found[name]}, not {figures[name]}"
+            for name in names
+            if found[name] != figures[name]
+        ]
         return f"  these figures give the same replies: {'; '.join(other)}"
 
     for label, facts, names in (
-        ("`turn`, `time` and `buttons`", _from_required_fields, [name for name in figures if name not in OF_SCORES]),
+        (
+            "`turn`, `time` and `buttons`",
+            _from_required_fields,
+            [name for name in figures if name not in OF_SCORES],
+        ),
         ("`scores`", _from_scores, list(OF_SCORES)),
     ):
         text = " ".join(dict.fromkeys([*ranges, *(fact for game in games for fact in facts(game))]))
         known = list(z3.parse_smt2_string(f"(assert (and {text}))", decls=unknown))
-        yield Obligation(f"pinning by {label}", known, [z3.And([unknown[name] == figures[name] for name in names])], other_figures)
+        yield Obligation(
+            f"pinning by {label}",
+            known,
+            [z3.And([unknown[name] == figures[name] for name in names])],
+            other_figures,
+        )
 
 
 def _check(model: Model, budget: Budget) -> Verdict:
@@ -93,7 +121,15 @@ PINS_FIGURES = Theorem(
     "An engine that follows the rules, and gives the reference's replies on the shipped suite, has the true figures. "
     "`turn`, `time` and `buttons` pin each cost, time and income, the paydays, the leather, the track's length and "
     "the starting buttons; `scores` pins the tile's points and the penalty.",
-    ("patch.cost", "patch.time", "patch.income", "income.paydays", "leather.spaces", "score.tile", "score.empty-cells"),
+    (
+        "patch.cost",
+        "patch.time",
+        "patch.income",
+        "income.paydays",
+        "leather.spaces",
+        "score.tile",
+        "score.empty-cells",
+    ),
     "Each reply is an equation in the unknown figures. Z3 shows that the true figures are their only solution.",
     "The shapes, the size of the offer and the side of the square are taken as known.",
     _check,

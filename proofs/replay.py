@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
-from functools import cache
+from functools import cache, lru_cache
 from random import Random
 
 import z3
 
+from patchwork_ref.conformance.suite.generate import generated_game
 from patchwork_ref.conformance.suite.probes import near_misses
 from patchwork_ref.conformance.suite.shipped import long_games, seeded
-from patchwork_ref.conformance.suite.generate import generated_game
 from patchwork_ref.conformance.tags import Tag, turns_of
 from patchwork_ref.formats.records import Record
 from patchwork_ref.game.moves import Buy, Leather, Move, cells_of
@@ -24,17 +24,32 @@ from .model import ADVANCE, BUY, LEATHER, NOBODY, SEATS, Model, Position, Term
 
 RARE: tuple[Tag, ...] = (
     *("leather-discarded", "two-paydays", "tile-by-leather", "tile-by-patch", "second-square", "one-short"),
-    *("few-left", "wrapped", "tied", "close", "to-shared", "overshoot", "exact-price", "leather-gone", "from-shared"),
+    *(
+        "few-left",
+        "wrapped",
+        "tied",
+        "close",
+        "to-shared",
+        "overshoot",
+        "exact-price",
+        "leather-gone",
+        "from-shared",
+    ),
     *("leather-landed", "payday-landed", "payday-left", "tile-decides", "first-purchase", ("offer", 2)),
 )
 
-_constant = cache(lambda kind, value: z3.BoolVal(value) if kind is bool else z3.IntVal(value))
+
+@lru_cache(maxsize=None, typed=True)
+def _constant(value: int) -> Term:
+    return z3.BoolVal(value) if isinstance(value, bool) else z3.IntVal(value)
 
 
 def _terms(position: Position) -> list[Term]:
     flat: list[Term] = []
     for value in (getattr(position, field.name) for field in fields(position)):
-        items = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else [value]
+        items = (
+            list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else [value]
+        )
         flat += [term for item in items for term in (item if isinstance(item, list) else [item])]
     return flat
 
@@ -80,7 +95,7 @@ class Replay:
         for term, given in zip(terms, values, strict=True):
             # A bought patch lies beyond any offer.
             value = given if given is not None else -1 if terms is self._next else 10**6
-            self._assigned[id(term)] = self._declarations[id(term)], _constant(type(value), value)
+            self._assigned[id(term)] = self._declarations[id(term)], _constant(value)
         self._assignment = None
 
     def _value(self, term: Term) -> object:
@@ -102,7 +117,12 @@ class Replay:
         model, cells, rule = self._model, cells_of(move), broken_rule(state, move)
         patch = state.ruleset.patch.get(move.patch) if isinstance(move, Buy) else None
         kind = BUY if isinstance(move, Buy) else LEATHER if isinstance(move, Leather) else ADVANCE
-        figures = [kind, getattr(move, "patch", 0), not all(map(on_quilt, cells)), bool(patch and EMPTY.fits(patch.shape, cells))]
+        figures = [
+            kind,
+            getattr(move, "patch", 0),
+            not all(map(on_quilt, cells)),
+            bool(patch and EMPTY.fits(patch.shape, cells)),
+        ]
         self._assign(self._before, _values(state))
         self._assign(self._action, [*figures, *(int(cell in cells) for cell in CELLS)])
         if rule is None:
@@ -118,7 +138,9 @@ class Replay:
 
     def _wrong_result(self, last: State) -> str:
         model = self._model
-        result = [self._value(term(model.after, seat)) for term in (model.score, model.wins) for seat in SEATS]
+        result = [
+            self._value(term(model.after, seat)) for term in (model.score, model.wins) for seat in SEATS
+        ]
         is_right = result == [*(scores(last) or ()), *(winner(last) == seat for seat in SEATS)]
         return "" if is_right else "the model's result is not the engine's"
 
@@ -137,9 +159,18 @@ def rare_positions(ruleset: Ruleset) -> Iterator[tuple[State, Move]]:
     for game in (*long_games(ruleset), *generated):
         states = game.states()
         for turn in turns_of(game.moves, states)[1:]:
-            if met := {(tag, states[turn.first].turn or 0) for tag in RARE if tag in turn.tags or tag in turn.result} & wanted:
+            if (
+                met := {
+                    (tag, states[turn.first].turn or 0)
+                    for tag in RARE
+                    if tag in turn.tags or tag in turn.result
+                }
+                & wanted
+            ):
                 wanted -= met
-                yield from zip(states[turn.first : turn.last], game.moves[turn.first : turn.last], strict=True)
+                yield from zip(
+                    states[turn.first : turn.last], game.moves[turn.first : turn.last], strict=True
+                )
                 for state in states[turn.first : turn.last + 1 if states[turn.last].is_over else turn.last]:
                     yield from ((state, move) for _, move in near_misses(state, rng))
         if not wanted:

@@ -73,7 +73,7 @@ class Result:
             statement=self.statement,
             status=verdict.status,
             value=UNSET if verdict.value is None else verdict.value,
-            witness=verdict.witness and msgspec.convert(with_result(verdict.witness), RecordJson),
+            witness=msgspec.convert(with_result(verdict.witness), RecordJson) if verdict.witness else None,
             rules=list(theorem.rules),
             method=theorem.method,
             abstraction=theorem.abstraction,
@@ -87,7 +87,11 @@ def all_proved(results: Sequence[Result]) -> bool:
 
 def report_json(results: Sequence[Result], stopped: str = "") -> object:
     holds, theorems = all_proved(results) and not stopped, [result.to_json() for result in results]
-    return msgspec.to_builtins(TheoremsJson(format=1, verdict="pass" if holds else "fail", theorems=theorems, stopped=stopped or UNSET))
+    return msgspec.to_builtins(
+        TheoremsJson(
+            format=1, verdict="pass" if holds else "fail", theorems=theorems, stopped=stopped or UNSET
+        )
+    )
 
 
 def unchecked(name: str) -> Result:
@@ -100,7 +104,9 @@ def unchecked(name: str) -> Result:
 
 def theorems_of(ruleset: Ruleset) -> list[str]:
     """The laws apply to any ruleset. The rest need its certificates, or its suite."""
-    own = [name for name, theorem in THEOREMS.items() if is_builtin(ruleset) and ruleset.name in theorem.rulesets]
+    own = [
+        name for name, theorem in THEOREMS.items() if is_builtin(ruleset) and ruleset.name in theorem.rulesets
+    ]
     return own or [law.id for law in LAWS]
 
 
@@ -155,10 +161,14 @@ def prove(
 ) -> list[Result]:
     """A theorem counts as proved only if all that it uses is proved in the same run. With 0 jobs, it starts no process."""
     rulesets = {name: [only] if only else list(map(load_ruleset, THEOREMS[name].rulesets)) for name in names}
-    needed = [(used, ruleset) for name in names for ruleset in rulesets[name] for used in (*_needs(name), name)]
+    needed = [
+        (used, ruleset) for name in names for ruleset in rulesets[name] for used in (*_needs(name), name)
+    ]
     tasks = [(name, ruleset, budget) for name, ruleset in dict.fromkeys(needed)]
     verdicts: dict[tuple[str, Ruleset], Verdict] = {}
-    for (name, ruleset, _), verdict in _run(tasks, min((os.cpu_count() or 1) if jobs is None else jobs, len(tasks))):
+    for (name, ruleset, _), verdict in _run(
+        tasks, min((os.cpu_count() or 1) if jobs is None else jobs, len(tasks))
+    ):
         verdicts[name, ruleset] = verdict
         progress(len(verdicts), len(tasks))
 

@@ -110,7 +110,10 @@ def _sums_come_from_patches(model: Model) -> Iterator[Obligation]:
 def _the_rows_hold(model: Model, induction: Induction) -> Iterator[Obligation]:
     """At the end, the table of purchases satisfies the very rows that the certificates weigh."""
     rules, p = model.ruleset, model.before
-    empty, shopping = Shopping(rules, lambda _: z3.IntVal(0)), Shopping(rules, lambda name: z3.Int(f"table: {name}"))
+    empty, shopping = (
+        Shopping(rules, lambda _: z3.IntVal(0)),
+        Shopping(rules, lambda name: z3.Int(f"table: {name}")),
+    )
 
     def tied(table: Shopping, sums: Totals, in_circle: Mapping[int, Term]) -> list[Term]:
         pairs = zip(sums.segments, table.totals.segments, strict=True)
@@ -127,7 +130,8 @@ def _the_rows_hold(model: Model, induction: Induction) -> Iterator[Obligation]:
     rows = [slack >= 0 for slack in shopping.slacks()]
     bonus = z3.If(p.tile == PLAYER, rules.tile_points, 0)
     figures = [
-        of_seat(PLAYER, [model.score(p, 0), model.score(p, 1)]) == shopping.totals.score_without_tile() + bonus,
+        of_seat(PLAYER, [model.score(p, 0), model.score(p, 1)])
+        == shopping.totals.score_without_tile() + bonus,
         of_seat(PLAYER, p.income) == shopping.totals.whole("income"),
         of_seat(PLAYER, p.buttons) == shopping.totals.buttons(),
     ]
@@ -140,7 +144,13 @@ def _uneven_paydays(rules: Ruleset) -> str:
         return f"the model needs a payday on the last space, {rules.last_space}"
     longest = max(patch.time for patch in rules.patches)
     close = (f"{a} and {b}" for a, b in pairwise(rules.paydays) if b - a < longest)
-    return next((f"a patch of time {longest} can reach both paydays {both}, which the model rules out" for both in close), "")
+    return next(
+        (
+            f"a patch of time {longest} can reach both paydays {both}, which the model rules out"
+            for both in close
+        ),
+        "",
+    )
 
 
 @law(
@@ -155,5 +165,9 @@ def payday_segments(model: Model) -> Iterator[Obligation]:
     if obstacle := _uneven_paydays(model.ruleset):
         raise InputError(f"it does not apply: {obstacle}")
     induction = _sums_follow_the_game(model)
-    for step in (*_the_rows_hold(model, induction), *induction.obligations(), *_sums_come_from_patches(model)):
+    for step in (
+        *_the_rows_hold(model, induction),
+        *induction.obligations(),
+        *_sums_come_from_patches(model),
+    ):
         yield replace(step, assumptions=[*step.assumptions, PLAYER >= 0, PLAYER <= 1])

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from patchwork_ref.formats.records import Record
-
 from patchwork_ref.game.ruleset import Ruleset
 
 from .model import Model

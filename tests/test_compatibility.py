@@ -6,8 +6,8 @@ import json
 import patchwork_ref
 from patchwork_ref import load_ruleset, strategies
 from patchwork_ref.cli.main import MODULES, main
-from patchwork_ref.conformance.suite.cases import decode_case
 from patchwork_ref.conformance.known import read_known
+from patchwork_ref.conformance.suite.cases import decode_case
 from patchwork_ref.formats.records import entry_from_json
 from patchwork_ref.formats.rulebook import rules
 from proofs.runner import THEOREMS

@@ -49,7 +49,9 @@ def _as_a_file_has_it(parts: Schema) -> None:
 def _reply(parts: Schema) -> None:
     _as_an_engine_reports(parts)
     parts["Hello"]["properties"]["protocol"] = {"const": messages.PROTOCOL}
-    parts["Hello"]["properties"]["patches"] = _nullable({"type": "array", "items": {"$ref": "#/$defs/TableEntry"}})
+    parts["Hello"]["properties"]["patches"] = _nullable(
+        {"type": "array", "items": {"$ref": "#/$defs/TableEntry"}}
+    )
     # A reply with `illegal` in it is a refusal, whatever else it has.
     parts["Outcome"]["required"] = ["state"]
     parts["Outcome"]["properties"]["state"] = {"$ref": "#/$defs/StateView"}

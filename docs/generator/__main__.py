@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from docs.generator import game_parts, reference_parts, theorem_parts
+from docs.generator import game_parts, reference_parts, scripts, theorem_parts
 from docs.generator.pages import ROOT, Site
 from docs.generator.rule_pages import Incomplete, write_rule_pages
 from docs.generator.tracing import write_test_pages
@@ -26,7 +26,9 @@ def generate(folder: Path) -> None:
     site.write(MARKER)
     results = prove(list(THEOREMS), Budget())
     if not all_proved(results):
-        raise Incomplete("a theorem is not proved; run patchwork-ref prove")
+        names = ", ".join(result.theorem.id for result in results if result.verdict.status != "proved")
+        raise Incomplete(f"not proved: {names}; run patchwork-ref prove")
+    print(f"{len(results)} of {len(results)} theorems proved")
     shutil.copytree(ROOT / "docs" / "assets", folder / "assets")
     for asset in (viewer.SCRIPT, viewer.STYLE):
         shutil.copy(asset, folder / "assets")
@@ -41,6 +43,13 @@ def generate(folder: Path) -> None:
         "limits": partial(theorem_parts.limits, results),
         "best-game": partial(theorem_parts.best_game, results),
         "theorems": partial(theorem_parts.theorems, site, results),
+        "sizes": partial(theorem_parts.sizes, results),
+        "thesis": partial(theorem_parts.thesis, results),
+        "prices": game_parts.prices,
+        "board": scripts.board,
+        "words": reference_parts.words,
+        "recipe": reference_parts.recipe,
+        "listing": reference_parts.listing,
         "formats": reference_parts.formats,
         "schemas": reference_parts.schemas,
         "commands": reference_parts.commands,
@@ -54,6 +63,7 @@ def generate(folder: Path) -> None:
         site.write(
             page.name, re.sub(r"(?m)^\{\{ (\S+) (.*)\}\}$", lambda m: parts[m[1]](*m[2].split()), text)
         )
+    scripts.write_scripts(site)
 
 
 if __name__ == "__main__":

@@ -35,7 +35,12 @@ def problems(site: Path) -> Iterator[str]:
             target = (path.parent / unquote(parts.path)).resolve() if parts.path else path
             if parts.path.startswith("/") or not target.exists():
                 yield f"{name}: {link} leads nowhere"
-            elif target in pages and unquote(parts.fragment) not in pages[target].anchors:
+            # The board reads a position from its fragment.
+            elif (
+                target in pages
+                and "=" not in parts.fragment
+                and unquote(parts.fragment) not in pages[target].anchors
+            ):
                 yield f"{name}: {link} has no such anchor"
 
 

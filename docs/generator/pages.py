@@ -1,8 +1,9 @@
 """The folder being written, and the pieces that many pages share."""
 
 import json
-from html import escape
 from pathlib import Path
+
+from markupsafe import Markup
 
 from patchwork_ref.formats.files import write_text
 from patchwork_ref.formats.records import Record, first_moves, with_result
@@ -12,7 +13,7 @@ from patchwork_ref.render.svg import game_svg
 from patchwork_ref.render.viewer import viewer_html
 
 ROOT = Path(__file__).resolve().parents[2]
-UNSEARCHED = "---\nsearch:\n  exclude: true\nhide: [toc]\n---\n\n"
+WIDE = "---\nhide: [toc]\n---\n\n"
 
 
 def rule_path(rule: str, suffix: str = "md") -> str:
@@ -24,11 +25,11 @@ def rule_link(rule: str, up: str = "") -> str:
 
 
 def figure(caption: str, picture: str) -> str:
-    return f"<figure><figcaption>{escape(caption)}</figcaption>{picture}</figure>"
+    return Markup("<figure><figcaption>{}</figcaption>{}</figure>").format(caption, Markup(picture))
 
 
 def pictures(*figures: str) -> str:
-    return f'<div class="pw-pictures" data-search-exclude>{"".join(figures)}</div>'
+    return f'<div class="pw-pictures">{"".join(figures)}</div>'
 
 
 def before_and_after(game: Record, refused: Move | None = None) -> str:
@@ -60,7 +61,7 @@ class Site:
         self.write(f"games/{name}.json", json.dumps(with_result(game)))
         self.write(
             path,
-            f"{UNSEARCHED}# {name}",
+            f"{WIDE}# {name}",
             f"{about} [Back](../{back}) · [The record]({name}.json)",
             viewer_html(game, lambda rule: f"../{rule_path(rule, 'html')}", refused),
         )

@@ -11,14 +11,18 @@ from tempfile import TemporaryDirectory
 import click
 
 import patchwork_ref
-from docs.generator.pages import Site, table
+from docs.generator.pages import ROOT, Site, table
 from patchwork_ref import strategies
+from patchwork_ref.api import MEMBERS
 from patchwork_ref.cli.main import main
-from patchwork_ref.conformance import client, process, runner, session
+from patchwork_ref.conformance import inquiry, runner
+from patchwork_ref.conformance.play import session
+from patchwork_ref.conformance.protocol import client, process
 from patchwork_ref.conformance.suite.export import export
 from patchwork_ref.conformance.suite.shipped import shipped_games
 from patchwork_ref.formats import files, jsonstream, notation, rulesets
 from patchwork_ref.formats.files import SPEC
+from patchwork_ref.formats.search import players_words
 from tools.search.coverage import Goal, families, reached
 
 
@@ -60,15 +64,14 @@ def _signature(name: str, function: Callable[..., object]) -> str:
 
 
 def _members(kind: type) -> Iterator[str]:
-    """The fields, and the methods and properties that have a docstring. The rest are not public."""
-    for name, annotation in inspect.get_annotations(kind).items():
-        if not name.startswith("_"):
-            yield f"- `{name}: {_short(inspect.formatannotation(annotation))}`"
-    for name, member in vars(kind).items():
-        function = member.fget if isinstance(member, property) else member
-        if inspect.isfunction(function) and function.__doc__ and not name.startswith("_"):
-            head = name if isinstance(member, property) else _signature(name, function)
-            yield f"- `{head}`: {' '.join(function.__doc__.split())}"
+    annotations = inspect.get_annotations(kind)
+    for name in MEMBERS.get(kind.__name__, ()):
+        if name in annotations:
+            yield f"- `{name}: {_short(inspect.formatannotation(annotations[name]))}`"
+            continue
+        member = vars(kind)[name]
+        head = name if isinstance(member, property) else _signature(name, member)
+        yield f"- `{head}`: {' '.join(member.__doc__.split())}"
 
 
 def _entry(name: str, value: object) -> str:
@@ -115,13 +118,16 @@ def engine_limits() -> str:
             ["the reply to `hello`", f"{client.STARTUP_FACTOR} times as long"],
             ["standard error kept for a report", f"the last {process.STDERR_TAIL:,} bytes"],
             ["hangs before the run stops", session.MAX_HANGS],
-            ["other protocol faults before it stops", restarts],
-            ["time lost to such faults and restarts before it stops", f"{session.MAX_SECONDS_LOST} s"],
+            ["other breaches of the protocol before it stops", restarts],
+            ["time lost to them before it stops", f"{session.MAX_SECONDS_LOST} s"],
             [
-                "faults on `moves` or on illegal moves before it drops that feature",
-                f"{session.MAX_FEATURE_FAULTS}; a hang counts twice",
+                "breaches on the requests of one feature before it drops that feature",
+                f"{session.MAX_FEATURE_BREACHES}; a hang counts twice",
             ],
-            ["games kept for diagnosis", f"{runner.MAX_KEPT} clean and as many faulty"],
+            [
+                "games kept for diagnosis",
+                f"{inquiry.MAX_KEPT:,}, and after that each which shows something new",
+            ],
         ],
     )
 
@@ -136,3 +142,18 @@ def coverage() -> str:
             rows.setdefault(family, [family]).append(f"{len(goals & got)} of {len(goals)}")
         rows.setdefault("", ["*games*"]).append(len(shipped_games(name)))
     return table(["corner, for both seats", *rulesets.builtin_rulesets()], list(rows.values()))
+
+
+def words() -> str:
+    return table(
+        ["ours", "players also say"], [[ours, ", ".join(theirs)] for ours, theirs in players_words().items()]
+    )
+
+
+def recipe(name: str) -> str:
+    text = (ROOT / "examples" / "recipes.py").read_text("utf-8")
+    return f"```python\n{text.partition(f'# recipe: {name}')[2].partition('# end of recipe')[0].strip()}\n```"
+
+
+def listing(path: str, language: str) -> str:
+    return f"```{language}\n{(ROOT / path).read_text('utf-8')}```"

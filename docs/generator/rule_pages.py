@@ -7,8 +7,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from docs.generator import tracing
-from docs.generator.pages import ROOT, UNSEARCHED, Site, before_and_after, rule_link, rule_path, table
-from patchwork_ref.conformance.protocol.messages import play_request, start_request
+from docs.generator.pages import ROOT, WIDE, Site, before_and_after, rule_link, rule_path, table
 from patchwork_ref.conformance.protocol.server import ReferenceEngine
 from patchwork_ref.formats.examples import Example
 from patchwork_ref.formats.rulebook import Rule, rules, sections
@@ -27,13 +26,14 @@ def _where(function: Callable[..., object]) -> str:
 
 
 def _folded(summary: str, body: str, css: str = "") -> str:
-    start = f'<details class="{css}" markdown="1" data-search-exclude="">'
+    start = f'<details class="{css}" markdown="1">'
     return f"{start}\n<summary>{summary}</summary>\n\n{body}\n\n</details>"
 
 
 def _exchange(example: Example) -> str:
     engine, moves = ReferenceEngine(), [*example.record.moves, *(move for move, _ in example.refusals)]
-    requests = [start_request(example.record), *map(play_request, moves)]
+    start = {"cmd": "start", "ruleset": example.record.ruleset.name, "circle": example.record.circle}
+    requests = map(json.dumps, [start, *({"cmd": "play", "move": str(move)} for move in moves)])
     lines = "\n".join(f"> {request}\n< {json.dumps(engine(json.loads(request)))}" for request in requests)
     return _folded("The exchange", f"```text\n{lines}\n```", "pw-wrap")
 
@@ -44,8 +44,11 @@ def _examples(site: Site, rule: Rule) -> Iterator[str]:
         page = site.game_page(
             f"{rule.id}-{number}", example.caption, rule_path(rule.id), example.record, refused
         )
-        yield f"**Example.** {example.caption} [Step through it](../{page})"
-        yield before_and_after(example.record, refused)
+        play = f' · <a href="../play.html#example={rule.id}-{number}">Play on from here</a>' * (
+            rule.section != "protocol"
+        )
+        yield f"**Example.** {example.caption} [Step through it](../{page}){play}"
+        yield before_and_after(*example.moment)
         if rule.section == "protocol":
             yield _exchange(example)
 
@@ -63,42 +66,54 @@ def rule_blocks(site: Site, rule: Rule, results: Sequence[Result]) -> Iterator[s
     ):
         if not present:
             raise Incomplete(f"spec/{rule.section}.md: {rule.id} has no {part}")
-    yield f"## `{rule.id}` {{#{rule.id}}}"
+    yield f'## {rule.title} `{rule.id}` {{#{rule.id} data-toc-label="{rule.title}"}}'
     yield f"{rule.statement}\n{{.pw-statement}}"
     yield f'<span class="pw-badge">{SOURCES[rule.source]}</span> {rule.explanation}'
     yield from _examples(site, rule)
-    yield "**Mistakes that the suite catches**"
-    yield "\n".join(f"- {description}" for description in tracing.mistakes(rule.id))
+    wrong = "\n".join(f"- **Wrong:** {description}" for description in tracing.faults(rule.id))
+    yield _folded("Wrong ways to play it, which the suite catches", wrong, "pw-wrong")
     for function in IMPLEMENTATIONS[rule.id]:
         yield _folded(_where(function), f"```python\n{dedent(inspect.getsource(function))}```")
     tests = [
         f"[`{test.name}`](../{test.page}#{test.name})" for test in tracing.tests() if rule.id in test.rules
     ]
     theorems = _theorem_links(rule.id, results)
-    yield f"**Tests:** {', '.join(tests)}\n{{data-search-exclude=''}}"
-    yield f"**Theorems:** {', '.join(theorems)}\n{{data-search-exclude=''}}" if theorems else ""
+    yield f"**Tests:** {', '.join(tests)}"
+    yield f"**Theorems:** {', '.join(theorems)}" if theorems else ""
+
+
+def _for_the_site(text: str) -> str:
+    """Links between the files of `spec/` become links between pages, and a table of JSON may wrap."""
+    for target, page in (
+        ("formats.md", "formats.md"),
+        ("schemas/", "formats.md#schemas"),
+        ("patches.json", "patches.md"),
+    ):
+        text = text.replace(f"]({target}", f"](../{page}")
+    return f'<div class="pw-wrap" markdown="1">\n\n{text}\n\n</div>'
 
 
 def write_rule_pages(site: Site, results: Sequence[Result]) -> None:
     for section in sections():
         blocks = [block for rule in section.rules for block in rule_blocks(site, rule, results)]
-        front = "---\nsearch:\n  boost: 2\n---\n\n"
-        site.write(f"rules/{section.name}.md", f"{front}# {section.title}", section.introduction, *blocks)
+        site.write(
+            f"rules/{section.name}.md", f"# {section.title}", _for_the_site(section.introduction), *blocks
+        )
     rows: list[list[object]] = [
         [
-            f"{rule_link(name, '../')}{' (our ruling)' * (rule.source == 'ruling')}<br>{rule.statement}",
+            f"**{rule.title}** {rule_link(name, '../')}{' (our ruling)' * (rule.source == 'ruling')}<br>{rule.statement}",
             "<br>".join(f"`{function.__name__}`" for function in IMPLEMENTATIONS[name]),
             sum(name in test.rules for test in tracing.tests()),
             tracing.suite_games()[name],
-            len(tracing.mistakes(name)),
+            len(tracing.faults(name)),
             "<br>".join(_theorem_links(name, results)),
         ]
         for name, rule in rules().items()
     ]
     site.write(
         "rules/index.md",
-        f"{UNSEARCHED}# All rules, traced",
-        f"All {len(rows)} rules. For each: the reference code, and how many test functions, games of a default "
-        "`check` and faulty engines exercise it, and the theorems that rest on it.",
+        f"{WIDE}# All rules, traced",
+        f"All {len(rows)} rules. For each: the reference code, and how many test functions, games of the `original` "
+        "suite and faulty engines exercise it, and the theorems that rest on it.",
         table(["rule", "code", "tests", "games", "faults", "theorems"], rows),
     )

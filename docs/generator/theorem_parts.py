@@ -1,12 +1,45 @@
 """The generated parts of the page of theorems."""
 
 from collections.abc import Iterator, Sequence
+from random import Random
+from statistics import mean
 
 from docs.generator.pages import Site, figure, pictures, rule_link, table
+from patchwork_ref.conformance.suite.generate import play_out, uniform
+from patchwork_ref.formats.records import Record
+from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.game.moves import Buy
 from patchwork_ref.game.rules import winner
+from patchwork_ref.game.setup import shuffled_circle
 from patchwork_ref.render.svg import game_svg
 from proofs.runner import Result
+
+RANDOM_GAMES = 2000
+QUESTIONS = {
+    "score.maximum": "The highest score",
+    "score.minimum": "The lowest score",
+    "income.maximum": "The highest income",
+    "buttons.maximum": "The most buttons ever held",
+    "turns.minimum": "The fewest turns in a game",
+    "turns.maximum": "The most turns in a game",
+    "turns.most-in-a-row": "The most turns running by one player",
+    "moves.maximum": "The most legal moves in a position",
+    "circle.minimum": "The fewest patches left in the circle",
+    "fill.fewest-for-quilt": "The fewest patches that fill a quilt",
+    "fill.fewest-for-quilt-no-leather": "The same without leather",
+    "fill.fewest-for-square": "The fewest patches that cover a 7×7 square",
+    "fill.fewest-for-square-no-leather": "The same square without leather",
+}
+SIZES = [
+    ("the highest score", "score.maximum", "a signed byte"),
+    ("the lowest score", "score.minimum", "a signed byte, but 16 bits for a difference of scores"),
+    ("buttons", "buttons.maximum", "7 bits"),
+    ("income", "income.maximum", "5 bits"),
+    ("a list of legal moves", "moves.maximum", "an array that long, and a 16-bit index"),
+    ("turns in a game", "turns.maximum", "a history that long, plus one for each leather"),
+    ("turns running by one player", "turns.most-in-a-row", "a search that does not assume alternation"),
+    ("the fewest patches in the circle", "circle.minimum", "an offer that can be shorter than three"),
+]
 
 
 def limits(results: Sequence[Result]) -> str:
@@ -15,9 +48,59 @@ def limits(results: Sequence[Result]) -> str:
         name, value, reached = result.theorem.id, result.verdict.value, result.verdict.reached
         if value is not None and reached is not None:
             low, high = sorted((value, reached))
-            shown = f"**{value}**" if low == high else f"open: {low} to {high}"
-            rows.append([f"[`{name}`](#{name})", shown, f"[game](games/{name}.md)"])
-    return table(["limit", "value", "witness"], rows)
+            shown = (
+                f"**{value}**"
+                if low == high
+                else f"{low} or {high}, open"
+                if high == low + 1
+                else f"open: {low} to {high}"
+            )
+            question = QUESTIONS.get(name) or "{} in `{}`".format(
+                QUESTIONS[name.rpartition("-")[0]], name.rpartition("-")[2]
+            )
+            rows.append([f"[{question}](#{name})", shown, f"[game](games/{name}.md)"])
+    return table(["question", "answer", "shown by"], rows)
+
+
+def sizes(results: Sequence[Result]) -> str:
+    """The widest value that any built-in ruleset's theorem gives, for what an engine has to store."""
+    values = {result.theorem.id: result.verdict.value for result in results}
+    rows: list[list[object]] = []
+    for what, name, needs in SIZES:
+        kin = {key: value for key, value in values.items() if value is not None and key.startswith(name)}
+        widest = max(kin, key=lambda key: abs(kin[key]))
+        rows.append([what, f"[{kin[widest]}](#{widest})", needs, f"[game](games/{widest}.md)"])
+    return table(["to store", "limit", "so use", "shown by"], rows)
+
+
+def thesis(results: Sequence[Result]) -> str:
+    values = {result.theorem.id: result.verdict.value or 0 for result in results}
+    rules, rng = load_ruleset(), Random(0)
+    games = (
+        play_out(Record(rules, shuffled_circle(rules, rng)), (uniform, uniform), rng)
+        for _ in range(RANDOM_GAMES)
+    )
+    rows: list[list[object]] = [
+        ["scores", "−106 to 85", f"{values['score.minimum']} to {values['score.maximum']}".replace("-", "−")],
+        ["income", 30, values["income.maximum"]],
+        [
+            "moves in a game, with leather",
+            63,
+            f"{values['turns.maximum']} turns and {len(rules.leather)} leathers",
+        ],
+        ["legal moves in a position", "1,345", f"{values['moves.maximum']:,}"],
+        [
+            "moves running by one player",
+            7,
+            f"{values['turns.most-in-a-row']} turns, and then perhaps leather",
+        ],
+        [
+            "moves in a random game",
+            42.82,
+            f"{mean(len(game.moves) for game in games):.1f}, over {RANDOM_GAMES:,} games",
+        ],
+    ]
+    return table(["figure", "the thesis", "derived here"], rows)
 
 
 def best_game(results: Sequence[Result]) -> str:

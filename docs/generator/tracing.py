@@ -5,18 +5,20 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 
-from docs.generator.pages import ROOT, UNSEARCHED, Site
-from patchwork_ref.conformance.sightings import rules_tested
-from patchwork_ref.conformance.suite.shipped import Suite
+from docs.generator.pages import ROOT, WIDE, Site
+from patchwork_ref.conformance.diagnosis.knowledge import SIGNS
+from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT
+from patchwork_ref.conformance.suite.shipped import whole_suite
+from patchwork_ref.conformance.tags import illegal_tags, turns_of
 from patchwork_ref.formats.rulebook import rules
-from patchwork_ref.formats.rulesets import builtin_rulesets
-from tools.faults.catalogue import MISTAKES
+from patchwork_ref.formats.rulesets import load_ruleset
+from tools.faults.catalogue import FAULTS
 from tools.faults.unruly import MODES
 
-# These run once for each example and each mistake, so they test rules that they never name.
+# These run once for each example and each fault, so they test rules that they never name.
 UNNAMED_RULES = {
     "test_example": set(rules()),
-    "test_mistake_is_named": {mistake.rule for mistake in MISTAKES},
+    "test_fault_is_named": {fault.rule for fault in FAULTS},
 }
 
 
@@ -52,19 +54,29 @@ def write_test_pages(site: Site) -> None:
     for file in dict.fromkeys(test.file for test in tests()):
         own = [test for test in tests() if test.file == file]
         blocks = [f"## `{test.name}` {{#{test.name}}}\n\n````python\n{test.source}\n````" for test in own]
-        site.write(own[0].page, f"{UNSEARCHED}# {file}", "The tests in this file that name a rule.", *blocks)
+        site.write(own[0].page, f"{WIDE}# {file}", "The tests in this file that name a rule.", *blocks)
 
 
-def mistakes(rule: str) -> list[str]:
+def faults(rule: str) -> list[str]:
     of_processes = [description for broken, description in MODES.values() if broken == rule]
-    return [mistake.description for mistake in MISTAKES if mistake.rule == rule] + of_processes
+    return [fault.description for fault in FAULTS if fault.rule == rule] + of_processes
 
 
 @cache
 def suite_games() -> Counter[str]:
-    return Counter(
-        rule
-        for ruleset in builtin_rulesets().values()
-        for case in Suite(ruleset)
-        for rule in rules_tested(case, rules())
-    )
+    """For each rule, how many games of the default ruleset's suite have a turn or a question that could show it broken."""
+    counts = Counter[str]()
+    for case in whole_suite(load_ruleset()):
+        states = case.record.states()
+        rows = [turn.tags | turn.result | ANY_EXTENT for turn in turns_of(case.record.moves, states)]
+        rows += [
+            frozenset(illegal_tags(states[n], probe.move))
+            for n, probes in case.probes.items()
+            for probe in probes
+        ]
+        counts.update(
+            rule
+            for rule in rules()
+            if rule not in SIGNS or any(s.tags <= row for s in SIGNS[rule] for row in rows)
+        )
+    return counts

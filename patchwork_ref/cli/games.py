@@ -29,11 +29,15 @@ RECORD_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 def _files(paths: tuple[str, ...], skipped: list[str]) -> Iterator[str]:
     """Every record file in a folder and its subfolders. Whatever else lies there is named in `skipped`."""
+
+    def unreadable(error: OSError) -> None:
+        skipped.append(error.filename)
+
     for path in paths:
         if not os.path.isdir(path):
             yield path
             continue
-        for folder, subfolders, names in os.walk(path, onerror=lambda error: skipped.append(error.filename)):
+        for folder, subfolders, names in os.walk(path, onerror=unreadable):
             passed_over = [
                 n for n in subfolders if n.startswith(".") or os.path.islink(os.path.join(folder, n))
             ]

@@ -1,24 +1,38 @@
 """The commands that get a developer started: `explain` and `adapter`."""
 
+import re
 from pathlib import Path
 
 import click
 
 from patchwork_ref.cli import common
 from patchwork_ref.cli.starter import STARTERS, commands, write_starter
+from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.rulebook import rules, select_rules
+from patchwork_ref.formats.search import rule_index
 from patchwork_ref.render.text import rule_text
 
 
 @click.command()
 @click.argument("patterns", nargs=-1, metavar="[RULE]...")
 def explain(patterns: tuple[str, ...]) -> None:
-    """Explain a rule or a section, with its examples drawn.
+    """Explain a rule or a section, with its examples drawn, or answer a question.
 
-    With no RULE, lists every rule.
+    RULE is an id, a section, a glob, or a question in your own words. With none, lists every rule.
     """
-    for name in select_rules(patterns):
+    question = " ".join(patterns)
+    try:
+        names, related = select_rules(patterns), []
+    except InputError:
+        # What is written like an id is a mistyped one.
+        found = [] if re.search(r"\w\.\w|\*|^\w+-[\w-]+$", question) else rule_index().search(question)
+        if not found:
+            raise
+        names, related = found[:1], found[1:3]
+    for name in names:
         common.say(rule_text(rules()[name]))
+    if related:
+        common.say("\n".join(["See also:", *(f"{name}   {rules()[name].statement}" for name in related)]))
     if not patterns:
         common.say("\n".join(f"{rule.id:<25} {rule.statement}" for rule in rules().values()))
 

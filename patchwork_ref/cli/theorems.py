@@ -72,7 +72,9 @@ def prove(
     proved = [result.theorem for result in results if result.verdict.status == "proved"]
     by_replay = sum(not theorem.uses_solver for theorem in proved)
     credit = f": {len(proved) - by_replay} with Z3, {by_replay} by replaying games" * bool(by_replay)
-    common.say(f"{'PASS' if runner.all_proved(results) else 'FAIL'} {len(proved)} of {len(results)} theorems proved{credit}")
+    common.say(
+        f"{'PASS' if runner.all_proved(results) else 'FAIL'} {len(proved)} of {len(results)} theorems proved{credit}"
+    )
     common.write_json(json_file, runner.report_json(results))
     return common.HOLDS if runner.all_proved(results) else common.BROKEN
 
@@ -147,14 +149,23 @@ def fill(
             rules, quilt = state.ruleset, state.players[(state.turn or 0) if player is None else player].quilt
             sewn = rules.patch.keys() - set(state.circle)
         targets = squares(rules.tile_side) if square else (CELLS,)
-        answer = filling.fill(filling.Question(quilt, _patches(patches, rules, sewn), leather, targets), timeout)
+        answer = filling.fill(
+            filling.Question(quilt, _patches(patches, rules, sewn), leather, targets), timeout
+        )
     pieces: list[Piece] = [*answer.patches, *((None, (cell,)) for cell in answer.leather)]
-    common.say(f"unknown: {answer.method}" if answer.status == "unknown" else f"{answer.status}\n({answer.method})")
+    common.say(
+        f"unknown: {answer.method}" if answer.status == "unknown" else f"{answer.status}\n({answer.method})"
+    )
     if answer.status == "possible":
         common.say(tiling(quilt, pieces))
         if svg:
             write_text(svg, quilt_svg([(0, tuple(quilt.cells())), *pieces], "A tiling") + "\n")
     layout = [{"patch": number, "cells": list(map(str, cells))} for number, cells in answer.patches]
-    document = {"status": answer.status, "method": answer.method, "patches": layout, "leather": list(map(str, answer.leather))}
+    document = {
+        "status": answer.status,
+        "method": answer.method,
+        "patches": layout,
+        "leather": list(map(str, answer.leather)),
+    }
     common.write_json(json_file, {"format": FORMAT, **document})
     return common.BROKEN if answer.status == "unknown" else common.HOLDS

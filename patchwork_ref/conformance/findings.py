@@ -7,7 +7,7 @@ from patchwork_ref.conformance.diagnosis.causes import deviation_causes, figure_
 from patchwork_ref.conformance.diagnosis.conclusion import conclude
 from patchwork_ref.conformance.diagnosis.coverage import Coverage
 from patchwork_ref.conformance.diagnosis.failures import Illustrator
-from patchwork_ref.conformance.diagnosis.history import GAME_UNCHANGED, REPEATABLE
+from patchwork_ref.conformance.diagnosis.history import FRESH_START, GAME_UNCHANGED, REPEATABLE
 from patchwork_ref.conformance.diagnosis.likely import likely_causes
 from patchwork_ref.conformance.diagnosis.undoing import UNDO
 from patchwork_ref.conformance.inquiry import Inquiry, StartAgain
@@ -117,7 +117,14 @@ class Findings:
         ]
         return [
             (c.rule, c.subject, c.sentence)
-            for c in (*causes, *(c for c in deviation_causes(inquiry.fit) if c.removal.dropped and not c.removal.dropped.is_knock_on))
+            for c in (
+                *causes,
+                *(
+                    c
+                    for c in deviation_causes(inquiry.fit)
+                    if c.removal.dropped and not c.removal.dropped.is_knock_on
+                ),
+            )
             if c.is_confirmed
         ]
 
@@ -191,17 +198,19 @@ class Findings:
             else:
                 report.unselected += failure.is_deviation
                 report.notes.append(f"Outside the selection, {failure.rule} is broken.")
-        for field, seen in (
+        for field, was_seen in (
             ("exit", session.clients[0].seen_to_exit),
             ("undo", self.undone > 2 and "undo" in session.features),
         ):
-            if seen and coverage.reached:
+            if was_seen and coverage.reached:
                 coverage.saw(field)
         inapplicable = {UNDO} if "undo" not in declared else set()
         inapplicable |= {REPEATABLE} if "deal-only" in declared else set()
         selected = [rule for rule in self._selected or rules() if rule not in inapplicable]
         # Once a fault has cost the run a feature, what that feature would have shown is not known.
         lost = {GAME_UNCHANGED} if {"moves", "rejects"}.intersection(declared) - session.features else set()
+        # Replies that change may do so by something left over, in a way that was not found.
+        lost |= {FRESH_START} if any(failure.rule == REPEATABLE for failure in failures) else set()
         seen = Seen(
             broken={failure.rule for failure in failures},
             unseen=coverage.unseen | session.untried | lost,
@@ -228,7 +237,7 @@ class Findings:
             report.notes.append(f"All {self._deals.total()} of the engine's deals were the same circle.")
 
     def _of_breaches(self, inquiry: Inquiry, pictures: Illustrator) -> Iterator[Failure]:
-        def is_excused(trace: Trace, index: int) -> bool:
+        def is_excused(rule: str, trace: Trace, index: int) -> bool:
             """An engine that had gone wrong unaccountably, or was sent what it need not take, may break."""
             line, move = pictures.straight(trace, index), trace.asks[index].move
             is_illegal = move and not self._session.rejects and broken_rule(line.states[-1], move)
@@ -238,7 +247,9 @@ class Findings:
 
         for rule, found in list(self._breaches.items()):
             found.sort(key=lambda item: item[1])
-            real = [item for item in found if item[1] < len(item[0].replies) or not is_excused(*item[:2])]
+            real = [
+                item for item in found if item[1] < len(item[0].replies) or not is_excused(rule, *item[:2])
+            ]
             if real or self._session.stopped:
                 yield pictures.of_breach(*(real or found)[0])
 
@@ -297,8 +308,8 @@ class Findings:
                         "",
                         claim.subject,
                         "likely",
-                        claim.entry,
-                        [Case(game)],
+                        entry=claim.entry,
+                        cases=[Case(game)],
                     )
                 )
         return found

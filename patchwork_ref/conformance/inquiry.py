@@ -155,7 +155,7 @@ class Inquiry:
         name = referee.trace.ruleset.name
         found = (symptom(referee, difference) for difference in referee.differences)
         kinds = {(name, rule, sign.field) for each in found for rule, sign in signs_of(each, ())}
-        kinds |= {(name, difference.field) for difference in referee.differences}
+        kinds |= {(name, "", difference.field) for difference in referee.differences}
         is_news = not kinds <= self._kinds_kept
         self._kinds_kept |= kinds
         return is_news

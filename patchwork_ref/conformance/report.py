@@ -1,7 +1,7 @@
 """The outcome of `check` or `verify`. `spec/schemas/report.json` is derived from the JSON types here."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -22,8 +22,8 @@ class FailureJson(Struct, kw_only=True, omit_defaults=True):
     certainty: Certainty | UnsetType = UNSET
     message: str = ""
     game: RecordJson
-    expected: object
-    actual: object
+    expected: Any
+    actual: Any
     subject: str = ""
     place: str = ""
     command: str = ""

@@ -59,29 +59,32 @@ def whole(
     stride = ISOLATED_STRIDE if inquiry.session.isolates else 1
     for ruleset in rulesets:
         inquiry.carry_over(rulesets[0], ruleset)
-        yield inquiry.play(short_games(ruleset)[:: 1 if ruleset == rulesets[0] else stride])
+        inquiry.play(short_games(ruleset)[:: 1 if ruleset == rulesets[0] else stride])
+        yield
         findings.allow_for_misreading(inquiry)
     for ruleset in rulesets:
         shipped = long_games(ruleset)[:: stride if ruleset == rulesets[0] else stride**2]
         for start in range(0, len(shipped), BATCH):
-            yield inquiry.play(shipped[start : start + BATCH])
+            inquiry.play(shipped[start : start + BATCH])
+            yield
             findings.allow_for_misreading(inquiry)
         count = game_count(ruleset, games)
         for start in range(0, count, 2 * BATCH):
             numbers = range(start, min(count, start + 2 * BATCH))
-            yield inquiry.play(
-                generated_game(ruleset, seeded(ruleset, seed, n), inquiry.variant) for n in numbers
-            )
+            inquiry.play(generated_game(ruleset, seeded(ruleset, seed, n), inquiry.variant) for n in numbers)
+            yield
     for ruleset in rulesets:
         for _ in range(STEERING_ROUNDS):
             known = inquiry.variant
-            yield inquiry.play(_steered(inquiry, ruleset, ruleset == rulesets[0]))
+            inquiry.play(_steered(inquiry, ruleset, ruleset == rulesets[0]))
+            yield
             if inquiry.variant == known:
                 break
     for ruleset in rulesets if "deal" in inquiry.session.features else ():
         yield from _dealt(inquiry, findings, ruleset, DEALS // len(rulesets) // stride**2, steered=None)
     if "undo" in inquiry.session.features:
-        yield _undoing(inquiry, findings)
+        _undoing(inquiry, findings)
+        yield
 
 
 def given(inquiry: Inquiry, findings: Findings, cases: Sequence[Case]) -> Iterator[None]:
@@ -94,7 +97,8 @@ def given(inquiry: Inquiry, findings: Findings, cases: Sequence[Case]) -> Iterat
         elif "undo" in session.features:
             opened = Trace(case.record.ruleset, session.dialect.circle(case.record.circle))
             _follow(inquiry, findings, [*case.record.moves, *case.script], opened)
-    yield inquiry.learn()
+    inquiry.learn()
+    yield
 
 
 def _turns(match: Match) -> list[Turn]:
@@ -132,7 +136,8 @@ def _dealt(
         if session.stopped or not {"deal", "deal-only"} & session.features:
             break
         if steered is not None and number % 10 == 0:
-            yield inquiry.learn()
+            inquiry.learn()
+            yield
             findings.allow_for_misreading(inquiry)
             wanted = _wanted(inquiry, ruleset, steered)
         trace, variant = session.deal(ruleset), inquiry.variant
@@ -159,7 +164,8 @@ def _dealt(
                 )
             else:
                 inquiry.add(session.play(inquiry.question(match, ruleset), variant, trace))
-    yield inquiry.learn()
+    inquiry.learn()
+    yield
 
 
 def _undoing(inquiry: Inquiry, findings: Findings) -> None:

@@ -59,7 +59,9 @@ class Match(Steps):
             if (key := (limits, finder, self.asking, state.turn)) not in _SELECTIONS:
                 table = state.ruleset.patch
                 _SELECTIONS[key] = finder.selection(
-                    lambda move: not isinstance(move, Buy) or self.may_lie(state, table[move.patch], move.cells)
+                    lambda move: (
+                        not isinstance(move, Buy) or self.may_lie(state, table[move.patch], move.cells)
+                    )
                 )
             return _SELECTIONS[key]
 

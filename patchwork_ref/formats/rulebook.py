@@ -27,7 +27,10 @@ GAME_SECTIONS = (
 SECTIONS = (*GAME_SECTIONS, "protocol")
 
 _EXAMPLE = re.compile(r"```example\n(.*?)```", re.DOTALL)
-_RULE = re.compile(r"(\S+)\n\n(.+?)\n\nSource: (rulebook|board|ruling)\.\n(.*)", re.DOTALL)
+_RULE = re.compile(
+    r"(\S+)\n\n(.+?)\n\nSource: (rulebook|board|ruling)\.\nTitle: ([^\n]+)\n((?:Asked: [^\n]+\n)*)(.*)",
+    re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Rule:
     source: str
     explanation: str
     example_texts: tuple[str, ...]
+    title: str
+    questions: tuple[str, ...]
 
     @property
     def section(self) -> str:
@@ -62,10 +67,15 @@ def parse_section(name: str, text: str) -> Section:
     for part in parts:
         match = _RULE.fullmatch(part)
         if not match or not match[1].startswith(f"{name}."):
-            raise InputError(f"{name}.md, {part.split()[0]}: a rule needs its id, a statement and a source")
-        rule, statement, source, body = match.groups()
+            raise InputError(
+                f"{name}.md, {part.split()[0]}: a rule needs its id, a statement, a source and a title"
+            )
+        rule, statement, source, name_of_rule, asked, body = match.groups()
         explanation = _EXAMPLE.sub("", body).strip()
-        found.append(Rule(rule, " ".join(statement.split()), source, explanation, (*_EXAMPLE.findall(body),)))
+        examples, questions = tuple(_EXAMPLE.findall(body)), tuple(re.findall(r"Asked: (.+)", asked))
+        found.append(
+            Rule(rule, " ".join(statement.split()), source, explanation, examples, name_of_rule, questions)
+        )
     return Section(name, title.removeprefix("# "), introduction.strip(), tuple(found))
 
 

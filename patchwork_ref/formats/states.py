@@ -86,9 +86,12 @@ def mismatches(state: State, result: Result, view: StateView) -> list[Mismatch]:
             found.append(Mismatch("quilt", seat, quilt.rows, quilt_of(theirs.quilt).rows))
     if view.circle != state.circle and view.circle is not UNSET:
         found.append(Mismatch("circle", None, state.circle, view.circle))
-    if view.leather != state.leather and view.leather is not UNSET:
-        if (spaces := tuple(sorted(view.leather))) != state.leather:
-            found.append(Mismatch("leather", None, state.leather, spaces))
+    if (
+        view.leather != state.leather
+        and view.leather is not UNSET
+        and sorted(view.leather) != [*state.leather]
+    ):
+        found.append(Mismatch("leather", None, state.leather, tuple(sorted(view.leather))))
     if view.tile != state.tile and view.tile is not UNSET:
         found.append(Mismatch("tile", None, state.tile, view.tile))
     if view.scores != result[0] and view.scores is not UNSET:

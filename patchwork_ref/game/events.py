@@ -1,9 +1,10 @@
 """What a move did, and under which rule. The steps are watched as they run, so `play` pays nothing for it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from patchwork_ref.game.citations import rules_at_work
 from patchwork_ref.game.moves import Buy, Leather, Move
 from patchwork_ref.game.quilt import Cells, Quilt
 from patchwork_ref.game.refusals import refusal
@@ -16,13 +17,17 @@ Kind = Literal["paid", "sewed", "moved", "earned", "payday", "leather", "tile", 
 
 @dataclass(frozen=True)
 class Event:
-    """One thing that happened to `player`. `amount` counts buttons, cells, spaces or points."""
+    """One thing that happened to `player`. `amount` counts buttons, cells, spaces or points.
+
+    `also` has the ids of the other rules that were at work in it.
+    """
 
     kind: Kind
     rule: str
     player: int
     amount: int
     text: str
+    also: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,8 @@ def step(state: State, move: Move) -> Step:
     narrator = _Narrator(state.turn or 0, move)
     after = narrator.make(state, state.turn or 0, move)
     told = sorted(narrator.told, key=lambda entry: entry[0])
-    return Step(after, (*(event for _, event in told), _outcome(move, after)))
+    events = (*(event for _, event in told), _outcome(move, after))
+    return Step(after, tuple(replace(e, also=rules_at_work(e.kind, state, move, after)) for e in events))
 
 
 def counted(amount: int, noun: str) -> str:

@@ -1,17 +1,21 @@
 """Why a move that the steps do not allow is refused."""
 
 from patchwork_ref.game.moves import Buy, Leather, Move
-from patchwork_ref.game.quilt import EMPTY, Cells, Quilt, on_quilt
+from patchwork_ref.game.quilt import EMPTY, Cells, Choices, Quilt, on_quilt
 from patchwork_ref.game.ruleset import Patch
 from patchwork_ref.game.state import Player, State
 from patchwork_ref.game.steps import RULES
 
 
 class IllegalMove(ValueError):
-    """A refused move. `rule` is the id of the rule that forbids it, and `reason` gives the figures."""
+    """A refused move. `rule` is the id of the rule that forbids it, and `reason` gives the figures.
+
+    `also` has the ids of other rules that it breaks.
+    """
 
     rule: str
     reason: str
+    also: tuple[str, ...] = ()
 
     def __init__(self, rule: str, reason: str) -> None:
         super().__init__(rule, reason)
@@ -72,4 +76,6 @@ def _misfit(quilt: Quilt, patch: Patch, cells: Cells) -> IllegalMove:
     if not EMPTY.fits(patch.shape, cells):
         drawn = "/".join(patch.shape.rows)
         return IllegalMove("place.whole-shape", f"the cells do not form patch {patch.id}, {drawn}")
-    return IllegalMove("place.no-overlap", f"{next(filter(quilt.covers, cells))} is covered already")
+    error = IllegalMove("place.no-overlap", f"{next(filter(quilt.covers, cells))} is covered already")
+    error.also = () if Choices((), quilt, [patch.purchases]) else ("buy.must-fit",)
+    return error

@@ -25,9 +25,8 @@ def _with_fields(state: State, fields: dict[str, Any]) -> State:
     for path, value in fields.items():
         if (match := re.fullmatch(r"players\[(\d)\]\.(\w+)", path)) and value is not None:
             seat, name = int(match[1]), match[2]
-            players[seat] = players[seat]._replace(
-                **{name: quilt_of(tuple(value)) if name == "quilt" else value}
-            )
+            own: dict[str, Any] = {name: quilt_of(tuple(value)) if name == "quilt" else value}
+            players[seat] = players[seat]._replace(**own)
         elif path == "leather_due":
             state = state._replace(leather_in_hand=int(bool(value)))
         elif path in ("turn", "tile") or (path == "leather" and value is not None):

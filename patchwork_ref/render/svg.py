@@ -1,5 +1,6 @@
 """Pictures of positions, patches and tracks. Shape and text carry every fact; colour only helps."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from textwrap import wrap
@@ -117,7 +118,8 @@ def _track(
     for order, (seat, space) in enumerate(tokens):
         left, top = corner(space)
         shared = tokens[0][1] == tokens[1][1]
-        middle = left + SPACE / 2 + shared * (order * 12 - 6)
+        # On a shared space the later token, which is drawn last, lies higher and over the other.
+        middle, top = left + SPACE / 2 + shared * (order * 8 - 4), top - shared * (order * 7 - 2)
         yield f'<circle cx="{middle:g}" cy="{top + 8}" r="7" fill="{CLOTHS[seat]}" stroke="currentColor"/>'
         yield _text(
             middle, top + 11.5, seat, 'text-anchor="middle" font-size="10" font-weight="bold" fill="#000"'
@@ -140,7 +142,10 @@ def headline(state: State) -> str:
     result = scores(state)
     if result:
         return f"Game over: {result[0]} to {result[1]}, player {winner(state)} wins"
-    return f"Player {state.turn} to {'sew on leather' if state.leather_due else 'move'}"
+    is_on_top = state.players[0].time == state.players[1].time > 0
+    return (
+        f"Player {state.turn}{', on top,' * is_on_top} to {'sew on leather' if state.leather_due else 'move'}"
+    )
 
 
 def _describe(state: State) -> str:
@@ -217,3 +222,27 @@ def track_svg(ruleset: Ruleset) -> str:
     return _picture(
         WIDTH, _track_height(ruleset), label, _track(ruleset, ruleset.leather, (), 0), inline=True
     )
+
+
+def circle_svg(state: State) -> str:
+    """The patches clockwise from the top, where the neutral token stands. Those on offer are ringed."""
+    middle, radius, on_offer = WIDTH / 2, WIDTH / 2 - 24, offer(state)
+    parts = [
+        f'<path d="M{middle - 7:g} 34l4 -14h6l4 14z" stroke="currentColor"/><circle cx="{middle:g}" cy="16" r="5"/>',
+        _label(middle, 70, "↑ the neutral token", 10),
+        _label(middle, middle - 6, f"On offer, clockwise: {', '.join(map(str, on_offer)) or 'nothing'}", 12),
+        _label(middle, middle + 12, f"{len(state.circle)} left in the circle", 11),
+    ]
+    for place, number in enumerate(state.circle, 1):
+        angle, shape = math.tau * place / (len(state.circle) + 1), state.ruleset.patch[number].shape
+        x, y = round(middle + radius * math.sin(angle), 1), round(middle - radius * math.cos(angle), 1)
+        parts.append(_cloth(number, shape.cells, x - 2 * len(shape.rows[0]), y - 2 * len(shape.rows), 4))
+        parts.append(
+            _label(round(x - 24 * math.sin(angle), 1), round(y + 24 * math.cos(angle) + 3, 1), number)
+        )
+        if number in on_offer:
+            parts.append(
+                f'<circle cx="{x:g}" cy="{y:g}" r="14" fill="none" stroke="currentColor" stroke-width="1.5"/>'
+            )
+    label = f"The circle, clockwise from the neutral token: {', '.join(map(str, state.circle))}."
+    return _picture(WIDTH, WIDTH, label, parts, inline=True)

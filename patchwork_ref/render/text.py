@@ -12,6 +12,7 @@ from patchwork_ref.formats.rulebook import Rule, rules
 from patchwork_ref.game.events import counted, step
 from patchwork_ref.game.moves import Buy, Move, cells_of
 from patchwork_ref.game.quilt import CELLS, SIDE, Quilt
+from patchwork_ref.game.refusals import refusal
 from patchwork_ref.game.rules import offer
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
@@ -166,7 +167,7 @@ def summary(report: Report) -> str:
     known = f", {len(report.known_failures)} known to fail" if report.known_failures else ""
     return printable(
         f"{report.engine}: {counted(broken, 'rule')} broken, {len(report.passed)} passed, "
-        f"{len(report.unchecked)} unchecked{known} ({counted(report.games, 'game')}, {' and '.join(report.rulesets)})"
+        f"{len(report.unchecked)} unchecked{known} ({counted(report.games, 'game')}, {', '.join(report.rulesets)})"
     )
 
 
@@ -254,15 +255,17 @@ def rule_text(rule: Rule) -> Text:
     source = "our ruling" if rule.source == "ruling" else f"the {rule.source}"
     parts = [_wrapped(" ".join(rule.explanation.split())), f"Source: {source}."]
     for example in rule.examples:
-        game = example.record
-        refusals = [f"Refused: {move}" for move, _ in example.refusals]
-        drawn = position(game, example.refusals[0][0] if refusals else None)
+        game, refused = example.moment
+        refusals = [
+            f"Refused: {move} ({refusal(game.states()[-1], move)})" for move, _ in example.refusals if refused
+        ]
+        drawn = position(game, refused)
         parts += [
-            "\n".join([_wrapped(f"Example: {example.caption}"), last_move_text(game), *refusals]),
+            "\n".join([_wrapped(f"Example: {example.caption}"), *(refusals or [last_move_text(game)])]),
             drawn,
         ]
     if rule.section == "patch":
         parts.append(patch_table(rule.examples[0].record.ruleset))
     return Text.assemble(
-        (rule.id, "bold"), f"   {rule.statement}\n\n", indent("\n\n".join(parts), "  "), "\n"
+        (rule.id, "bold"), f"   {rule.title}. {rule.statement}\n\n", indent("\n\n".join(parts), "  "), "\n"
     )

@@ -6,9 +6,9 @@ from functools import partial
 import pytest
 
 from patchwork_ref import load_ruleset
-from patchwork_ref.conformance.runner import Options, check
 from patchwork_ref.conformance.protocol.server import ReferenceEngine
 from patchwork_ref.conformance.protocol.transport import InProcess
+from patchwork_ref.conformance.runner import Options, check
 from patchwork_ref.formats.rulebook import rules
 from tools.faults.engines import NO_FEATURES, check_mistakes, check_source, edited
 

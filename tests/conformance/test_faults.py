@@ -1,8 +1,8 @@
 import pytest
 
 from patchwork_ref import load_ruleset
-from patchwork_ref.conformance.suite.cases import encode
 from patchwork_ref.conformance.runner import Options
+from patchwork_ref.conformance.suite.cases import encode
 from tools.faults.catalogue import MISTAKES
 from tools.faults.engines import check_mistakes, check_source, edited
 

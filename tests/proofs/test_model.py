@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from patchwork_ref import Buy, Leather, load_ruleset, play, scores, strategies, winner
 from patchwork_ref.conformance.suite.probes import broken_rule, probes
-from patchwork_ref.conformance.tags import turns_of
 from patchwork_ref.conformance.suite.shipped import shipped_games
+from patchwork_ref.conformance.tags import turns_of
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from patchwork_ref.game.moves import cells_of
 from patchwork_ref.game.quilt import CELLS, on_quilt

@@ -1,11 +1,11 @@
 import re
 
 import pytest
+from patchwork_ref.conformance.sightings import SIGHTINGS
 
 import patchwork_ref.conformance.protocol.server  # noqa: F401 (it implements the protocol's rules)
 from docs.generator.tracing import mistakes
 from patchwork_ref import InputError, load_ruleset
-from patchwork_ref.conformance.sightings import SIGHTINGS
 from patchwork_ref.formats.rulebook import SECTIONS, parse_section, rules, sections
 from patchwork_ref.game.tracing import IMPLEMENTATIONS
 from proofs.runner import THEOREMS

@@ -2,7 +2,12 @@ import sys
 
 from tools.bench import commands, engine, filling, proving
 
-PARTS = {"engine": engine.measure, "commands": commands.measure, "proving": proving.measure, "filling": filling.measure}
+PARTS = {
+    "engine": engine.measure,
+    "commands": commands.measure,
+    "proving": proving.measure,
+    "filling": filling.measure,
+}
 
 for part in sys.argv[1:] or PARTS:
     for line in PARTS[part]():

@@ -17,7 +17,10 @@ SECONDS = 120
 def question(seed: int) -> Question:
     """Every fourth is about a square. The pieces have at most three cells to spare, and often lean to the large."""
     rng, rules = Random(seed), load_ruleset()
-    targets, leather = squares(rules.tile_side) if seed % 4 == 3 else (CELLS,), rng.choice((0, 0, 1, 2, 3, 4, 5))
+    targets, leather = (
+        squares(rules.tile_side) if seed % 4 == 3 else (CELLS,),
+        rng.choice((0, 0, 1, 2, 3, 4, 5)),
+    )
     noise = rng.choice((3, 6, 100))
     while True:
         pool = sorted(rules.patches, key=lambda patch: -patch.area - noise * rng.random())

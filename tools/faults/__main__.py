@@ -25,14 +25,18 @@ def measure(profile: str, parts: list[str], pool: ProcessPoolExecutor) -> None:
         print(f"{profile}, single: {dict(grades)}; failures for each: {dict(sorted(sizes.items()))}")
         shares = [single.share for _, single in seen]
         early = sum(share <= 0.1 for share in shares)
-        print(f"{profile}, single: {early} of {len(shares)} show in the first tenth, median {median(shares):.1%}")
+        print(
+            f"{profile}, single: {early} of {len(shares)} show in the first tenth, median {median(shares):.1%}"
+        )
     if "withheld" in parts:
         known = [(fault, single.used) for fault, single in seen if single.used]
         results = list(pool.map(partial(grading.withheld, profile), known))
         for (fault, _), (is_right, found) in zip(known, results, strict=True):
             if not is_right:
                 print(f"  withheld: {fault.rule}, {fault.description} {found}")
-        print(f"{profile}, withheld: {sum(r for r, _ in results)} of {len(known)} get one failure, in the right section")
+        print(
+            f"{profile}, withheld: {sum(r for r, _ in results)} of {len(known)} get one failure, in the right section"
+        )
     if "mixed" in parts:
         named = {fault: single.found for fault, single in seen}
         mixtures = list(pool.map(partial(grading.mixed, profile, named), range(MIXTURES)))

@@ -39,7 +39,9 @@ class Transcript:
             try:
                 if "hello" in request:
                     engine = load(source)
-                elif _plain(msgspec.to_builtins(engine(msgspec.json.decode(request)))) != _plain(msgspec.json.decode(reply)):
+                elif _plain(msgspec.to_builtins(engine(msgspec.json.decode(request)))) != _plain(
+                    msgspec.json.decode(reply)
+                ):
                     return number
             except Exception:
                 return number
@@ -73,7 +75,13 @@ def single(profile: str, fault: Fault) -> Single:
     report = check_faults([fault], profile, Options(ORIGINAL, log=transcript))
     found, first = tuple(map(_name, report.failures)), transcript.first_unlike(source_of([], profile))
     if not found:
-        grade = "called unchecked" if fault.rule in report.unchecked else "not visible" if first is None else "MISSED"
+        grade = (
+            "called unchecked"
+            if fault.rule in report.unchecked
+            else "not visible"
+            if first is None
+            else "MISSED"
+        )
     elif fault.rule in report.passed:
         grade = "PASSED, with another rule blamed"
     elif report.failures[0].rule == fault.rule:
@@ -99,7 +107,9 @@ def withheld(profile: str, job: tuple[Fault, frozenset[str]]) -> tuple[bool, lis
 def table_errors(count: int, rng: Random) -> list[Fault]:
     """Wrong entries, each a small slip. They are applied to the example's tables once it has read them."""
     patches, faults = load_ruleset().patches, []
-    for patch, name in rng.sample([(p, name) for p in patches for name in ("cost", "time", "income", "shape")], count):
+    for patch, name in rng.sample(
+        [(p, name) for p in patches for name in ("cost", "time", "income", "shape")], count
+    ):
         if name == "shape":
             cells, shape = set(patch.shape.cells), patch.shape
             while shape.cells in patch.shape.orientations:
@@ -111,7 +121,9 @@ def table_errors(count: int, rng: Random) -> list[Fault]:
             place, least = ("cost", "time", "income").index(name), int(name == "time")
             value = rng.choice([v for gap in (-2, -1, 1, 2) if (v := getattr(patch, name) + gap) >= least])
             line = f"PATCHES[{patch.id}] = (*PATCHES[{patch.id}][:{place}], {value}, *PATCHES[{patch.id}][{place + 1}:])"
-        faults.append(Fault(f"patch.{name}", line, ("\nCELLS = [", f"\n{line}\nCELLS = ["), f"patch {patch.id}"))
+        faults.append(
+            Fault(f"patch.{name}", line, ("\nCELLS = [", f"\n{line}\nCELLS = ["), f"patch {patch.id}")
+        )
     return faults
 
 

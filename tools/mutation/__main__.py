@@ -1,72 +1,77 @@
-"""`make mutants`. Fails on a survivor that `survivors.toml` does not account for, and on a stale entry."""
+"""`make mutants`. Fails on a survivor that its TOML file does not account for, and on a stale entry.
 
+The mutants of `game/` are judged by `check` alone, and those of the Z3 model and its relaxation by `prove` alone.
+"""
+
+import subprocess
 import sys
 import tomllib
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
-from functools import cache, partial
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from os import cpu_count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from patchwork_ref.conformance.suite.cases import Case
-from patchwork_ref.conformance.protocol.client import Client
 from patchwork_ref.conformance.protocol.process import EngineProcess
-from patchwork_ref.conformance.runner import DEFAULT_TIMEOUT
-from patchwork_ref.conformance.suite.shipped import Suite
 from patchwork_ref.conformance.protocol.transport import CannotRun
-from patchwork_ref.conformance.trial import Trial
-from patchwork_ref.formats.rulesets import builtin_rulesets
-from tools.mutation.mutants import Mutant, mutants
+from patchwork_ref.conformance.runner import Options, check
+from tools.mutation.mutants import ROOT, Mutant, mutants
 
 HERE = Path(__file__).resolve().parent
+PROVING_SECONDS = 600
+TARGETS = {
+    "game": sorted((ROOT / "patchwork_ref" / "game").glob("*.py")),
+    "proofs": [ROOT / "proofs" / "model.py", ROOT / "proofs" / "segments.py"],
+}
 
 
-@cache
-def _suite() -> list[Case]:
-    return [case for ruleset in builtin_rulesets().values() for case in Suite(ruleset)]
+class _Differs(Exception):
+    pass
 
 
-def survives(mutant: Mutant) -> bool:
-    """Plays the default suite of `check`, and stops at the first thing that it would report."""
+def _stop_at_once(change: object) -> bool:
+    """The first attempt to explain a difference shows that there is one."""
+    raise _Differs
+
+
+def survives(target: str, mutant: Mutant) -> bool:
     with TemporaryDirectory() as folder:
         path = Path(folder, "mutant.py")
         path.write_text(mutant.source, "utf-8")
         command = [sys.executable, str(HERE / "serve.py"), mutant.module, str(path)]
-        client = Client(partial(EngineProcess, command), DEFAULT_TIMEOUT)
         try:
-            client.greet()
-            for case in _suite():
-                trial = Trial(client, case, client.hello.features, ahead=True)
-                client.send_ahead(list(trial.script()))
-                if (trace := trial.run()).findings or trace.fault:
-                    return False
-        except CannotRun:
+            if target == "proofs":
+                return not subprocess.run(command, capture_output=True, timeout=PROVING_SECONDS).returncode
+            return check(
+                partial(EngineProcess, command), Options(fail_fast=True, is_withheld=_stop_at_once)
+            ).holds
+        except (CannotRun, _Differs, subprocess.TimeoutExpired):
             return False
-        finally:
-            client.stop()
-    return True
 
 
-def main() -> int:
-    accounts = tomllib.loads((HERE / "survivors.toml").read_text("utf-8"))
-    outside = tuple(f"{scope}." for group in accounts["outside"] for scope in group["scopes"])
-    equivalent = {name for group in accounts["equivalent"] for name in group["mutants"]}
-    everything = list(mutants())
+def measure(target: str) -> bool:
+    accounts = tomllib.loads((HERE / f"{target}.toml").read_text("utf-8"))
+    outside = tuple(f"{scope}." for group in accounts.get("outside", ()) for scope in group["scopes"])
+    explained = {name for group in accounts["explained"] for name in group["mutants"]}
+    everything = list(mutants(TARGETS[target]))
     judged = [mutant for mutant in everything if not f"{mutant.scope}.".startswith(outside)]
-    with ProcessPoolExecutor() as pool:
-        alive = [
-            mutant.name for mutant, lives in zip(judged, pool.map(survives, judged), strict=True) if lives
-        ]
-    for label, names in (("SURVIVED", set(alive) - equivalent), ("STALE", equivalent - set(alive))):
-        for name in sorted(names):
-            print(label, name)
-    counts = Counter(name in equivalent for name in alive)
+    alive = []
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        for mutant, lives in zip(judged, pool.map(partial(survives, target), judged), strict=True):
+            alive += [mutant.name] * lives
+            if lives and mutant.name not in explained:
+                print("SURVIVED", mutant.name, flush=True)
+    for name in sorted(explained.difference(alive)):
+        print("STALE", name)
+    counts = Counter(name in explained for name in alive)
     print(
-        f"{len(everything)} mutants: {len(everything) - len(judged)} in code that the protocol cannot observe, "
-        f"{len(judged) - len(alive)} killed, {counts[True]} equivalent, {counts[False]} unexplained"
+        f"{target}: {len(everything)} mutants, {len(everything) - len(judged)} out of the judge's sight, "
+        f"{len(judged) - len(alive)} killed, {counts[True]} explained, {counts[False]} unexplained"
     )
-    return int(set(alive) != equivalent)
+    return set(alive) == explained
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    outcomes = [measure(target) for target in sys.argv[1:] or TARGETS]
+    sys.exit(not all(outcomes))

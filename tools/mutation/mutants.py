@@ -1,11 +1,11 @@
-"""Makes mutants of the engine's source. mutmut skips decorated functions, which here are all the rules."""
+"""Makes mutants of source files. mutmut skips decorated functions, which here are all the rules."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-GAME = Path(__file__).resolve().parents[2] / "patchwork_ref" / "game"
+ROOT = Path(__file__).resolve().parents[2]
 
 SWAPS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
     ast.Add: (ast.Sub,),
@@ -30,6 +30,7 @@ SWAPS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
     ast.NotIn: (ast.In,),
 }
 NAMES = {"min": "max", "max": "min", "any": "all", "start": "end", "end": "start", "mover": "opponent"}
+NAMES |= {"least": "most", "most": "least"}
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ def _changes(node: ast.AST) -> Iterator[tuple[str, object]]:
         yield from (("value", node.value + step) for step in (1, -1))
     if isinstance(node, ast.Name) and node.id in NAMES and isinstance(node.ctx, ast.Load):
         yield "id", NAMES[node.id]
+    if isinstance(node, ast.Attribute) and node.attr in ("And", "Or"):
+        yield "attr", "Or" if node.attr == "And" else "And"
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
         yield "op", ast.UAdd()
     if isinstance(node, ast.If | ast.IfExp):
@@ -73,8 +76,8 @@ def _walk(node: ast.AST, scope: str, statement: ast.AST) -> Iterator[tuple[ast.A
                 yield from _walk(child, scope, child if isinstance(child, ast.stmt) else statement)
 
 
-def mutants() -> Iterator[Mutant]:
-    for path in sorted(GAME.glob("*.py")):
+def mutants(paths: Iterable[Path]) -> Iterator[Mutant]:
+    for path in paths:
         tree = ast.parse(path.read_text("utf-8"))
         for node, scope, statement in list(_walk(tree, path.stem, tree)):
             for field, value in list(_changes(node)):
@@ -83,5 +86,7 @@ def mutants() -> Iterator[Mutant]:
                 setattr(node, field, value)
                 line = ast.unparse(statement).partition("\n")[0]
                 name = f"{scope}: {line}{f' (for {was})' if was else ''}"
-                yield Mutant(f"patchwork_ref.game.{path.stem}", scope, name, ast.unparse(tree))
+                yield Mutant(
+                    ".".join(path.relative_to(ROOT).with_suffix("").parts), scope, name, ast.unparse(tree)
+                )
                 setattr(node, field, original)

@@ -34,7 +34,9 @@ def tightest_bound(limit: Limit) -> tuple[int, Tree]:
     model = Model(load_ruleset(limit.ruleset))
     if limit.id == "fill.fewest-for-quilt-no-leather":
         # Its argument is for one more than the areas alone give.
-        return tightest_bound(replace(limit, id="", argument=partial(fewest_to_cover, square=False, leather=False)))[0] + 1, []
+        return tightest_bound(
+            replace(limit, id="", argument=partial(fewest_to_cover, square=False, leather=False))
+        )[0] + 1, []
     # No count here can exceed the placements of all patches, or fall below zero.
     loose, tight = (sum(len(patch.shape.placements) for patch in model.ruleset.patches), 0)[:: limit.sign]
     while abs(loose - tight) > 1:
@@ -79,8 +81,14 @@ def main() -> None:
                 print(f"{name}: stopped at the cap on time or memory")
         if worker.exitcode and worker.exitcode > 0:
             raise SystemExit(f"{name}: the search failed")
-    games = (load_certificate(limit.id, load_ruleset(limit.ruleset)).witness for limit in LIMITS if (DATA / f"{limit.id}.json").exists())
-    write_text(SPEC / "suite" / "limits.jsonl", "".join(json.dumps(with_result(game)) + "\n" for game in games))
+    games = (
+        load_certificate(limit.id, load_ruleset(limit.ruleset)).witness
+        for limit in LIMITS
+        if (DATA / f"{limit.id}.json").exists()
+    )
+    write_text(
+        SPEC / "suite" / "limits.jsonl", "".join(json.dumps(with_result(game)) + "\n" for game in games)
+    )
 
 
 if __name__ == "__main__":

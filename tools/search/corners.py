@@ -5,15 +5,15 @@ from functools import partial, reduce
 from random import Random
 
 from patchwork_ref.conformance.suite.generate import pick, play_out, uniform
+from patchwork_ref.conformance.suite.tiler import find_tiling
 from patchwork_ref.conformance.tags import Tag, move_tags
 from patchwork_ref.formats.records import Record
-from patchwork_ref.game.rules import offer
 from patchwork_ref.game.moves import ADVANCE, Buy, Move
 from patchwork_ref.game.quilt import CELLS, EMPTY, SINGLE_CELL, Cell, Cells, squares
+from patchwork_ref.game.rules import offer
 from patchwork_ref.game.ruleset import Patch, Ruleset
 from patchwork_ref.game.setup import circle_starting
 from patchwork_ref.game.state import State
-from patchwork_ref.conformance.suite.tiler import find_tiling
 from tools.search.coverage import Goal
 from tools.search.plans import WAIT, Layout, LeatherCell, Plan, Sketch, realise, sketch
 from tools.search.witnesses import emptying, lay_out

@@ -9,10 +9,9 @@ from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT, OF_RESULT
 from patchwork_ref.conformance.suite.cases import Case
 from patchwork_ref.conformance.tags import EDGES, Tag, turns_of
 from patchwork_ref.formats.records import Record
-from patchwork_ref.game.rules import offer
 from patchwork_ref.game.quilt import squares
+from patchwork_ref.game.rules import offer, scores, winner
 from patchwork_ref.game.ruleset import Ruleset
-from patchwork_ref.game.rules import scores, winner
 from patchwork_ref.game.state import State
 
 Goal = tuple[int, frozenset[Tag]]
@@ -149,9 +148,14 @@ def families(rules: Ruleset) -> dict[str, set[Goal]]:
         name: {(seat, frozenset(tags)) for tags in goals for seat in (0, 1)}
         for name, goals in _families(rules).items()
     }
-    signs = (sign for needs in NEEDS.values() for ways in needs for sign in ways if sign.field not in UNSTEERED)
+    signs = (
+        sign for needs in NEEDS.values() for ways in needs for sign in ways if sign.field not in UNSTEERED
+    )
     sides = {
-        (EITHER_SEAT, sign.tags.union(side, ["result"] * (sign.field in OF_RESULT and "not-over" not in sign.tags)))
+        (
+            EITHER_SEAT,
+            sign.tags.union(side, ["result"] * (sign.field in OF_RESULT and "not-over" not in sign.tags)),
+        )
         for sign in signs
         for side in sign.sides(rules)
     }
@@ -166,7 +170,11 @@ def _rows(record: Record) -> Iterator[tuple[int, set[Tag]]]:
         yield EITHER_SEAT, {*turn.result, "result"}
         if not turn.last:
             continue
-        story |= {("game", tag) for tag in turn.tags if tag in ("one-short", "tile-by-leather") or tag[0] == "only-square"}
+        story |= {
+            ("game", tag)
+            for tag in turn.tags
+            if tag in ("one-short", "tile-by-leather") or tag[0] == "only-square"
+        }
         before, after, tags = states[turn.first], states[turn.last], set(turn.tags)
         seat, mover = after.last_mover, before.players[after.last_mover]
         affordable = [table[number] for number in offer(before) if table[number].cost <= mover.buttons]

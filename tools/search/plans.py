@@ -9,10 +9,10 @@ from random import Random
 from patchwork_ref.formats.records import Record
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
 from patchwork_ref.game.quilt import AREA, CELLS, Cell, Cells
+from patchwork_ref.game.rules import play
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.setup import circle_starting, set_up
 from patchwork_ref.game.state import State
-from patchwork_ref.game.rules import play
 
 WAIT = 0
 

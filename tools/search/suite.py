@@ -14,10 +14,8 @@ from patchwork_ref.conformance.tags import Tag, turns_of
 from patchwork_ref.formats.files import SPEC, write_text
 from patchwork_ref.formats.records import Record, first_moves, with_result
 from patchwork_ref.formats.rulesets import DEFAULT, builtin_rulesets
-from patchwork_ref.game.rules import offer
-from patchwork_ref.game.rules import legal_moves
+from patchwork_ref.game.rules import legal_moves, offer, winner
 from patchwork_ref.game.ruleset import Ruleset
-from patchwork_ref.game.rules import winner
 from patchwork_ref.game.state import State
 from tools.search import corners
 from tools.search.coverage import Goal, families, reached
@@ -35,7 +33,7 @@ def _no_room(state: State) -> bool:
 # The games that examples name: each stops after the first turn with these tags and such a state.
 NAMED: dict[str, tuple[set[Tag], Callable[[State], bool]]] = {
     "wrap": ({"wrapped", ("offer", 1)}, lambda state: state.circle[-1] == state.ruleset.last_patch),
-    "last-patches": ({"buy"}, lambda state: len(state.circle) == 2 and not state.is_over),
+    "last-patches": ({("left", 2), ("offer", 1)}, lambda state: not state.leather_due),
     "no-room": ({"turn"}, _no_room),
     "full-quilt": ({"leather-discarded", ("seat", 0)}, lambda state: not state.leather),
     "tile-by-patch": ({"tile-by-patch", ("only-square", 0), ("seat", 0)}, bool),
@@ -47,7 +45,9 @@ NAMED: dict[str, tuple[set[Tag], Callable[[State], bool]]] = {
 }
 
 
-def _maker(rules: Ruleset, wanted: set[Goal], games: list[Record], rng: Random) -> tuple[Callable[[], Record | None], int]:
+def _maker(
+    rules: Ruleset, wanted: set[Goal], games: list[Record], rng: Random
+) -> tuple[Callable[[], Record | None], int]:
     """A way of making games that suits one of the goals still open, and how often it is worth trying."""
     words = str(rng.choice(sorted(sorted(map(str, tags)) for _, tags in wanted)))
     if "orientation" in words and "patch" in words:

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain, count, cycle, groupby, islice
 from random import Random
 
+from patchwork_ref.conformance.suite.tiler import find_tiling
 from patchwork_ref.formats.examples import advance_until
 from patchwork_ref.formats.records import Record
 from patchwork_ref.formats.rulesets import load_ruleset
@@ -13,7 +14,6 @@ from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.setup import circle_starting
 from patchwork_ref.game.state import State
 from proofs.limits import MOST, Limit
-from patchwork_ref.conformance.suite.tiler import find_tiling
 from tools.search.plans import WAIT, Layout, Sketch, anneal, realise, sketch
 from tools.search.trees import optimal_plans, sharing_plans
 
@@ -111,10 +111,16 @@ def _long_runs(bound: int, rules: Ruleset, rng: Random) -> Iterator[Record]:
     """After a lap of the circle and some saving, one player takes a slow patch and the other all the quick ones."""
     quick = [patch.id for patch in rules.patches if patch.time == 1]
     while True:
-        slow, last = (rng.choice([p for p in rules.patches if p.time == t]) for t in (max(p.time for p in rules.patches), 2))
+        slow, last = (
+            rng.choice([p for p in rules.patches if p.time == t])
+            for t in (max(p.time for p in rules.patches), 2)
+        )
         others = [p for p in rules.patches if p.id not in (*quick, slow.id, last.id)]
         others.sort(key=lambda p: p.cost + p.time + 6 * rng.random())
-        first, second = ([*(p.id for p in others[seat:12:2]), *[WAIT] * rng.randrange(12), others[12 + seat].id] for seat in (0, 1))
+        first, second = (
+            [*(p.id for p in others[seat:12:2]), *[WAIT] * rng.randrange(12), others[12 + seat].id]
+            for seat in (0, 1)
+        )
         game = sketch(rules, ([*first, slow.id], [*second, *quick, last.id]))
         if max(len(list(turns)) for _, turns in groupby(game.movers)) == bound:
             yield from _made_real(rules, game, rng)

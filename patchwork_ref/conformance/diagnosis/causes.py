@@ -77,7 +77,9 @@ def _resetting(ruleset: Ruleset, edition: Ruleset, keys: Sequence[Key]) -> Chang
     return Change(ruleset=ruleset, figures=tuple((key, figure(edition, key)) for key in keys))
 
 
-def figure_causes(ruleset: Ruleset, table: Ruleset, has_own_ids: bool, lists: bool = False) -> Iterator[Cause]:
+def figure_causes(
+    ruleset: Ruleset, table: Ruleset, has_own_ids: bool, lists: bool = False
+) -> Iterator[Cause]:
     edition = nearest_edition(ruleset, table)
     keys = changed_keys(edition, table)
     if edition != ruleset:
@@ -128,7 +130,15 @@ def _whole_table(ruleset: Ruleset, edition: Ruleset, table: Ruleset, keys: list[
     if len(never) > len(edition.patches) // 2:
         sentence = f"{len(never)} patches are never allowed. If the engine has its own ids, declare its table in hello."
         removal = _resetting(ruleset, edition, [key for key in keys if key[1]])
-        yield Cause("patch.ids", sentence, removal, "", False, tuple(FIGURES[name] for name in PATCH_FIGURES), is_figure=True)
+        yield Cause(
+            "patch.ids",
+            sentence,
+            removal,
+            "",
+            False,
+            tuple(FIGURES[name] for name in PATCH_FIGURES),
+            is_figure=True,
+        )
         return
     if len(swapped) > 1:
         most = len(swapped) > len(edition.patches) // 2

@@ -86,7 +86,9 @@ def _borne_out(fit: Fit, rulesets: Sequence[Ruleset], has_own_ids: bool, lists: 
     """Drops what the engine contradicts, so that those replies are described as they are."""
     while True:
         causes = [
-            c for ruleset in rulesets for c in figure_causes(ruleset, fit.variant.table(ruleset), has_own_ids, lists)
+            c
+            for ruleset in rulesets
+            for c in figure_causes(ruleset, fit.variant.table(ruleset), has_own_ids, lists)
         ]
         causes = [weigh(cause, fit) for cause in (*causes, *deviation_causes(fit))]
         refuted = [c for c in causes if c.misses * 3 > len(c.sites)]
@@ -107,7 +109,11 @@ def _borne_out(fit: Fit, rulesets: Sequence[Ruleset], has_own_ids: bool, lists: 
                 else f"A fault of this rule gives the engine's replies {fits}."
             )
     is_excused = all(map(is_builtin, rulesets)) and len(causes) > 1
-    return [c for c in causes if c.sites and not (is_excused and c.removal.dropped and c.removal.dropped.is_knock_on)]
+    return [
+        c
+        for c in causes
+        if c.sites and not (is_excused and c.removal.dropped and c.removal.dropped.is_knock_on)
+    ]
 
 
 def _note_rivals(cause: Cause, fit: Fit, doubted: set[str]) -> None:
@@ -140,6 +146,6 @@ def _merged(causes: list[Cause]) -> list[Cause]:
             "--ruleset" not in c.sentence,
             not c.is_confirmed and not c.entry,
             order.index(c.rule),
-            c.entry and c.entry[0] or 0,
+            c.entry[0] if c.entry else 0,
         ),
     )

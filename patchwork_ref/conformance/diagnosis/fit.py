@@ -189,7 +189,7 @@ class Fit:
         action = difference.move or clue.action
         kind = (
             field_of(referee, difference),
-            type(action),
+            type(action).__name__,
             bool(clue.paydays),
             clue.after.is_over,
             difference.extent,
@@ -203,7 +203,9 @@ class Fit:
         # No step makes one patch look like another shape, so there is no need to try the steps as well.
         shapes = [change for change in changes if any(name == "shape" for (name, _), _ in change.figures)]
         for tried in (shapes, [change for change in changes if change not in shapes]):
-            if self._keep_best([change for change in tried if self.removes(change, self.variant, clue)], clue):
+            if self._keep_best(
+                [change for change in tried if self.removes(change, self.variant, clue)], clue
+            ):
                 return True
         self._in_vain.update([kind, entry])
         return False
@@ -221,7 +223,10 @@ class Fit:
             if isinstance(guess, tuple) and not same_figure(figure(table, guess[0]), guess[1])
         ]
         changes += [
-            Change(ruleset=ruleset, figures=tuple(((name, entry.id), getattr(entry, name)) for name in PATCH_FIGURES))
+            Change(
+                ruleset=ruleset,
+                figures=tuple(((name, entry.id), getattr(entry, name)) for name in PATCH_FIGURES),
+            )
             for entry in guesses
             if isinstance(entry, Patch)
         ]
@@ -250,7 +255,12 @@ class Fit:
     def removes(self, change: Change, variant: Variant, clue: Clue) -> bool:
         index, site = clue.difference.index, clue.difference.site
         referee, move = self.judge(change.applied(variant), clue.referee.trace), clue.difference.move
-        if move and isinstance(clue.reply, Listed) and not change.figures and not referee.match.variant.replacing("convention"):
+        if (
+            move
+            and isinstance(clue.reply, Listed)
+            and not change.figures
+            and not referee.match.variant.replacing("convention")
+        ):
             # One move of a list is far quicker to judge than all of it.
             referee.hear_all(index, only_last_question=True)
             if referee.match.accepts(move, "moves") == (clue.field == "denied"):
@@ -337,7 +347,10 @@ class Fit:
                 continue
             without = removal.applied(self.variant)
             for trace, referee in self.referees.items():
-                if lost := removal.touches(trace) and gains_and_losses(referee, self.judge(without, trace).hear_all())[1]:
+                if (
+                    lost := removal.touches(trace)
+                    and gains_and_losses(referee, self.judge(without, trace).hear_all())[1]
+                ):
                     self.kept[name] = Kept(removal, trace, lost[0].index)
                     break
 

@@ -3,7 +3,7 @@
 Each of these spoils the evidence on everything else, so the runner starts again without provoking it.
 """
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from itertools import islice
 
 from patchwork_ref.conformance.diagnosis.failures import Illustrator, case_of, contrast, game_of
@@ -97,7 +97,11 @@ class History:
                 if isinstance(first.actual, int) and isinstance(first.expected, int)
                 else 0
             )
-            kind = (field := field_of(referee, first)), gap, type(referee.trace.asks[first.index].move)
+            kind = (
+                (field := field_of(referee, first)),
+                gap,
+                type(referee.trace.asks[first.index].move).__name__,
+            )
             key = id(referee.trace) if self.is_random else kind
             if not referee.trace.is_dealt and key not in self._repeated:
                 self._repeated.add(key)
@@ -136,15 +140,16 @@ class History:
         index: int,
         alone: Reply,
         persists: bool,
-        others: Iterable[Referee],
+        others: Collection[Referee],
         pictures: Illustrator,
     ) -> Failure | None:
         session, line = self._session, trace.line_to(index)
         hint = "A new process answers otherwise, so something is left over from an earlier game."
 
-        def after(earlier: Trace, asks: list[Ask], times: int) -> Trace:
-            for number in range(times):
-                session.repeat(earlier, asks, afresh=not number)
+        def after(earlier: Trace, asks: list[Ask], is_padded: bool) -> Trace:
+            if is_padded:
+                session.repeat(earlier, asks[:1], afresh=True)
+            session.repeat(earlier, asks, afresh=not is_padded)
             return session.repeat(trace, line)
 
         if session.isolates:
@@ -153,16 +158,17 @@ class History:
         endings = {
             (r.states[-1].last_mover, r.states[-1].tile): r.trace for r in others if r.states[-1].is_over
         }
-        for earlier in (*filter(None, [trace.previous]), trace, *endings.values()):
+        owing = [r.trace for r in others if r.states[-1].leather_due and not r.differences][:1]
+        for earlier in (*filter(None, [trace.previous]), trace, *owing, *endings.values()):
             if earlier.is_dealt or any(ask.kind == "undo" for ask in earlier.asks) or session.stopped:
                 continue
             asks = [ask for ask in earlier.asks if ask.kind in ("start", "play")]
-            game = after(earlier, asks, 1)
-            # Chance would not strike in the same place after one more game.
+            game = after(earlier, asks, False)
+            # Chance would not strike in the same place after one more request.
             if (
                 not game.broke_down
                 and not _is_same(_last(game), alone)
-                and not _is_same(_last(after(earlier, asks, 2)), alone)
+                and not _is_same(_last(after(earlier, asks, True)), alone)
             ):
                 step = next(
                     n for n, reply in enumerate(game.replies) if n == len(line) - 1 or isinstance(reply, str)

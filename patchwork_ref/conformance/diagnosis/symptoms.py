@@ -55,11 +55,9 @@ def field_of(referee: Referee, difference: Difference) -> str:
     if field != "turn":
         return {"leather": "leather-list", "leather_due": "leather"}.get(field, field)
     view = referee.trace.replies[index]
-    if isinstance(view, StateView) and view.leather_due is UNSET:
-        if referee.due[ply].leather_due or (
-            actual == referee.due[ply].last_mover and _wants_leather(referee, index)
-        ):
-            return "leather"
+    due, is_unsaid = referee.due[ply], isinstance(view, StateView) and view.leather_due is UNSET
+    if is_unsaid and (due.leather_due or (actual == due.last_mover and _wants_leather(referee, index))):
+        return "leather"
     return "over" if None in (expected, actual) else "turn"
 
 

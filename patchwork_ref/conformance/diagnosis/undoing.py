@@ -1,6 +1,7 @@
 """Takes moves back, and holds the engine to its own replies. Its other faults therefore do not interfere."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -28,10 +29,12 @@ def first_inconsistency(trace: Trace) -> tuple[int, Reply] | None:
         place = (*path, str(ask.move or ask.kind)) if ask.move or ask.kind == "moves" else path
         path = place if ask.move and isinstance(reply, StateView) else path
         first, before = said.setdefault(place, (index, reply))
-        if before != reply and (wrong := contrast(before, reply)[0].keys()):
-            # While leather is due, little is compared.
-            if not _is_due(before, trace.asks[first + 1 :]) or wrong & {"reply", "turn", "leather_due"}:
-                return index, before
+        wrong = contrast(before, reply)[0].keys() if before != reply else set()
+        # While leather is due, little is compared.
+        if wrong and (
+            wrong & {"reply", "turn", "leather_due"} or not _is_due(before, trace.asks[first + 1 :])
+        ):
+            return index, before
     return None
 
 
@@ -100,6 +103,6 @@ def _corrected(reply: Reply, field: str, value: object) -> Reply:
 def _with_one_detour(trace: Trace, index: int) -> Iterator[list[Ask]]:
     """The straight game with just one stretch that was played and taken back, the latest first."""
     steps = [*trace.steps_before(index), index]
-    for start, stop in reversed(list(zip(steps, steps[1:], strict=False))):
+    for start, stop in reversed(list(pairwise(steps))):
         if stop - start > 1 and trace.asks[index].kind != "undo":
             yield [trace.asks[step] for step in sorted({*steps, *range(start, stop)})]

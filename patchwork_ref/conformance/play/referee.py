@@ -7,7 +7,7 @@ engine accepts a move that the rules forbid in the engine's own position, since 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import UNSET
 
@@ -18,8 +18,7 @@ from patchwork_ref.conformance.variant import RESULT, Variant
 from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.formats.states import Mismatch, StateView, mismatches
 from patchwork_ref.game.moves import Buy, Leather, Move
-from patchwork_ref.game.quilt import Quilt, Shape, quilt_of
-from patchwork_ref.game.refusals import broken_rule
+from patchwork_ref.game.quilt import Shape, quilt_of
 from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES
 
@@ -49,7 +48,7 @@ class Difference(NamedTuple):
 
 
 def group_of(move: Move) -> Hashable:
-    return move.patch if isinstance(move, Buy) else type(move)
+    return move.patch if isinstance(move, Buy) else type(move).__name__
 
 
 class Referee:
@@ -142,7 +141,14 @@ class Referee:
         match.asking, match.playing = "moves", None
         choices, way = match.legal_moves(state), match.convention(state)
         fitting = match.variant.replacing("fit", "fit_leather")
-        key = choices.key, way, fitting and (fitting, match.variant.replacing("may_lie"), *(p.quilt for p in state.players))
+        key: Hashable = choices.key, way
+        if fitting:
+            key = (
+                key,
+                fitting,
+                match.variant.replacing("may_lie"),
+                *(player.quilt for player in state.players),
+            )
         if key not in listed.compared:
             ours = set(map(str, match.listed() if fitting else choices))
             theirs = set(listed.reread(way) if listed.reread and way != STANDARD else listed.texts)
@@ -161,28 +167,31 @@ class Referee:
             yield "denied", parse_move(texts[(len(texts) * 3 + len(theirs)) // 7 % len(texts)]), extent
         for _, texts in _by_kind(theirs - ours):
             moves = map(parse_move, texts)
-            if move := next((move for move in moves if not (is_open and self.match.accepts(move, "moves"))), None):
+            if move := next(
+                (move for move in moves if not (is_open and self.match.accepts(move, "moves"))), None
+            ):
                 yield "allowed", move, ""
 
 
 def _by_kind(texts: set[str]) -> Iterator[tuple[str, list[str]]]:
-    groups = groupby(sorted(texts), lambda text: text[: text.index(" ", 4) + 1] if text[0] == "b" else text[0])
+    groups = groupby(
+        sorted(texts), lambda text: text[: text.index(" ", 4) + 1] if text[0] == "b" else text[0]
+    )
     return ((kind, list(members)) for kind, members in groups)
 
 
 def _as_reported(state: State, wrong: Sequence[Mismatch], view: StateView) -> State:
-    players = list(state.players)
+    players, shared = list(state.players), dict[str, Any]()
     for field, seat, _, actual in wrong:
         if seat is not None:
-            value = quilt_of(actual) if isinstance(actual, tuple) else actual
-            assert isinstance(value, int | Quilt)
-            players[seat] = players[seat]._replace(**{field: value})  # type: ignore[arg-type]
+            own: dict[str, Any] = {field: quilt_of(actual) if isinstance(actual, tuple) else actual}
+            players[seat] = players[seat]._replace(**own)
         elif field == "leather_due":
-            state = state._replace(leather_in_hand=int(actual is True))
+            shared["leather_in_hand"] = int(actual is True)
         elif field == "turn" and view.leather_due is UNSET:
-            state = state._replace(turn=view.turn, leather_in_hand=0)  # type: ignore[arg-type]
-        elif field in ("turn", "tile", "leather") or (
-            field == "circle" and state.ruleset.patch.keys() >= {*view.circle}
-        ):  # type: ignore[misc]
-            state = state._replace(**{field: actual})  # type: ignore[arg-type]
-    return state._replace(players=(players[0], players[1]))
+            shared |= {"turn": actual, "leather_in_hand": 0}
+        elif field in ("turn", "tile", "leather"):
+            shared[field] = actual
+        elif field == "circle" and isinstance(actual, tuple) and state.ruleset.patch.keys() >= set(actual):
+            shared[field] = actual
+    return state._replace(players=(players[0], players[1]), **shared)

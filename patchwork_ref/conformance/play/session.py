@@ -173,7 +173,9 @@ class Session:
         began, client = monotonic(), self.clients[0]
         while asks and trace.replies:
             # Were every move of a batch refused, each `undo` in it would still have a move to take back.
-            undos = [index for index, ask in enumerate(asks) if ask.kind == "undo"][len(trace.steps_before(len(trace.asks))) - 1 :]
+            undos = [index for index, ask in enumerate(asks) if ask.kind == "undo"][
+                len(trace.steps_before(len(trace.asks))) - 1 :
+            ]
             size = max(1, undos[0] if undos else len(asks)) if self.takes_batches and self.rejects else 1
             batch, asks = [(ask, self._request(trace, ask)) for ask in asks[:size]], asks[size:]
             client.send_ahead([request for _, request in batch])
@@ -227,9 +229,11 @@ class Session:
         if index in case.listed and "moves" in self.features:
             yield Ask("moves", probes=probes, circle=match.state.circle)
         for probe in probes if "rejects" in self.features else ():
-            if probe.kind not in self.avoided and broken_rule(match.state, probe.move):
-                if not (match.variant.limits_moves and match.accepts(probe.move)):
-                    yield Ask("probe", probe.move, [probe], ask_to_play(probe.move, match.state.circle).place)
+            is_illegal = broken_rule(match.state, probe.move) and not (
+                match.variant.limits_moves and match.accepts(probe.move)
+            )
+            if is_illegal and probe.kind not in self.avoided:
+                yield Ask("probe", probe.move, [probe], ask_to_play(probe.move, match.state.circle).place)
 
     def _request(self, trace: Trace, ask: Ask) -> str:
         if ask.move:

@@ -100,12 +100,12 @@ class Dialect:
             raise Breach(
                 "protocol.reply-fields", "A state needs `turn`, and each player's `time` and `buttons`."
             )
-        if view.circle is not UNSET:
+        if (circle := view.circle) is not UNSET:
             if self._is_renumbered:
                 view = msgspec.structs.replace(
-                    view, circle=tuple([self._ours.get(p, UNKNOWN) for p in view.circle])
+                    view, circle=tuple([self._ours.get(p, UNKNOWN) for p in circle])
                 )
-            elif str in map(type, view.circle):
+            elif str in map(type, circle):
                 message = "`circle` holds text, but the engine declared no table with such ids."
                 raise Breach("protocol.reply-fields", message)
         if self.seats or not _SEATS.issuperset((view.turn, view.tile, view.winner)):

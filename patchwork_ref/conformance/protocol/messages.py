@@ -3,7 +3,7 @@
 import codecs
 import json
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -41,12 +41,12 @@ class HelloRequest(Struct, tag_field="cmd", tag="hello"):
 class StartRequest(Struct, tag_field="cmd", tag="start"):
     circle: Annotated[tuple[PatchId, ...], Meta(extra_json_schema={"uniqueItems": True})]
     ruleset: str = DEFAULT
-    rules: dict[str, object] | None = None
+    rules: dict[str, Any] | None = None
 
 
 class DealRequest(Struct, tag_field="cmd", tag="deal"):
     ruleset: str = DEFAULT
-    rules: dict[str, object] | None = None
+    rules: dict[str, Any] | None = None
 
 
 class PlayRequest(MoveParts, frozen=True, kw_only=True, tag_field="cmd", tag="play"):
@@ -81,7 +81,7 @@ class Hello(Struct):
     features: tuple[str, ...] = ()
     rulesets: tuple[str, ...] = (DEFAULT,)
     # Entries are converted one by one, so that a bad one can be named.
-    patches: list[object] | None = None
+    patches: list[Any] | None = None
 
 
 class Outcome(Struct):

@@ -23,7 +23,9 @@ class Probe(NamedTuple):
 
 def probes(state: State, rng: Random) -> list[Probe]:
     return [
-        Probe(kind, move, rule) for kind, move in near_misses(state, rng) if (rule := broken_rule(state, move))
+        Probe(kind, move, rule)
+        for kind, move in near_misses(state, rng)
+        if (rule := broken_rule(state, move))
     ]
 
 

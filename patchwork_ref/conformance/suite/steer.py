@@ -54,7 +54,7 @@ def adapted(game: Record, ruleset: Ruleset, variant: Variant) -> Match:
 
 def follow(plan: Plan, match: Match, to_the_end: bool = True) -> Match:
     """A seat advances until it can pay for its next patch, and the circle is ordered so that it is on offer."""
-    actions = [deque(move for move in moves if not isinstance(move, Leather)) for moves in plan]
+    actions = [deque[Move](move for move in moves if not isinstance(move, Leather)) for moves in plan]
     leather = [[move for move in moves if isinstance(move, Leather)] for moves in plan]
     while match.state.turn is not None and len(match.past) < generate.longest_game(match.state.ruleset):
         seat, move = match.state.turn, None
@@ -136,7 +136,12 @@ class Steering:
             game for name in names for game in chain(shipped_games(f"{name}-reserve"), shipped_games(name))
         )
         if any("few-left" in goal for goal in self._wanted()):
-            emptied = (game for name in names for game in shipped_games(name) if _purchases(game) > len(game.circle) - 3)
+            emptied = (
+                game
+                for name in names
+                for game in shipped_games(name)
+                if _purchases(game) > len(game.circle) - 3
+            )
             stock = chain(emptied, stock)
         for number in count():
             game = next(stock, None) if number % 3 == 0 else None
@@ -224,7 +229,7 @@ class Steering:
         gone = {move.patch for move in taken if isinstance(move, Buy)}
         free = [patch for patch in self._table.patches if patch.id not in gone]
         chosen = self._rng.sample(free, self._rng.randint(0, len(free)) // 2)
-        return [pick((ADVANCE, Buy(patch.id, patch.shape.cells)), self._rng) for patch in chosen]
+        return [ADVANCE if self._rng.random() < 0.5 else Buy(patch.id, patch.shape.cells) for patch in chosen]
 
     def _other_ending(self, with_tile: bool = False, dealt: bool = False) -> Match:
         """Plays the last moves of a close game again, at random."""

@@ -113,12 +113,15 @@ follows(
     "The game ends while leather is still due.",
     make=_ending(lambda at, after: at.match.end(at.state, after.players[at.seat].time, at.opponent.time)),
 )
-follows("score.tie", "A tie goes to the first token to stop exactly on the last space.", tie=_first_on_last_space)
+follows(
+    "score.tie", "A tie goes to the first token to stop exactly on the last space.", tie=_first_on_last_space
+)
 
 
 @fitted
 def length(clue: Clue) -> Iterator[Guess]:
     last, reported = clue.rules.last_space, clue.view.players[clue.seat].time
-    if clue.field in ("time", "turn") and isinstance(reported, int) and 0 < reported < 2 * last:
-        if clue.action and max(reported, clue.span[1]) >= min(last, reported) > last * 3 // 4:
-            yield from ((("last_space", 0), space) for space in dict.fromkeys((reported, last + 1)))
+    if clue.field not in ("time", "turn") or not clue.action or not isinstance(reported, int):
+        return
+    if last * 3 // 4 < reported < 2 * last:
+        yield from ((("last_space", 0), space) for space in dict.fromkeys((reported, last + 1)))

@@ -24,6 +24,7 @@ from patchwork_ref.conformance.tags import Tag
 from patchwork_ref.conformance.variant import At
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
+from patchwork_ref.game.steps import RULES
 
 FIGURES["paydays"] = "income.paydays"
 
@@ -118,7 +119,7 @@ deviates("income.whole-quilt", "Paydays pay nothing.", collect=lambda at: 0)
 deviates(
     "income.each-player",
     "A move that takes leather misses its payday.",
-    paydays=_paydays(lambda at, _: not at.match.leather(at.state, at.start, at.end)),
+    paydays=_paydays(lambda at, _: not RULES.leather(at.state, at.start, at.end)),
 )
 deviates(
     "income.each-player",

@@ -26,6 +26,7 @@ from patchwork_ref.game.moves import Advance, Buy, Leather, cells_of
 from patchwork_ref.game.quilt import EMPTY, on_quilt
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
+from patchwork_ref.game.steps import RULES
 
 FIGURES["leather"] = "leather.spaces"
 
@@ -107,7 +108,7 @@ deviates(
 deviates(
     "leather.passing",
     "A move that reaches a payday misses its leather.",
-    leather=_taking(lambda at, _: not at.match.paydays(at.state, at.start, at.end)),
+    leather=_taking(lambda at, _: not RULES.paydays(at.state, at.start, at.end)),
 )
 deviates("leather.either-action", "An advance takes no leather.", leather=_taking(lambda at, _: at.bought))
 deviates(
@@ -179,7 +180,11 @@ deviates(
     "A player with a full quilt leaves the leather for the opponent.",
     leather=_taking(lambda at, _: not _is_full(at)),
 )
-follows("leather.passing", "A move that reaches two leathers gives only one.", pick_up=lambda at: (at.usual[0], min(1, at.usual[1])))
+follows(
+    "leather.passing",
+    "A move that reaches two leathers gives only one.",
+    pick_up=lambda at: (at.usual[0], min(1, at.usual[1])),
+)
 
 
 @fitted

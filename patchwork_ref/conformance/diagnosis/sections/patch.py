@@ -67,9 +67,10 @@ def figures(clue: Clue) -> Iterator[Guess]:
 @fitted
 def prices_and_shapes_from_legality(clue: Clue) -> Iterator[Guess]:
     move, patch = clue.difference.move, clue.patch
-    if patch and clue.field == "quilt" and isinstance(rows := clue.difference.actual, tuple):
-        if sewn := set(quilt_of(rows).cells()).difference(clue.before.players[clue.seat].quilt.cells()):
-            yield ("shape", patch.id), shape_from(sewn)
+    rows = clue.difference.actual
+    theirs = quilt_of(rows).cells() if clue.field == "quilt" and isinstance(rows, tuple) else []
+    if patch and (sewn := set(theirs).difference(clue.before.players[clue.seat].quilt.cells())):
+        yield ("shape", patch.id), shape_from(sewn)
     if not (patch and isinstance(move, Buy)):
         return
     state = clue.referee.states[clue.difference.ply]
@@ -79,7 +80,9 @@ def prices_and_shapes_from_legality(clue: Clue) -> Iterator[Guess]:
     if isinstance(example, Buy) and all(map(on_quilt, example.cells)):
         yield ("shape", patch.id), shape_from(example.cells)
         # With its own numbering, the engine means another patch, and all four figures change at once.
-        others = (other for other in clue.referee.trace.ruleset.patches if EMPTY.fits(other.shape, example.cells))
+        others = (
+            other for other in clue.referee.trace.ruleset.patches if EMPTY.fits(other.shape, example.cells)
+        )
         yield from (replace(other, id=patch.id) for other in others if other.id != patch.id)
     if clue.field == "allowed" and 0 <= buttons < patch.cost:
         yield ("cost", patch.id), buttons

@@ -153,7 +153,9 @@ for _where, _barred in {
     "the last cell, i9": lambda cell: cell == CELLS[-1],
     "the first cell, a1": lambda cell: cell == CELLS[0],
 }.items():
-    deviates("place.edges", f"No patch may lie on {_where}.", may_lie=_avoiding(tuple(filter(_barred, CELLS))))
+    deviates(
+        "place.edges", f"No patch may lie on {_where}.", may_lie=_avoiding(tuple(filter(_barred, CELLS)))
+    )
 _NO_ROOM = ("buy.must-fit",)
 deviates(
     "place.no-overlap",

@@ -1,6 +1,6 @@
 """The protocol. Breaches name themselves, and `history.py` finds the rest."""
 
-from patchwork_ref.conformance.diagnosis.knowledge import once, needed, sign
+from patchwork_ref.conformance.diagnosis.knowledge import needed, once, sign
 
 for _name in ("answers", "flush", "stays-up", "one-line", "reply-fields", "repeatable"):
     needed(f"protocol.{_name}", sign("reply", "turn", sides=once))
