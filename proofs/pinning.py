@@ -76,7 +76,10 @@ def _from_scores(game: Record) -> Iterator[str]:
     last = game.states()[-1]
     for seat, score in enumerate(scores(last) or ()):
         player, bonus = last.players[seat], "tile_points" if last.tile == seat else 0
-        yield f"(= (+ {player.buttons} {bonus} {max(0, -score)}) (+ (* {player.quilt.empty_cells} empty_penalty) {max(0, score)}))"
+        yield (
+            f"(= (+ {player.buttons} {bonus} {max(0, -score)}) "
+            f"(+ (* {player.quilt.empty_cells} empty_penalty) {max(0, score)}))"
+        )
 
 
 def obligations(ruleset: Ruleset, games: Sequence[Record]) -> Iterator[Obligation]:

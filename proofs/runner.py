@@ -159,7 +159,7 @@ def prove(
     progress: Callable[[int, int], None] = lambda done, total: None,
     only: Ruleset | None = None,
 ) -> list[Result]:
-    """A theorem counts as proved only if all that it uses is proved in the same run. With 0 jobs, it starts no process."""
+    """A theorem counts as proved only if all that it uses is proved in the same run. 0 jobs start no process."""
     rulesets = {name: [only] if only else list(map(load_ruleset, THEOREMS[name].rulesets)) for name in names}
     needed = [
         (used, ruleset) for name in names for ruleset in rulesets[name] for used in (*_needs(name), name)

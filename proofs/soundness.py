@@ -112,7 +112,7 @@ def _the_rows_hold(model: Model, induction: Induction) -> Iterator[Obligation]:
     rules, p = model.ruleset, model.before
     empty, shopping = (
         Shopping(rules, lambda _: z3.IntVal(0)),
-        Shopping(rules, lambda name: z3.Int(f"table: {name}")),
+        Shopping(rules, lambda name: z3.Real(f"table: {name}")),
     )
 
     def tied(table: Shopping, sums: Totals, in_circle: Mapping[int, Term]) -> list[Term]:
@@ -127,16 +127,25 @@ def _the_rows_hold(model: Model, induction: Induction) -> Iterator[Obligation]:
     at_zero = [model.at_setup(), *(figure == 0 for figure in induction.ledger.values())]
     totals = _totals(model, induction.ledger)
     yield Obligation("the empty table", at_zero, [z3.And(tied(empty, totals, p.in_circle))])
-    rows = [slack >= 0 for slack in shopping.slacks()]
     bonus = z3.If(p.tile == PLAYER, rules.tile_points, 0)
-    figures = [
-        of_seat(PLAYER, [model.score(p, 0), model.score(p, 1)])
-        == shopping.totals.score_without_tile() + bonus,
-        of_seat(PLAYER, p.income) == shopping.totals.whole("income"),
-        of_seat(PLAYER, p.buttons) == shopping.totals.buttons(),
+    at_end = [
+        *(slack >= 0 for slack in totals.slacks()),
+        of_seat(PLAYER, [model.score(p, 0), model.score(p, 1)]) == totals.score_without_tile() + bonus,
+        of_seat(PLAYER, p.income) == totals.whole("income"),
+        of_seat(PLAYER, p.buttons) == totals.buttons(),
     ]
-    known = [*induction.known(), p.is_over, *tied(shopping, totals, p.in_circle)]
-    yield Obligation("the end", known, [z3.And(*rows, *figures)])
+    yield Obligation("the end", [*induction.known(), p.is_over], [z3.And(at_end)])
+    # From the sums to the table is linear, so it is proved over the reals, where Z3 need not search.
+    sums = _totals(model, {name: z3.Real(f"sum: {name}") for name in induction.ledger})
+    known = [*(slack >= 0 for slack in sums.slacks()), *tied(shopping, sums, p.in_circle)]
+    figures = [
+        figure(shopping.totals) == figure(sums) for figure in (Totals.score_without_tile, Totals.buttons)
+    ]
+    yield Obligation(
+        "the rows of the certificates",
+        known,
+        [z3.And(*(slack >= 0 for slack in shopping.slacks()), *figures)],
+    )
 
 
 def _uneven_paydays(rules: Ruleset) -> str:

@@ -101,7 +101,8 @@ def write_rule_pages(site: Site, results: Sequence[Result]) -> None:
         )
     rows: list[list[object]] = [
         [
-            f"**{rule.title}** {rule_link(name, '../')}{' (our ruling)' * (rule.source == 'ruling')}<br>{rule.statement}",
+            f"**{rule.title}** {rule_link(name, '../')}"
+            f"{' (our ruling)' * (rule.source == 'ruling')}<br>{rule.statement}",
             "<br>".join(f"`{function.__name__}`" for function in IMPLEMENTATIONS[name]),
             sum(name in test.rules for test in tracing.tests()),
             tracing.suite_games()[name],

@@ -1,4 +1,4 @@
-"""The site's scripts, with their data. Each is one classic script, since a page opened from disk cannot load a module."""
+"""The site's scripts, with their data. Each is a classic script: a page opened from disk cannot load a module."""
 
 import json
 import re

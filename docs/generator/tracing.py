@@ -64,7 +64,7 @@ def faults(rule: str) -> list[str]:
 
 @cache
 def suite_games() -> Counter[str]:
-    """For each rule, how many games of the default ruleset's suite have a turn or a question that could show it broken."""
+    """For each rule, how many games of the default suite have a turn or a question that could show it broken."""
     counts = Counter[str]()
     for case in whole_suite(load_ruleset()):
         states = case.record.states()

@@ -225,7 +225,8 @@ class Findings:
         )
         if report.failures:
             report.warnings = [
-                f"The engine did not declare the ruleset {name}; it declared {excerpt(', '.join(session.clients[0].hello.rulesets)) or 'none'}. "
+                f"The engine did not declare the ruleset {name}; "
+                f"it declared {excerpt(', '.join(session.clients[0].hello.rulesets)) or 'none'}. "
                 "What follows may show only that it does not play that ruleset."
                 for name in self._greeting.undeclared
             ]

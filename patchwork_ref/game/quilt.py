@@ -196,7 +196,7 @@ class Quilt:
         return (_kept_mask(cells) & self._bits).bit_count()
 
     def looseness(self, pieces: Iterable[Cells]) -> list[int]:
-        """For each piece, how badly it would pack: the empty neighbours that it leaves, and its cells that are wasted."""
+        """For each piece, how badly it would pack: the empty neighbours that it leaves, and its wasted cells."""
         free, found = self._bits ^ _FULL, []
         for mask, border in map(_with_border, pieces):
             gained, exposed = (mask & free).bit_count(), (border & free).bit_count()

@@ -178,13 +178,19 @@ def whole_picture(report: Report) -> str:
         return ""
     replies, them = f"{report.replies:,}", "it" if count == 1 else "them"
     if not count:
-        return f"{report.unexplained:,} of your engine's {replies} replies are not the reference's, by no confirmed deviation."
+        return (
+            f"{report.unexplained:,} of your engine's {replies} replies are not the reference's, "
+            "by no confirmed deviation."
+        )
     gives = (
         f"all but {report.unexplained:,} of its {replies}" if report.unexplained else f"all {replies} of its"
     )
     others = any(not failure.is_deviation and failure.certainty == "confirmed" for failure in failures)
     apart = ", the other failures apart" if others else ""
-    return f"Your engine plays Patchwork with {counted(count, 'deviation')}. With {them}, the reference gives {gives} replies{apart}."
+    return (
+        f"Your engine plays Patchwork with {counted(count, 'deviation')}. "
+        f"With {them}, the reference gives {gives} replies{apart}."
+    )
 
 
 def remarks(report: Report) -> Iterator[str]:

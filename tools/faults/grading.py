@@ -120,7 +120,8 @@ def table_errors(count: int, rng: Random) -> list[Fault]:
         else:
             place, least = ("cost", "time", "income").index(name), int(name == "time")
             value = rng.choice([v for gap in (-2, -1, 1, 2) if (v := getattr(patch, name) + gap) >= least])
-            line = f"PATCHES[{patch.id}] = (*PATCHES[{patch.id}][:{place}], {value}, *PATCHES[{patch.id}][{place + 1}:])"
+            entry = f"PATCHES[{patch.id}]"
+            line = f"{entry} = (*{entry}[:{place}], {value}, *{entry}[{place + 1}:])"
         faults.append(
             Fault(f"patch.{name}", line, ("\nCELLS = [", f"\n{line}\nCELLS = ["), f"patch {patch.id}")
         )

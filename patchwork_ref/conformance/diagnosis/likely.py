@@ -129,7 +129,9 @@ def _cause(naming: Naming, members: Sequence[tuple[Site, Symptom]]) -> Cause:
     phrases = [phrase for tag, phrase in _PHRASES.items() if tag in shared]
     phrases += [f"the patch is {tag[1]}" for tag in shared if tag[0] == "patch"]
     step = IMPLEMENTATIONS[rule][0].__name__.strip("_")
-    sentence = f"The step `{step}` gives something else in {counted(len(members), 'place')}, by no deviation that we know."
+    sentence = (
+        f"The step `{step}` gives something else in {counted(len(members), 'place')}, by no known deviation."
+    )
     if phrases and len(members) > 1:
         sentence += f" In all of them, {'; '.join(phrases)}."
     return Cause(rule, sentence, Change(), subject, False, sites=[site for site, _ in members], sign=sign)

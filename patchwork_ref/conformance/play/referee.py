@@ -190,8 +190,8 @@ def _as_reported(state: State, wrong: Sequence[Mismatch], view: StateView) -> St
             shared["leather_in_hand"] = int(actual is True)
         elif field == "turn" and view.leather_due is UNSET:
             shared |= {"turn": actual, "leather_in_hand": 0}
-        elif field in ("turn", "tile", "leather"):
-            shared[field] = actual
-        elif field == "circle" and isinstance(actual, tuple) and state.ruleset.patch.keys() >= set(actual):
+        elif field in ("turn", "tile", "leather") or (
+            field == "circle" and isinstance(actual, tuple) and state.ruleset.patch.keys() >= set(actual)
+        ):
             shared[field] = actual
     return state._replace(players=(players[0], players[1]), **shared)
