@@ -1,8 +1,12 @@
+import os
 import sys
 from pathlib import Path
 
+import pytest
+
 from patchwork_ref import Record, load_ruleset, parse_move
 from patchwork_ref.game.setup import circle_starting
+from tools.faults.catalogue import FAULTS
 
 ROOT = Path(__file__).resolve().parent.parent
 SIMPLE = [sys.executable, str(ROOT / "examples" / "simple_engine.py")]
@@ -19,3 +23,18 @@ def project_files(*suffixes):
     folders = ("spec", "patchwork_ref", "proofs", "tools", "docs", "examples", "tests")
     paths = [ROOT / "README.md", *(path for folder in folders for path in (ROOT / folder).rglob("*"))]
     return [path for path in paths if path.suffix in suffixes]
+
+
+def fault(words):
+    (found,) = (fault for fault in FAULTS if words in fault.description)
+    return found
+
+
+def named(report):
+    return {failure.rule for failure in report.failures}
+
+
+def need(present, what):
+    """Under `.ci/run`, a missing tool is a failure, not a reason to skip."""
+    if not present:
+        (pytest.fail if os.environ.get("PATCHWORK_REQUIRE_BROWSER") else pytest.skip)(what)

@@ -2,9 +2,11 @@
 
 import inspect
 import json
+from unittest.mock import Mock
 
 import patchwork_ref
-from patchwork_ref import load_ruleset, strategies
+from patchwork_ref import load_ruleset, pytest_plugin, strategies
+from patchwork_ref.api import MEMBERS
 from patchwork_ref.cli.main import MODULES, main
 from patchwork_ref.conformance.known import read_known
 from patchwork_ref.conformance.suite.cases import decode_case
@@ -16,10 +18,18 @@ from tests.helpers import ROOT
 RELEASED = ROOT / "tests" / "released"
 
 
+def pytest_options():
+    parser = Mock()
+    pytest_plugin.pytest_addoption(parser)
+    return [call.args[0] for call in parser.mock_calls if call[0].endswith(("addoption", "addini"))]
+
+
 def surface():
     yield from (f"rule {name}" for name in rules())
     yield from (f"theorem {name}" for name in THEOREMS)
+    yield from (f"pytest {option}" for option in pytest_options())
     for name in MODULES:
+        yield f"command {name}"
         yield from (
             f"command {name} {flag}"
             for p in main.get_command(None, name).params
@@ -31,17 +41,10 @@ def surface():
             value, prefix = getattr(module, name), f"python {module.__name__}.{name}"
             yield prefix
             if inspect.isclass(value):
-                documented = (
-                    key
-                    for key, member in vars(value).items()
-                    if isinstance(member, property) or inspect.isfunction(member)
-                    if member.__doc__
-                )
-                yield from (
-                    f"{prefix}.{key}"
-                    for key in (*inspect.get_annotations(value), *documented)
-                    if key[0] != "_"
-                )
+                members = MEMBERS.get(name, ())
+                example = value("tile.award", "") if issubclass(value, patchwork_ref.IllegalMove) else value
+                known = {*dir(example), *inspect.get_annotations(value)}
+                yield from (f"{prefix}.{key}" for key in members if key in known)
             elif callable(value):
                 yield from (
                     f"{prefix}({place}: {key})"
@@ -51,6 +54,10 @@ def surface():
 
 def test_released_names_are_still_there():
     assert set((RELEASED / "names.txt").read_text().splitlines()) - set(surface()) == set()
+
+
+def test_every_public_name_is_on_record():
+    assert set(surface()) - set((RELEASED / "names.txt").read_text().splitlines()) == set()
 
 
 def test_released_records_and_rulesets_open(cli):

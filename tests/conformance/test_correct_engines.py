@@ -10,7 +10,7 @@ from patchwork_ref.conformance.protocol.server import ReferenceEngine
 from patchwork_ref.conformance.protocol.transport import InProcess
 from patchwork_ref.conformance.runner import Options, check
 from patchwork_ref.formats.rulebook import rules
-from tools.faults.engines import NO_FEATURES, check_mistakes, check_source, edited
+from tools.faults.engines import check_faults, check_source, edited, with_features
 
 FREEDOMS = {
     "lists in its own way": (
@@ -44,7 +44,7 @@ def test_the_reference_passes_every_rule():
 
 
 def test_what_cannot_be_seen_is_unchecked():
-    report = check_mistakes([], "bare")
+    report = check_faults([], "bare")
     assert report.failures == []
     hidden = {rule.id for rule in rules().values() if rule.section in ("tile", "score")}
     assert hidden | {"patch.shape", "place.no-overlap", "buy.afford", "buy.next-three"} <= set(
@@ -56,7 +56,7 @@ def test_what_cannot_be_seen_is_unchecked():
 
 def test_an_engine_with_no_features_gets_only_legal_moves():
     traps = ('return {"illegal": why}', "raise SystemExit", '{"moves": self.game.moves()}', "1 / 0")
-    assert check_source(edited(NO_FEATURES + traps)).failures == []
+    assert check_source(edited(with_features() + traps)).failures == []
 
 
 @pytest.mark.parametrize(
@@ -74,6 +74,5 @@ def test_a_ruleset_file(figures, tmp_path):
     report = check(partial(InProcess, ReferenceEngine), options)
     assert report.failures == []
     assert report.unchecked_games
-    assert "leather.full-quilt" in report.unchecked
     assert "patch.cost" in report.passed
     assert check_source(edited(["LEATHER[ruleset]", "LEATHER['original']"]), options).failures

@@ -2,7 +2,7 @@ import pytest
 
 from patchwork_ref import load_ruleset
 from patchwork_ref.conformance.suite.cases import decode_case, encode
-from patchwork_ref.conformance.suite.shipped import Suite, shipped_games
+from patchwork_ref.conformance.suite.shipped import shipped_games, whole_suite
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from tools.search.coverage import families, illegal_goals, illegal_reached, reached
 
@@ -23,18 +23,13 @@ def test_losing_a_game_would_show(name):
 
 
 def test_every_kind_of_illegal_move_is_tried_for_both_seats(name):
-    assert illegal_goals().difference(*map(illegal_reached, Suite(load_ruleset(name), games=0))) == set()
-
-
-def test_the_reserve_is_legal(name):
-    reserve = list(Suite(load_ruleset(name)).reserve())
-    assert len(reserve) == len(shipped_games(f"{name}-reserve")) > 0
-    # Nothing else replays them before a run needs them, and an illegal move raises here.
-    assert all(len(case.states) == len(case.record.moves) + 1 for case in reserve)
+    assert (
+        illegal_goals().difference(*map(illegal_reached, whole_suite(load_ruleset(name), games=0))) == set()
+    )
 
 
 def test_a_seed_changes_only_the_generated_games(name):
-    one, same, other = (list(Suite(load_ruleset(name), seed, games=3)) for seed in (1, 1, 2))
+    one, same, other = (whole_suite(load_ruleset(name), seed, games=3) for seed in (1, 1, 2))
     assert one == same
     assert one[:-3] == other[:-3]
     assert one[-1] != other[-1]
@@ -48,5 +43,5 @@ def test_case_codes_round_trip(name):
             {i: [probe.move for probe in tried] for i, tried in case.probes.items() if tried},
         )
 
-    for case in list(Suite(load_ruleset(name), games=0))[::15]:
+    for case in whole_suite(load_ruleset(name), games=0)[::15]:
         assert essence(decode_case(encode(case), case.record.ruleset)) == essence(case)

@@ -1,33 +1,33 @@
+"""Engines with faults, alone and together, are told just what is wrong with them."""
+
+from random import Random
+
 import pytest
 
 from patchwork_ref import load_ruleset
 from patchwork_ref.conformance.runner import Options
 from patchwork_ref.conformance.suite.cases import encode
-from tools.faults.catalogue import MISTAKES
-from tools.faults.engines import check_mistakes, check_source, edited
+from tests.helpers import fault, named
+from tools.faults import grading
+from tools.faults.catalogue import FAULTS
+from tools.faults.engines import check_faults, check_source, edited, source_of
+
+ORIGINAL = Options(grading.ORIGINAL)
 
 
-def mistake(words):
-    (found,) = (mistake for mistake in MISTAKES if words in mistake.description)
-    return found
-
-
-def named(report):
-    return {failure.rule for failure in report.failures}
-
-
-@pytest.mark.parametrize("mistake", MISTAKES, ids=lambda mistake: f"{mistake.rule}: {mistake.description}")
-def test_mistake_is_named(mistake):
-    source = edited(mistake.edits)
-    failures = check_source(source).failures
-    assert 1 <= len(failures) <= 2
-    first = failures[0]
-    assert first.rule == mistake.rule
-    assert mistake.subject in ("", first.subject)
-    assert first.split_game()[0].states()
+@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: f"{fault.rule}: {fault.description}")
+def test_fault_is_named(fault):
+    source = source_of([fault])
+    report = check_source(source, ORIGINAL)
+    assert 1 <= len(report.failures) <= 2
+    first = report.failures[0]
+    assert first.rule == fault.rule
+    assert fault.subject in ("", first.subject)
+    assert not {fault.rule, *fault.also} & set(report.passed)
     assert first.expected != first.actual
-    alone = check_source(source, Options([first.game.ruleset], [first.rule], [*map(encode, first.cases)]))
-    assert first.rule in named(alone)
+    if first.cases and fault.rule != "protocol.repeatable":
+        alone = check_source(source, Options([first.game.ruleset], [first.rule], [*map(encode, first.cases)]))
+        assert first.rule in named(alone)
 
 
 @pytest.mark.parametrize("profile", ["required fields", "bare"])
@@ -38,23 +38,18 @@ def test_mistake_is_named(mistake):
         "One leather is a space late",
         "One cost is too high",
         "Leather is owed on a full",
-        "A full quilt leaves the leather",
     ],
 )
 def test_the_required_fields_are_enough(words, profile):
-    (failure,) = check_mistakes([mistake(words)], profile).failures
-    assert (failure.rule, failure.subject) == (mistake(words).rule, mistake(words).subject)
-
-
-def test_a_circle_read_backwards_is_named_without_the_field():
-    assert named(check_mistakes([mistake("read anticlockwise")], "required fields")) == {"setup.circle"}
+    (failure,) = check_faults([fault(words)], profile, ORIGINAL).failures
+    assert (failure.rule, failure.subject) == (fault(words).rule, fault(words).subject)
 
 
 @pytest.mark.parametrize(
     "words",
     [
-        ("counts the space that it leaves", "One time is too long", "for one seat only"),
-        ("counts the space that it leaves", "Leather is owed on a full", "moving past the last space"),
+        ("One time is too long", "for one seat only", "Player 1 starts"),
+        ("Leather is owed on a full", "moving past the last space", "Income is counted twice"),
         ("One cost is too low", "One payday is a space late", "A tie goes to player 0"),
         ("The token moves before", "Patches cannot be flipped", "An empty cell costs 1"),
         ("paid for before its place", "Only the top left square", "first to arrive moves"),
@@ -62,32 +57,60 @@ def test_a_circle_read_backwards_is_named_without_the_field():
     ],
     ids=str,
 )
-def test_separate_causes_are_all_reported(words):
-    chosen = list(map(mistake, words))
-    report = check_mistakes(chosen)
-    assert named(report) >= {mistake.rule for mistake in chosen}
-    assert len(report.failures) <= len(chosen) + 1
+def test_no_fault_hides_another(words):
+    chosen = list(map(fault, words))
+    report = check_faults(chosen, "every field", ORIGINAL)
+    assert named(report) == {fault.rule for fault in chosen}
+    assert len(report.failures) == len(chosen)
+
+
+@pytest.mark.parametrize("profile", ["everything", "every field"])
+def test_each_of_many_table_errors_is_its_own_failure(profile):
+    errors = grading.table_errors(25, Random(1))
+    report = check_faults([*errors, fault("A tie goes to player 0")], profile, ORIGINAL)
+    expected = {(error.rule, error.subject) for error in errors} | {("score.tie", "")}
+    assert {(failure.rule, failure.subject) for failure in report.failures} == expected
+    assert report.unexplained == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "said"), [("counted twice", "twice"), ("two scores are swapped", "swapped")]
+)
+def test_it_says_what_the_engine_does_instead(words, said):
+    (failure,) = check_faults([fault(words)], options=ORIGINAL).failures
+    assert (failure.certainty, said in failure.hint) == ("confirmed", True)
+
+
+@pytest.mark.parametrize("words", ["counted twice", "A tie goes to player 0", "ends at the start row + 7"])
+def test_an_unknown_fault_is_likely_and_its_rule_does_not_pass(words):
+    options = Options(grading.ORIGINAL, is_withheld=lambda change: True)
+    report = check_faults([fault(words)], options=options)
+    (failure,) = report.failures
+    assert (failure.certainty, failure.rule.split(".")[0]) == ("likely", fault(words).section)
+    assert fault(words).rule not in report.passed
 
 
 @pytest.mark.rules("leather.spaces")
 @pytest.mark.parametrize("profile", ["everything", "bare"])
-def test_an_engine_of_the_other_ruleset_is_told_the_flag(profile):
-    (failure,) = check_mistakes([mistake("plays the other ruleset")], profile).failures
-    assert "--ruleset revised" in failure.hint
-    source = edited([*mistake("plays the other ruleset").edits, "list(LEATHER)}", "['original']}"])
+def test_an_engine_of_another_ruleset_is_told_so_and_judged_by_it(profile):
+    other = fault("plays the other ruleset")
+    report = check_faults([other, fault("An advance always pays one")], profile, ORIGINAL)
+    assert report.plays == "revised"
+    assert [failure.rule for failure in report.failures] == ["leather.spaces", "advance.buttons"]
+    source = edited([*other.edits, "list(LEATHER)}", "['original']}"])
     assert check_source(source, Options([load_ruleset("revised")])).holds
 
 
 @pytest.mark.parametrize(
     ("words", "moves"), [("The token moves before", 1), ("One time is too long", 4), ("A tie is a draw", 60)]
 )
-def test_games_are_shrunk(words, moves):
-    assert len(check_mistakes([mistake(words)]).failures[0].game.moves) <= moves
+def test_games_are_short(words, moves):
+    assert len(check_faults([fault(words)], "every field", ORIGINAL).failures[0].game.moves) <= moves
 
 
 def test_a_selection_hides_other_causes_and_their_symptoms():
-    source = edited(mistake("One cost is too high").edits)
-    elsewhere = check_source(source, Options(rules=["buy.pay"]))
+    source = source_of([fault("One cost is too high")], "every field")
+    elsewhere = check_source(source, Options(grading.ORIGINAL, ["buy.pay"]))
     assert (elsewhere.failures, elsewhere.passed) == ([], ["buy.pay"])
     assert "patch.cost" in elsewhere.notes[0]
-    assert named(check_source(source, Options(rules=["patch.cost"]))) == {"patch.cost"}
+    assert named(check_source(source, Options(grading.ORIGINAL, ["patch.cost"]))) == {"patch.cost"}

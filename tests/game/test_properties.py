@@ -14,9 +14,10 @@ from patchwork_ref import (
     state_to_json,
     strategies,
 )
-from patchwork_ref.conformance.suite.generate import STYLES
+from patchwork_ref.conformance.suite.generate import any_style
 from patchwork_ref.conformance.suite.shipped import shipped_games
-from patchwork_ref.game import moves, turns
+from patchwork_ref.game import moves
+from patchwork_ref.game.steps import Steps
 from tests.game import properties as p
 from tools.faults.engines import edited, load
 
@@ -38,8 +39,8 @@ def patched(name, change):
     """Breaks one step of the engine."""
 
     def install(monkeypatch):
-        real = getattr(turns, name)
-        monkeypatch.setattr(turns, name, lambda *arguments: change(real, *arguments))
+        real = getattr(Steps, name)
+        monkeypatch.setattr(Steps, name, lambda *arguments: change(real, *arguments))
         return play
 
     return install
@@ -79,7 +80,7 @@ def forgetful_notation(monkeypatch):
 
 
 BREAKAGES = {
-    p.buttons_match_a_ledger: patched("paydays_crossed", lambda real, *a: 2 * real(*a)),
+    p.buttons_match_a_ledger: patched("collect", lambda real, *a: 2 * real(*a)),
     p.time_never_goes_back: afterwards(lambda b, m, a: with_mover(a, time=54) if a.is_over else a),
     p.the_rear_token_moves: afterwards(lambda b, m, a: a._replace(turn=0) if a.is_over else a),
     p.quilts_grow_by_the_cells_named: afterwards(
@@ -89,10 +90,12 @@ BREAKAGES = {
         lambda b, m, a: a._replace(circle=b.circle) if isinstance(m, Buy) and a.is_over else a
     ),
     p.a_move_plays_exactly_if_listed: forgiving,
-    p.every_game_ends: patched("_next_turn", lambda real, *a: real(*a) or 0),
+    p.every_game_ends: patched("end", lambda real, *a: False),
     p.symmetries_change_nothing: patched(
-        "_tile_holder",
-        lambda real, state, seat, quilt: real(state, seat, quilt) if quilt.rows[0][0] == "#" else state.tile,
+        "tile",
+        lambda real, steps, state, seat, quilt: (
+            real(steps, state, seat, quilt) if quilt.rows[0][0] == "#" else state.tile
+        ),
     ),
     p.old_states_stay_unchanged: afterwards(scribble),
     p.values_round_trip: forgetful_notation,
@@ -111,7 +114,7 @@ def test_property_fails_on_a_broken_engine(holds, monkeypatch):
 class WholeGames(RuleBasedStateMachine):
     """Plays in step with the example engine, which shares no code with the reference."""
 
-    @initialize(start=strategies.games())
+    @initialize(start=strategies.games().filter(lambda game: game.ruleset.name in EDITIONS))
     def begin(self, start):
         self.start, self.moves, self.states = start, list(start.moves), start.states()
         self.twin = load(SOURCE)
@@ -128,11 +131,12 @@ class WholeGames(RuleBasedStateMachine):
             self.reply = self.twin({"cmd": "play", "move": str(move)})
 
     @precondition(lambda self: not self.states[-1].is_over)
-    @rule(style=st.sampled_from(STYLES), rng=st.randoms(use_true_random=True), count=st.integers(1, 8))
-    def play_on(self, style, rng, count):
+    @rule(rng=st.randoms(use_true_random=True), count=st.integers(1, 8))
+    def play_on(self, rng, count):
+        style = any_style(self.start.ruleset, rng)
         for _ in range(count):
             if not self.states[-1].is_over:
-                self.moves.append(style(self.states[-1], rng))
+                self.moves.append(style(self.states[-1], legal_moves(self.states[-1]), rng))
                 self.states.append(play(self.states[-1], self.moves[-1]))
                 self.reply = self.twin({"cmd": "play", "move": str(self.moves[-1])})
 
@@ -151,6 +155,8 @@ class WholeGames(RuleBasedStateMachine):
         assert record.states() == self.states
 
 
+# The example engine knows the editions that differ in their leather.
+EDITIONS = ("original", "revised")
 SOURCE = edited(())
 TestWholeGames = WholeGames.TestCase
 TestWholeGames.settings = settings(max_examples=15, stateful_step_count=25)

@@ -13,13 +13,22 @@ from proofs.runner import THEOREMS
 BEST = [27, 21, 16, 14, 25, 11, 20, 6, 29, 31, 12, 22, 24, 23]
 
 
-def test_the_range_of_scores(cli):
-    done = cli("prove", "score.maximum", "score.minimum", "--json", "report.json")
+def test_every_theorem_is_proved(cli):
+    done = cli("prove", "--json", "report.json")
     assert (done.returncode, done.report["verdict"]) == (0, "pass")
-    assert [theorem["value"] for theorem in done.report["theorems"]] == [85, -106]
-    for theorem in done.report["theorems"]:
-        assert theorem["value"] in theorem["witness"]["scores"]
-        assert verify(entry_from_json(theorem["witness"])) is None
+    theorems = {theorem["id"]: theorem for theorem in done.report["theorems"]}
+    assert list(theorems) == list(THEOREMS)
+    for name, value in (("score.maximum", 85), ("score.minimum", -106)):
+        assert theorems[name]["value"] == value
+        assert value in theorems[name]["witness"]["scores"]
+        assert verify(entry_from_json(theorems[name]["witness"])) is None
+
+
+def test_a_ruleset_file_is_told_which_law_it_breaks_and_why(cli, tmp_path):
+    (tmp_path / "mine.json").write_text('{"leather": [20, 21]}')
+    done = cli("prove", "law.short-moves", "--ruleset", "mine.json", "--json", "report.json")
+    assert (done.returncode, done.report["theorems"][0]["status"]) == (1, "refuted")
+    assert "leather" in done.report["theorems"][0]["detail"]
 
 
 def test_unknown_is_not_a_proof(cli):
@@ -72,10 +81,18 @@ def test_impossible_by_shape_and_not_by_area():
     assert fill.fill(fill.Question(EMPTY, [patches[18]], 2, [block]), 60).status == "possible"
 
 
-def test_a_wrong_hint_is_not_believed(monkeypatch):
-    monkeypatch.setattr(fill, "find_tiling", lambda *arguments: {})
-    hard = [patch for patch in load_ruleset().patches if patch.id > 20] + [load_ruleset().patch[16]]
-    assert fill.fill(fill.Question(EMPTY, hard, 0, [CELLS]), 3).status == "unknown"
+@pytest.mark.parametrize("claim", [({}, CELLS), None], ids=["a false tiling", "a false refusal"])
+def test_the_search_is_not_believed(monkeypatch, claim):
+    monkeypatch.setattr(fill, "find_cover", lambda *arguments: claim)
+    nearly_full = EMPTY.covering(CELLS[2:])
+    assert fill.fill(fill.Question(nearly_full, [load_ruleset().patch[1]], 0, [CELLS]), 9).status == "unknown"
+
+
+@pytest.mark.parametrize(
+    "words", ["--square 33 32 31 21 22 24 25 27", "33 32 31 30 29 28 27 26 25 24 23 22 13"]
+)
+def test_hard_refusals(cli, words):
+    assert cli("fill", *words.split()).stdout.startswith("impossible")
 
 
 def test_fill_says_unknown_at_its_limit(cli):

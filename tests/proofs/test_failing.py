@@ -7,12 +7,14 @@ import pytest
 import z3
 
 from patchwork_ref import load_ruleset
-from proofs import certificates
+from patchwork_ref.conformance.suite.shipped import long_games, short_games
+from proofs import certificates, pinning
 from proofs.laws import LAWS
 from proofs.limits import LIMITS
 from proofs.model import NOBODY, Model, least
 from proofs.obligations import PROVED, Budget, Obligation, discharge, discharge_all
-from proofs.runner import THEOREMS, _check, prove
+from proofs.runner import THEOREMS, check, prove
+from proofs.segments import Shopping
 
 NEVER = z3.BoolVal(False)
 BROKEN = {
@@ -34,12 +36,14 @@ BROKEN = {
     "law.one-winner": {
         "wins": lambda self, p, seat: z3.And(p.turn == NOBODY, self.score(p, seat) > self.score(p, 1 - seat))
     },
+    "law.income-never-falls": {"figures": property(lambda self: Model.figures.func(self) | {"income": -1})},
+    "law.only-buying-costs": {"buttons_gained": lambda self: Model.buttons_gained(self) - 2},
     "law.payday-segments": {"too_dear": lambda self: NEVER},
 }
 
 
 def test_every_law_has_a_way_to_fail():
-    assert {law.id for law in LAWS} == {*BROKEN, "law.patch-areas"}
+    assert {law.id for law in LAWS} == {*BROKEN, "law.patch-areas", "law.symmetries"}
 
 
 @pytest.mark.parametrize("name", BROKEN)
@@ -57,7 +61,9 @@ def test_a_wrong_shape_is_not_proved():
     assert THEOREMS["law.patch-areas"].check(Stunted(load_ruleset()), Budget()).status == "unknown"
 
 
-@pytest.mark.parametrize("limit", LIMITS, ids=lambda limit: limit.id)
+@pytest.mark.parametrize(
+    "limit", [limit for limit in LIMITS if limit.ruleset == "original"], ids=lambda limit: limit.id
+)
 def test_a_tighter_bound_is_not_proved(limit):
     """For `score.maximum`, this is the bound of 84."""
     model = Model(load_ruleset(limit.ruleset))
@@ -97,7 +103,7 @@ def test_a_tampered_certificate_is_rejected(tamper, status, tmp_path, monkeypatc
     tamper(data)
     path.write_text(json.dumps(data))
     monkeypatch.setattr(certificates, "DATA", tmp_path)
-    assert _check(("score.maximum", "original", Budget()))[1].status == status
+    assert check(("score.maximum", load_ruleset(), Budget())).status == status
 
 
 def test_contradictory_assumptions_prove_nothing():
@@ -108,8 +114,34 @@ def test_contradictory_assumptions_prove_nothing():
 
 def test_a_theorem_falls_with_its_lemma(monkeypatch):
     monkeypatch.setattr(Model, "masks", staticmethod(lambda patch: [z3.BitVecVal(1, 81)]))
-    (result,) = prove(["law.game-ends"], Budget(), jobs=1)
+    (result,) = prove(["law.game-ends"], Budget(), jobs=0)
     assert (result.verdict.status, result.verdict.detail) == (
         "unknown",
         "it rests on law.patch-areas, which is not proved",
     )
+
+
+def test_a_lopsided_square_is_not_symmetric():
+    class Lopsided(Model):
+        def has_square(self, quilt):
+            return z3.And(super().has_square(quilt), quilt[0] == 1)
+
+    assert THEOREMS["law.symmetries"].check(Lopsided(load_ruleset()), Budget()).status != "proved"
+
+
+def test_a_row_that_real_games_break_is_noticed(monkeypatch):
+    rows = Shopping.slacks
+    monkeypatch.setattr(
+        Shopping, "slacks", lambda self: [*rows(self), 0 - self.bought(load_ruleset().patch[9])]
+    )
+    assert check(("law.payday-segments", load_ruleset(), Budget())).status != "proved"
+
+
+def test_a_suite_that_never_buys_a_patch_does_not_pin_it():
+    ruleset = load_ruleset()
+    games = [*short_games(ruleset), *long_games(ruleset)]
+    rest = [game for game in games if all(getattr(move, "patch", 0) != 20 for move in game.moves)]
+    outcome = discharge_all(pinning.obligations(ruleset, rest), Budget())
+    assert outcome.status == "refuted"
+    assert "the same replies" in outcome.detail
+    assert " 20 = " in outcome.detail

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from patchwork_ref import IllegalMove, legal_moves, play, scores, state_to_json
+from patchwork_ref import IllegalMove, legal_moves, play, scores, state_to_json, step
 from patchwork_ref.formats.rulebook import rules
 
 EXAMPLES = [
@@ -47,3 +47,18 @@ def test_example(example):
         assert refusal.value.rule == rule
     for path, expected in example.expectations:
         assert look_up(path, states) == expected, path
+
+
+@pytest.mark.parametrize(
+    "rule", [rule for rule in rules().values() if rule.section != "protocol"], ids=lambda rule: rule.id
+)
+def test_the_pictured_move_shows_its_rule(rule):
+    for example in rule.examples:
+        game, refused = example.moment
+        if refused:
+            with pytest.raises(IllegalMove) as refusal:
+                play(game.states()[-1], refused)
+            assert rule.id in (refusal.value.rule, *refusal.value.also)
+        elif game.moves or rule.section != "setup":
+            events = step(game.states()[-2], game.moves[-1]).events
+            assert any(rule.id in (event.rule, *event.also) for event in events)

@@ -53,9 +53,19 @@ def test_a_real_exchange_and_its_report_fit(cli, tmp_path):
         ("state", {"turn": 0, "players": [{"time": 0}] * 2}),
         ("record", game([]).to_json() | {"moves": ["pass"]}),
         ("request", {"cmd": "play"}),
-        ("reply", {"error": "no"}),
+        ("reply", {"illegal": False, "state": {"turn": 0, "players": [{"time": 0, "buttons": 5}] * 2}}),
+        ("ruleset", {"paydays": [5, 5]}),
         ("ruleset", {"payday": [5]}),
     ],
 )
 def test_schemas_refuse(name, value):
     assert not validator(name).is_valid(value)
+
+
+def test_an_error_is_a_reply():
+    assert validator("reply").is_valid({"error": "no"})
+
+
+@pytest.mark.parametrize("name", SCHEMAS)
+def test_no_pattern_looks_ahead(name):
+    assert "(?" not in json.dumps(document(name)).replace("(?:", "")

@@ -1,11 +1,11 @@
 import re
 
 import pytest
-from patchwork_ref.conformance.sightings import SIGHTINGS
 
 import patchwork_ref.conformance.protocol.server  # noqa: F401 (it implements the protocol's rules)
-from docs.generator.tracing import mistakes
+from docs.generator.tracing import faults
 from patchwork_ref import InputError, load_ruleset
+from patchwork_ref.conformance.diagnosis.knowledge import NEEDS
 from patchwork_ref.formats.rulebook import SECTIONS, parse_section, rules, sections
 from patchwork_ref.game.tracing import IMPLEMENTATIONS
 from proofs.runner import THEOREMS
@@ -33,8 +33,9 @@ def test_rule_is_whole(rule):
     assert rule.explanation
     assert rule.examples
     assert IMPLEMENTATIONS.get(rule.id)
-    assert SIGHTINGS[rule.id]
-    assert mistakes(rule.id)
+    assert rule.section == "protocol" or NEEDS[rule.id]
+    assert faults(rule.id)
+    assert rule.title
 
 
 def test_no_id_is_used_twice():

@@ -1,0 +1,80 @@
+"""The verdict, the fit and the shrinker, each alone."""
+
+from functools import partial
+from itertools import product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from patchwork_ref import Buy, load_ruleset
+from patchwork_ref.conformance.diagnosis.shrink import shrink
+from patchwork_ref.conformance.protocol.transport import InProcess
+from patchwork_ref.conformance.runner import Options, check
+from patchwork_ref.conformance.suite.cases import encode
+from patchwork_ref.conformance.suite.generate import record_of
+from patchwork_ref.conformance.suite.shipped import shipped_games, whole_suite
+from patchwork_ref.conformance.variant import REFERENCE
+from patchwork_ref.conformance.verdict import Seen, sort_rules, verdict
+from tools.faults.engines import NO_TABLE, edited, load
+
+RULES = list("abcdef")
+SOME = st.sets(st.sampled_from(RULES))
+
+
+@given(SOME, SOME, SOME, st.booleans())
+def test_only_what_was_seen_and_is_beyond_doubt_passes(broken, unseen, doubted, reached):
+    passed, unchecked = sort_rules(RULES, Seen(broken, unseen, doubted, reached))
+    assert set(passed) == (set(RULES) - broken - unseen - doubted if reached else set())
+    assert sorted([*passed, *unchecked, *broken]) == RULES
+
+
+def test_few_runs_are_a_pass():
+    names = ("failed", "stopped", "checked", "unchecked", "strict")
+    passing = {
+        " ".join(name for name, on in zip(names, flags, strict=True) if on)
+        for flags in product((False, True), repeat=5)
+        if verdict(**dict(zip(names, flags, strict=True))) == "PASS"
+    }
+    assert passing == {"checked", "checked unchecked", "checked strict"}
+
+
+def shrunk(fails, trials=100):
+    game, asked = shipped_games("original")[0], []
+
+    def still_fails(match):
+        asked.append(record := record_of(match, game.ruleset))
+        return (record, record) if fails(record) else None
+
+    return shrink(game, REFERENCE, lambda match: True, still_fails, trials), asked
+
+
+def test_shrinking_keeps_only_what_the_failure_needs():
+    record, _ = shrunk(lambda record: any(isinstance(move, Buy) for move in record.moves))
+    assert [type(move) for move in record.moves] == [Buy]
+    assert len(record.states()) == 2
+
+
+def test_shrinking_stops_at_its_budget_and_invents_nothing():
+    record, asked = shrunk(lambda record: False, trials=5)
+    assert (record, len(asked)) == (None, 5)
+
+
+@pytest.mark.parametrize(
+    ("edits", "found"),
+    [
+        ((), []),
+        (("9 4 6 2", "9 4 3 2"), [("patch.time", 3)]),
+        (("9 4 6 2", "9 1 6 5"), [("patch.cost", 1), ("patch.income", 5)]),
+    ],
+)
+def test_figures_are_fitted_from_two_games(edits, found):
+    buying = [
+        c
+        for c in whole_suite(load_ruleset(), games=0)
+        if {getattr(m, "patch", 9) for m in c.record.moves} == {9} and c.record.circle[0] == 9
+    ]
+    engine = partial(InProcess, partial(load, edited([*edits, *NO_TABLE])))
+    report = check(engine, Options([load_ruleset()], cases=list(map(encode, buying[-2:]))))
+    assert sorted((failure.rule, failure.entry[3]) for failure in report.failures) == found
+    assert report.unexplained == 0
