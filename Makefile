@@ -1,9 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal --quiet
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: demo test lint docs bench faults mutants suite certificates schemas
+.PHONY: demo test quick lowest lint docs bench faults mutants suite edition certificates schemas
 
 # The demo needs only the package. Everything else also needs the development tools.
 $(VENV)/.package: pyproject.toml
@@ -22,8 +23,16 @@ demo: $(VENV)/.package
 	$(BIN)/patchwork-ref check -- python examples/faulty_engine.py; test $$? -eq 1
 
 test: lint docs
-	$(BIN)/patchwork-ref prove
-	$(BIN)/python -m pytest --numprocesses auto --dist worksteal --quiet
+	$(PYTEST)
+
+quick: $(VENV)/.tools
+	$(PYTEST) tests/game tests/spec tests/render tests/conformance/test_parts.py tests/test_compatibility.py
+
+# The protocol and the formats, on the lowest versions that pyproject.toml allows.
+lowest: $(VENV)/.tools
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --upgrade --no-deps --target build/lowest \
+		$$($(BIN)/python -m tools.lowest)
+	PYTHONPATH="$(abspath build/lowest)" $(PYTEST) tests/formats tests/conformance/test_unruly_engines.py
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .
@@ -38,13 +47,17 @@ docs: $(VENV)/.tools
 	$(BIN)/python -m docs.generator.links site
 
 bench faults schemas: $(VENV)/.tools
-	$(BIN)/python -m tools.$@
+	$(BIN)/python -m tools.$@ $(ONLY)
 
 mutants: $(VENV)/.tools
-	$(BIN)/python -m tools.mutation
+	$(BIN)/python -m tools.mutation $(ONLY)
 
 suite: $(VENV)/.tools
 	$(BIN)/python -m tools.search.suite
+
+edition: $(VENV)/.tools
+	$(BIN)/python -m tools.search.suite $(NAME)
+	$(BIN)/python -m tools.search.certify score.maximum-$(NAME) score.minimum-$(NAME)
 
 certificates: $(VENV)/.tools
 	$(BIN)/python -m tools.search.certify $(ONLY)

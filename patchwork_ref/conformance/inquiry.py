@@ -127,12 +127,14 @@ class Inquiry:
         if len(self.session.dialect.seats) > self._seats:
             raise StartAgain
         for referee in self.fit.differing() if self._history.is_random else ():
-            if referee.trace not in self._voted:
+            if referee.trace.is_dealt:
+                self._drop_if_by_chance(referee)
+            elif referee.trace not in self._voted:
                 del self.fit.referees[referee.trace]
                 trace = by_majority(self.session, referee.trace)
                 self._voted.add(trace)
                 self.fit.add(self.session.referee(self.variant, trace).hear_all())
-        if not self.fit.differing():
+        if not self.fit.differing() or self.session.stop_if_out_of_step():
             return
         if self.fit.improve():
             self._coverage = None
@@ -146,6 +148,12 @@ class Inquiry:
                 and referee.differences[0].index == len(referee.plies) - 1
             ):
                 self.session.avoided.add(last.probes[0].kind)
+
+    def _drop_if_by_chance(self, dealt: Referee) -> None:
+        """A deal cannot be asked for again, so its difference counts only if most deals have it too."""
+        deals, site = [r for r in self.fit.referees.values() if r.trace.is_dealt], dealt.differences[0].site
+        if 2 * sum(any(d.site == site for d in deal.differences) for deal in deals) <= len(deals):
+            del self.fit.referees[dealt.trace]
 
     def _went_astray(self, trace: Trace, case: Case) -> bool:
         referee = self.fit.referees.get(trace)

@@ -14,13 +14,13 @@ def test_a_correct_engine_passes_everything(cli, engine):
     assert (done.returncode, done.report["verdict"], done.report["passed"]) == (0, "pass", list(rules()))
 
 
-def test_the_last_line_runs_only_that_case(cli, tmp_path):
+def test_the_printed_command_runs_only_that_case(cli, tmp_path):
     done = cli("check", "--junit", "out/junit.xml", "--", *FAULTY)
     assert done.returncode == 1
     assert done.stdout.startswith("FAIL income.new-patch-counts   A patch pays on the move that buys it.")
     suite = ElementTree.parse(tmp_path / "out" / "junit.xml").find("testsuite")
     assert (suite.get("tests"), suite.get("failures")) == (str(len(rules())), "1")
-    _, _, *words = shlex.split(done.stdout.splitlines()[-1].removeprefix("Run only this:"))
+    _, _, *words = shlex.split(done.stdout.partition("Run only this:")[2].splitlines()[0])
     again = cli("check", "--json", "report.json", *words)
     assert (again.returncode, again.report["games"]) == (1, 1)
     assert again.report["failures"][0]["rule"] == "income.new-patch-counts"
@@ -36,10 +36,9 @@ def test_the_same_seed_gives_the_same_run(cli, tmp_path):
 
 def test_strict_fails_on_unchecked_rules(cli, tmp_path):
     (tmp_path / "bare.py").write_text(edited(PROFILES["bare"]))
-    command = ["--rule", "tile", "--json", "report.json", "--", SIMPLE[0], "bare.py"]
+    command = ["--rule", "tile", "--rule", "advance.buttons", "--json", "report.json", "--", SIMPLE[0], "bare.py"]
     lenient, strict = cli("check", *command), cli("check", "--strict", *command)
     assert (lenient.returncode, strict.returncode, strict.report["verdict"]) == (0, 1, "fail")
-    assert "NOTHING CHECKED" in lenient.stdout
     assert len(lenient.report["unchecked"]) == 6
 
 

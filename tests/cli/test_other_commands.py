@@ -74,6 +74,6 @@ def test_a_starter_builds_and_speaks_the_protocol(cli, tmp_path, language, tool)
     assert {"setup.buttons", "advance.buttons", "protocol.reply-fields", "protocol.exits"} <= set(
         report["passed"]
     )
-    assert [failure["rule"].partition(".")[0] for failure in report["failures"]] == ["patch", "leather"]
+    assert [failure["rule"].partition(".")[0] for failure in report["failures"]] == ["buy", "leather"]
     assert "connect Game" in report["failures"][0]["message"]
     assert "exists already" in cli("adapter", language, "my folder").stderr

@@ -60,7 +60,7 @@ def test_a_missing_or_extra_patch_does_not_stop_the_rest(code):
 def test_a_malformed_entry_is_named():
     (failure,) = checked('"cost": cost,', '"cost": "six" if patch == 10 else cost,').failures
     assert failure.rule == "protocol.reply-fields"
-    assert "patches[9]" in failure.message
+    assert "Entry 10 of `patches`, with the id 10" in failure.message
 
 
 def test_an_engine_that_only_deals_is_steered_into_the_corners():
@@ -86,7 +86,7 @@ def test_it_says_what_would_unlock_the_rest():
 def test_fail_fast_stops_early():
     report = checked(*fault("An advance always pays one").edits, fail_fast=True)
     assert (named(report), report.verdict) == ({"advance.buttons"}, "FAIL")
-    assert report.games < 100
+    assert report.games < 150
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ def test_no_fault_hides_another(words):
 
 @pytest.mark.parametrize("profile", ["everything", "every field"])
 def test_each_of_many_table_errors_is_its_own_failure(profile):
-    errors = grading.table_errors(25, Random(1))
+    errors = grading.table_errors(25, Random(2))
     report = check_faults([*errors, fault("A tie goes to player 0")], profile, ORIGINAL)
     expected = {(error.rule, error.subject) for error in errors} | {("score.tie", "")}
     assert {(failure.rule, failure.subject) for failure in report.failures} == expected

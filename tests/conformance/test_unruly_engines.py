@@ -1,3 +1,4 @@
+import json
 import signal
 import subprocess
 import sys
@@ -117,4 +118,5 @@ def test_an_interrupt_stops_the_children(tmp_path, jobs, stop):
         assert b"Traceback" not in runner.communicate(timeout=60)[1]
     assert runner.returncode == 128 + stop
     assert survivors(tmp_path) == []
-    assert [path.name for path in tmp_path.iterdir()] == ["pids"]
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert (report["verdict"], report["stopped"]) == ("fail", "it was interrupted")

@@ -38,7 +38,7 @@ def test_what_is_left_out_is_as_in_the_original(load, encoding):
         ({"patches": [PATCH, PATCH]}, "`patches` has 1 twice"),
         ({"patches": [PATCH | {"time": 0}]}, "$.patches[0].time"),
         ({"patches": [PATCH | {"shape": ["."]}]}, "has no '#'"),
-        ({"patches": [PATCH | {"shape": ["#\n"]}]}, "$.patches[0].shape[0]"),
+        ({"patches": [PATCH | {"shape": ["#\n"]}]}, "the shape of patch 1 holds a line end"),
         ({"name": "original", "leather": []}, "belongs to a built-in ruleset"),
         ({"format": 2}, "format 2"),
     ],

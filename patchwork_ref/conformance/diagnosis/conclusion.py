@@ -133,9 +133,9 @@ def _note_rivals(cause: Cause, fit: Fit, doubted: set[str]) -> None:
 
 def _merged(causes: list[Cause]) -> list[Cause]:
     """One for each rule and subject: the same entry may be wrong under several rulesets."""
-    merged: dict[tuple[str, str], Cause] = {}
+    merged: dict[tuple[str, str, bool], Cause] = {}
     for cause in causes:
-        first = merged.setdefault((cause.rule, cause.subject), cause)
+        first = merged.setdefault((cause.rule, cause.subject, "--ruleset" in cause.sentence), cause)
         if cause.sentence not in first.sentence and (cause.is_confirmed or not first.sign):
             first.sentence += f" {cause.sentence}"
             first.is_confirmed &= cause.is_confirmed

@@ -131,6 +131,7 @@ class History:
         failure = pictures.of_replies(GAME_UNCHANGED, game, len(game.asks) - 1, alone, hint)
         if culprit.move:
             failure.game = game_of(before, count, culprit.move)
+        self._session.refusals_spoil |= bool(culprit.move)
         self._session.features.discard("rejects" if culprit.move else "moves")
         return failure
 
@@ -194,5 +195,7 @@ class History:
                 return None
             trace, index = again, len(again.replies) - 1
         self.is_random = True
+        # What an undo leaves behind cannot be told from chance.
+        self._session.features.discard("undo")
         hint = "The engine gave both replies to the same requests. Does it use chance, the clock or unset memory?"
         return pictures.of_replies(REPEATABLE, trace, index, alone, hint)

@@ -82,6 +82,10 @@ class Trace:
                 steps.append(index)
         return steps
 
+    def end_at_first_refusal(self) -> None:
+        end = next((n for n, reply in enumerate(self.replies, 1) if isinstance(reply, str)), len(self.replies))
+        del self.asks[end:], self.replies[end:]
+
     def line_to(self, index: int) -> list[Ask]:
         """The least that leads to one ask."""
         return [self.asks[step] for step in (*self.steps_before(index), index)]

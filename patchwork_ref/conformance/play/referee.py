@@ -119,7 +119,7 @@ class Referee:
         # An engine without `rejects` need not check anything.
         if not allowed and (legal or self._rejects):
             self._differ("allowed", "refused", "accepted", move)
-        if not legal:
+        if not legal and (self._rejects or not _is_only_too_dear(match.state, move)):
             self.is_lost = True
             return
         state = match.go(move)
@@ -171,6 +171,14 @@ class Referee:
                 (move for move in moves if not (is_open and self.match.accepts(move, "moves"))), None
             ):
                 yield "allowed", move, ""
+
+
+def _is_only_too_dear(state: State, move: Move) -> bool:
+    """An engine that checks nothing plays such a move, and what it then pays is evidence of the price."""
+    if not isinstance(move, Buy) or state.turn is None or move.patch not in state.circle:
+        return False
+    players = tuple(p._replace(buttons=state.ruleset.patch[move.patch].cost) for p in state.players)
+    return RULES.allows(state._replace(players=(players[0], players[1])), move)
 
 
 def _by_kind(texts: set[str]) -> Iterator[tuple[str, list[str]]]:

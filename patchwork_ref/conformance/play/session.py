@@ -52,6 +52,8 @@ class Session:
         # Whether each game needs a process of its own.
         self.isolates = False
         self.takes_batches = False
+        # Whether a refusal changes the game, so that nothing after one is evidence.
+        self.refusals_spoil = False
         self._latest: dict[Client, tuple[int, Trace]] = {}
         self._seconds_lost = 0.0
         self._streak = self._hangs = self._restarts = self._broken_in_a_row = 0
@@ -77,7 +79,13 @@ class Session:
             # They will come again, in a game that can be shown.
             self.clients[0].slips.clear()
             self.dialect.seats.clear()
+        self.stop_if_out_of_step()
         return None
+
+    def stop_if_out_of_step(self) -> bool:
+        if is_out := not all(client.is_in_step() for client in self.clients):
+            self.stopped = "the engine's replies were out of step with the requests"
+        return is_out
 
     def play_all(self, cases: Iterable[Case], variant: Variant) -> Iterator[Referee]:
         """While games go as planned they are sent whole, and the engine works on while its replies are judged.
@@ -104,6 +112,8 @@ class Session:
                 client, case, trace, requests = sent.popleft()
                 self._exchange_all(client, trace, requests)
                 orphans = len(sent) if trace.broke_down else max(0, orphans - 1)
+                if self.refusals_spoil and not trace.broke_down:
+                    trace.end_at_first_refusal()
                 referee = self.referee(variant, trace).hear_all()
             elif case := next(source, None):
                 referee = self.play(case, variant)
@@ -125,7 +135,7 @@ class Session:
                 if ask.kind != "play" or isinstance(trace.replies[-1], StateView) or case.script:
                     break
                 options, refusals = referee.match.options(), refusals + 1
-                if refusals > SUBSTITUTES or not options:
+                if refusals > SUBSTITUTES or self.refusals_spoil or not options:
                     return referee
                 other = options[0 if refusals == SUBSTITUTES else len(options) * refusals // SUBSTITUTES]
                 ask = ask_to_play(other, referee.match.state.circle)

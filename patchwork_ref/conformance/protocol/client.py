@@ -19,14 +19,14 @@ TRIAL_REQUESTS = 64
 MAX_STRAY_LINES = 10_000
 
 _FLUSH_WAIT = 0.5
+_GLANCE = 0.001
+_SURPLUS = "The engine wrote more lines than it got requests."
 _NOT_FLUSHED = (
     "The reply came only once the engine's input was closed. Flush standard output after every reply, "
     "and answer each line as it comes."
 )
-_BANNER = (
-    "The engine wrote other lines before its answer. A build tool's banner counts too: "
-    "use `npm start --silent`, or `gradle run --quiet --console=plain`."
-)
+_QUIET_FLAGS = "A build tool's banner counts too: use `npm start --silent`, or `gradle run --quiet --console=plain`."
+_BANNER = f"The engine wrote other lines before its answer. {_QUIET_FLAGS}"
 
 
 def _text(line: bytes) -> str:
@@ -127,6 +127,14 @@ class Client:
             raise first
         return False
 
+    def is_in_step(self) -> bool:
+        """Call it when no reply is awaited. A reply that is there all the same belongs to no request."""
+        with suppress(Ended, Silent, TooLong):
+            if self._engine and not self._ahead and not _is_stray(line := self._engine.receive(_GLANCE)):
+                self.out_of_step, breach = True, Breach("protocol.one-line", _SURPLUS)
+                self.breaches.setdefault(breach.rule, self._broken(breach, [HELLO, *self._game][-1], line))
+        return not self.out_of_step
+
     def finish(self) -> None:
         """Ends the input, and sees that the engine exits with nothing more to say."""
         if not (engine := self._engine) or self._ahead or "protocol.exits" in self.breaches:
@@ -136,7 +144,7 @@ class Client:
         try:
             line = engine.receive(self._timeout)
             self.out_of_step |= not _is_stray(line)
-            breach = Breach("protocol.one-line", "The engine wrote more lines than it got requests.")
+            breach = Breach("protocol.one-line", _SURPLUS)
         except (Ended, Silent, TooLong) as reason:
             if not engine.has_exited(self._timeout if isinstance(reason, Ended) else 0):
                 breach = Breach(
@@ -196,6 +204,7 @@ class Client:
             if not strays:
                 raise self._why_silent(engine, silence.args[0], limit) from None
         breach = not_one_line()
+        breach.message += f" {_QUIET_FLAGS}" * (request == HELLO)
         breach.reply = _text(_shown(strays))
         raise breach
 

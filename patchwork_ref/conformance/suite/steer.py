@@ -17,7 +17,7 @@ from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move, cells_of
 from patchwork_ref.game.quilt import AREA, CELLS, EMPTY, Cell, Cells, squares
 from patchwork_ref.game.rules import offer, scores
 from patchwork_ref.game.ruleset import Patch, Ruleset
-from patchwork_ref.game.setup import shuffled_circle
+from patchwork_ref.game.setup import circle_starting, shuffled_circle
 from patchwork_ref.game.state import State
 
 TILING_STEPS = 5000
@@ -33,7 +33,8 @@ def states_of(match: Match) -> list[State]:
 def adapted(game: Record, ruleset: Ruleset, variant: Variant) -> Match:
     """The game itself if the variant can play it. Else one in which each seat still does what it did."""
     table = variant.table(ruleset)
-    known = [patch for patch in game.circle if patch in table.patch]
+    known = circle_starting(ruleset, (patch for patch in game.circle if patch in ruleset.patch))
+    known = tuple(patch for patch in known if patch in table.patch)
     circle = (*known[:-1], *sorted(table.patch.keys() - set(known)), *known[-1:])
     match = variant.start(ruleset, circle)
     for move in game.moves:

@@ -127,6 +127,7 @@ deviates(
     "The offer skips the patches that the player cannot afford.",
     offer=lambda at: _passing_over(at, lambda patch: patch.cost <= at.mover.buttons),
 )
+deviates("buy.next-three", "No patch can ever be bought.", offer=lambda at: ())
 deviates("buy.next-three", "Any patch of the circle may be bought.", offer=lambda at: at.state.circle)
 deviates(
     "buy.next-three",

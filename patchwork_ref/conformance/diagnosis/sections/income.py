@@ -22,6 +22,7 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
 )
 from patchwork_ref.conformance.tags import Tag
 from patchwork_ref.conformance.variant import At
+from patchwork_ref.game.moves import Advance
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES
@@ -65,6 +66,24 @@ def _a_space_late(at: At) -> object:
     return at.again(start=at.start - 1, end=at.end - 1)
 
 
+def _from_the_space_left(at: At) -> object:
+    return at.again(start=at.start - 1, end=at.start + at.bought.time - 1) if at.bought else at.usual
+
+
+def _but_for_the_overtaking(at: At) -> object:
+    return at.usual if at.bought else at.again(end=min(at.end, at.opponent.time))
+
+
+def _checking_the_overtaken(at: At) -> State:
+    after: State = at.usual
+    if not isinstance(at.move, Advance) or after.players[at.seat].time <= at.opponent.time:
+        return after
+    if at.opponent.time in after.leather:
+        left = tuple(space for space in after.leather if space != at.opponent.time)
+        after = after._replace(leather=left, leather_in_hand=1, turn=1 - at.seat)
+    return giving(after, 1 - at.seat, buttons=at.opponent.income * (at.opponent.time in at.rules.paydays))
+
+
 def _paying_opponent(at: At, paydays: Callable[[At, int], object], instead: bool, own_income: bool) -> State:
     after: State = at.usual
     mover = after.players[at.seat]
@@ -98,6 +117,21 @@ deviates(
     ("leather.landing",),
     paydays=_a_space_late,
     leather=_a_space_late,
+)
+deviates(
+    "income.landing",
+    "A purchase counts as many spaces as its time, beginning with the one that it leaves.",
+    ("leather.landing", "income.once"),
+    paydays=_from_the_space_left,
+    leather=_from_the_space_left,
+)
+deviates(
+    "income.each-player",
+    "An advance goes a space at a time. After the last, the opponent's space is looked at, for the opponent.",
+    ("turn.opponent-untouched", "income.landing", "income.once", "leather.landing", "leather.either-action"),
+    paydays=_but_for_the_overtaking,
+    leather=_but_for_the_overtaking,
+    make=_checking_the_overtaken,
 )
 deviates(
     "income.passing", "A payday pays only when it is landed on.", paydays=_paydays(lambda at, s: s == at.end)

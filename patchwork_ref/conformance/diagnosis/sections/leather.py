@@ -110,6 +110,12 @@ deviates(
     "A move that reaches a payday misses its leather.",
     leather=_taking(lambda at, _: not RULES.paydays(at.state, at.start, at.end)),
 )
+deviates(
+    "leather.passing",
+    "Only the first leather space of a move is looked at, even if its leather has gone.",
+    ("leather.landing",),
+    leather=_taking(lambda at, s: not any(at.start < earlier < s for earlier in at.rules.leather)),
+)
 deviates("leather.either-action", "An advance takes no leather.", leather=_taking(lambda at, _: at.bought))
 deviates(
     "leather.either-action", "A purchase takes no leather.", leather=_taking(lambda at, _: not at.bought)
