@@ -71,9 +71,10 @@ def patch_areas(model: Model) -> Iterator[Obligation]:
     mask = z3.BitVec("mask", AREA)
     size = total(cells_in(mask))
     for patch in model.ruleset.patches:
-        # `forms_shape` lists the masks, so trying each of them tries every case.
+        # The mask is one of those listed, so trying each of them tries every case.
+        is_listed = z3.Or([mask == case for case in model.masks(patch)])
         cases = [z3.substitute(size, (mask, case)) == patch.area for case in model.masks(patch)]
-        yield Obligation(f"patch {patch.id}", [model.forms_shape(patch, mask)], [z3.And(cases)])
+        yield Obligation(f"patch {patch.id}", [model.forms_shape(patch, mask)], [is_listed, z3.And(cases)])
 
 
 @law(

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from patchwork_ref.conformance.diagnosis.causes import Cause, Site
 from patchwork_ref.conformance.diagnosis.coverage import Coverage
+from patchwork_ref.conformance.diagnosis.failures import Illustrator
 from patchwork_ref.conformance.diagnosis.fit import Change, Fit
-from patchwork_ref.conformance.diagnosis.history import History, by_majority
+from patchwork_ref.conformance.diagnosis.history import History
 from patchwork_ref.conformance.diagnosis.symptoms import signs_of, symptom
 from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.referee import Referee
@@ -22,6 +24,8 @@ from patchwork_ref.game.ruleset import Ruleset
 MAX_KEPT = 1200
 # How often a game that went astray is played again, under what has been learnt since.
 RETRIES = 4
+_OWN_IDS = "Most ids stand for other patches. Declare the table in the reply to hello, and the engine keeps its ids."
+_MOSTLY_CHANCE = "the same game hardly ever goes the same way twice, as when paydays or leather are placed at random"
 
 
 class StartAgain(Exception):
@@ -131,11 +135,18 @@ class Inquiry:
                 self._drop_if_by_chance(referee)
             elif referee.trace not in self._voted:
                 del self.fit.referees[referee.trace]
-                trace = by_majority(self.session, referee.trace)
+                trace = self._history.by_majority(referee.trace)
+                if self._history.is_mostly_chance:
+                    self.session.stopped = _MOSTLY_CHANCE
+                    raise StartAgain
                 self._voted.add(trace)
                 self.fit.add(self.session.referee(self.variant, trace).hear_all())
         if not self.fit.differing() or self.session.stop_if_out_of_step():
             return
+        if failure := self._history.chance(self.fit):
+            raise StartAgain(failure)
+        if not (self.fit.kept or self.session.dialect.entries):
+            self._allow_for_own_ids()
         if self.fit.improve():
             self._coverage = None
         if failure := self._history.spoiler(self.fit):
@@ -148,6 +159,18 @@ class Inquiry:
                 and referee.differences[0].index == len(referee.plies) - 1
             ):
                 self.session.avoided.add(last.probes[0].kind)
+
+    def _allow_for_own_ids(self) -> None:
+        if not (found := self.fit.renumbering()):
+            return
+        change, clue = found
+        if not self.session.dialect.in_parts:
+            self._coverage = None
+            return self.fit.adopt(change.applied(self.variant))
+        # `flip` and `turns` start from a shape that we do not know, so no move can be sent.
+        self.session.stopped = "moves in parts need the engine's own table"
+        cause = Cause("patch.ids", _OWN_IDS, Change(), sites=[Site(clue.referee, clue.difference)])
+        raise StartAgain(Illustrator(self.session, self.variant, may_ask=False).of_cause(cause))
 
     def _drop_if_by_chance(self, dealt: Referee) -> None:
         """A deal cannot be asked for again, so its difference counts only if most deals have it too."""

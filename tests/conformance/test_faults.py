@@ -10,7 +10,7 @@ from patchwork_ref.conformance.suite.cases import encode
 from tests.helpers import fault, named
 from tools.faults import grading
 from tools.faults.catalogue import FAULTS
-from tools.faults.engines import check_faults, check_source, edited, source_of
+from tools.faults.engines import PROFILES, check_faults, check_source, edited, source_of
 
 ORIGINAL = Options(grading.ORIGINAL)
 
@@ -20,12 +20,11 @@ def test_fault_is_named(fault):
     source = source_of([fault])
     report = check_source(source, ORIGINAL)
     assert 1 <= len(report.failures) <= 2
-    first = report.failures[0]
-    assert first.rule == fault.rule
+    first, *_ = (failure for failure in report.failures if failure.rule == fault.rule)
     assert fault.subject in ("", first.subject)
     assert not {fault.rule, *fault.also} & set(report.passed)
     assert first.expected != first.actual
-    if first.cases and fault.rule != "protocol.repeatable":
+    if first.cases and fault.rule not in ("protocol.repeatable", "patch.ids"):
         alone = check_source(source, Options([first.game.ruleset], [first.rule], [*map(encode, first.cases)]))
         assert first.rule in named(alone)
 
@@ -114,3 +113,16 @@ def test_a_selection_hides_other_causes_and_their_symptoms():
     assert (elsewhere.failures, elsewhere.passed) == ([], ["buy.pay"])
     assert "patch.cost" in elsewhere.notes[0]
     assert named(check_source(source, Options(grading.ORIGINAL, ["patch.cost"]))) == {"patch.cost"}
+
+
+def test_a_track_laid_out_at_random_is_one_failure():
+    shuffled = "list(LEATHER[ruleset])", "sorted(random.sample(range(1, 54), 5))"
+    report = check_source(edited([*shuffled, *PROFILES["required fields"]]), ORIGINAL)
+    assert (named(report), report.passed) == ({"protocol.repeatable"}, [])
+
+
+def test_a_price_is_not_given_up_on_because_of_one_refusal():
+    """An engine without `rejects` has played the patch in other games, and that is evidence."""
+    once = 'if patch not in self.buyable():', 'if patch not in self.buyable() or (patch, me.time) == (9, 8):'
+    report = check_source(edited([*once, *PROFILES["bare"]]), ORIGINAL)
+    assert not any("never allowed" in failure.hint for failure in report.failures)

@@ -145,3 +145,11 @@ def test_a_suite_that_never_buys_a_patch_does_not_pin_it():
     assert outcome.status == "refuted"
     assert "the same replies" in outcome.detail
     assert " 20 = " in outcome.detail
+
+
+def test_a_shape_test_that_allows_anything_is_noticed():
+    class Shapeless(Model):
+        def forms_shape(self, patch, mask):
+            return z3.BoolVal(True)
+
+    assert THEOREMS["law.patch-areas"].check(Shapeless(load_ruleset()), Budget()).status != "proved"

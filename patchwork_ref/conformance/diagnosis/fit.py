@@ -11,6 +11,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.knowledge import DEVIATIONS, FIGURES, FITTERS, Clue
+from patchwork_ref.conformance.diagnosis.sections.patch import other_patches
 from patchwork_ref.conformance.diagnosis.symptoms import OF_RESULT, field_of
 from patchwork_ref.conformance.play.evidence import Listed, Trace
 from patchwork_ref.conformance.play.referee import Difference, Referee
@@ -149,6 +150,20 @@ class Fit:
                 self._think_again(name, kept.removal)
         return self.variant != start
 
+    def renumbering(self) -> tuple[Change, Clue] | None:
+        """If most ids stand for other patches, no single change helps much. This one changes them all."""
+        entries: dict[Ruleset, dict[int, tuple[Patch, Clue]]] = {}
+        for referee in self.differing():
+            for difference in referee.differences[:SAMPLE]:
+                clue = Clue(referee, difference, self.referees.values())
+                for entry in other_patches(clue):
+                    entries.setdefault(referee.trace.ruleset, {}).setdefault(entry.id, (entry, clue))
+        for ruleset, found in entries.items():
+            figures = (((name, p.id), getattr(p, name)) for p, _ in found.values() for name in PATCH_FIGURES)
+            if len(found) > len(ruleset.patches) // 2:
+                return Change(ruleset=ruleset, figures=tuple(figures)), next(iter(found.values()))[1]
+        return None
+
     def _descend(self) -> None:
         while any(self._explain(referee, difference) for referee, difference in self._targets()):
             self._prune()
@@ -202,7 +217,8 @@ class Fit:
         changes = list(self.changes(clue, self.variant, figures_only=self._in_vain[kind] >= PATIENCE))
         # No step makes one patch look like another shape, so there is no need to try the steps as well.
         shapes = [change for change in changes if any(name == "shape" for (name, _), _ in change.figures)]
-        for tried in (shapes, [change for change in changes if change not in shapes]):
+        wanted = [change for change in changes if change.rule in self._preferred]
+        for tried in (wanted, shapes, [change for change in changes if change not in (*wanted, *shapes)]):
             if self._keep_best(
                 [change for change in tried if self.removes(change, self.variant, clue)], clue
             ):

@@ -23,6 +23,8 @@ REPEATABLE = "protocol.repeatable"
 MAX_REPEATED = 20
 # For an engine that answers at random, how often a game is played so that each reply has a majority.
 VOTES = 5
+# Games of which no two playings agree, before the run gives up. Rare noise all but never gives one.
+MAX_NEVER_ALIKE = 4
 
 
 def _is_same(one: Reply | None, other: Reply | None) -> bool:
@@ -33,21 +35,9 @@ def _last(trace: Trace) -> Reply | None:
     return None if trace.broke_down else trace.replies[-1]
 
 
-def by_majority(session: Session, trace: Trace) -> Trace:
-    """The game with each reply that the engine gives most often."""
-    if trace.is_dealt or trace.broke_down:
-        return trace
-    runs = [trace]
-    while len(runs) < VOTES and not session.stopped:
-        again = session.repeat(trace, trace.asks)
-        if again.broke_down or any(all(map(_is_same, run.replies, again.replies)) for run in runs):
-            return again
-        runs.append(again)
-    trace.replies = [
-        max(replies, key=lambda reply: sum(_is_same(reply, other) for other in replies))
-        for replies in zip(*(run.replies for run in runs), strict=True)
-    ]
-    return trace
+def _first_unlike(one: Trace, other: Trace) -> int | None:
+    pairs = enumerate(zip(one.replies, other.replies, strict=False))
+    return next((index for index, pair in pairs if not _is_same(*pair)), None)
 
 
 class History:
@@ -55,7 +45,44 @@ class History:
         self._session = session
         self._repeated: set[Hashable] = set()
         self._seen_afresh: set[Hashable] = set()
-        self.is_random = False
+        self._never_alike = 0
+        self._tried_for_chance = self.is_random = False
+
+    def chance(self, fit: Fit) -> Failure | None:
+        """Asked once, before anything is fitted: do two new processes answer the longest game that differs alike?"""
+        traces = [r.trace for r in fit.differing() if not (r.trace.is_dealt or r.trace.broke_down)]
+        if self._tried_for_chance or not traces:
+            return None
+        self._tried_for_chance, trace = True, max(traces, key=lambda trace: len(trace.asks))
+        if _first_unlike(trace, self._session.repeat(trace, trace.asks)) is None:
+            return None
+        one, other = (self._session.repeat(trace, trace.asks, afresh=True) for _ in range(2))
+        if (index := _first_unlike(one, other)) is None:
+            return None
+        pictures = Illustrator(self._session, fit.variant, may_ask=False)
+        return self._by_chance(other, index, one.replies[index], pictures)
+
+    def by_majority(self, trace: Trace) -> Trace:
+        """The game with each reply that the engine gives most often."""
+        runs = [trace]
+        while len(runs) < VOTES:
+            if trace.broke_down or self._session.stopped:
+                return trace
+            again = self._session.repeat(trace, trace.asks)
+            if again.broke_down or any(_first_unlike(run, again) is None for run in runs):
+                return again
+            runs.append(again)
+        self._never_alike += 1
+        trace.replies = [
+            max(replies, key=lambda reply: sum(_is_same(reply, other) for other in replies))
+            for replies in zip(*(run.replies for run in runs), strict=True)
+        ]
+        return trace
+
+    @property
+    def is_mostly_chance(self) -> bool:
+        """Such as a track that is laid out anew for each game. No variant could give the replies."""
+        return self._never_alike >= MAX_NEVER_ALIKE
 
     def spoiler(self, fit: Fit) -> Failure | None:
         """Asks again for some of the differences. If one depends on history, it says on what."""

@@ -17,7 +17,8 @@ from patchwork_ref.conformance.play.evidence import Listed
 from patchwork_ref.conformance.variant import NEVER
 from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.game.moves import Buy
-from patchwork_ref.game.quilt import EMPTY, on_quilt, quilt_of, shape_from
+from patchwork_ref.game.quilt import EMPTY, Cells, on_quilt, quilt_of, shape_from
+from patchwork_ref.game.ruleset import Patch
 
 FIGURES.update({name: f"patch.{name}" for name in ("cost", "time", "income", "shape")})
 
@@ -64,26 +65,41 @@ def figures(clue: Clue) -> Iterator[Guess]:
         yield ("time", patch.id), max(0, end - clue.span[0])
 
 
-@fitted
-def prices_and_shapes_from_legality(clue: Clue) -> Iterator[Guess]:
-    move, patch = clue.difference.move, clue.patch
-    rows = clue.difference.actual
+def _cells_taken_for_patch(clue: Clue) -> Iterator[Cells]:
+    """Where the engine has sewn the patch, or would let it lie."""
+    move, patch, rows = clue.difference.move, clue.patch, clue.difference.actual
     theirs = quilt_of(rows).cells() if clue.field == "quilt" and isinstance(rows, tuple) else []
     if patch and (sewn := set(theirs).difference(clue.before.players[clue.seat].quilt.cells())):
-        yield ("shape", patch.id), shape_from(sewn)
-    if not (patch and isinstance(move, Buy)):
+        yield tuple(sorted(sewn))
+    if patch and (example := _allowed_purchase(clue, patch)) and isinstance(move, Buy):
+        yield from [example.cells] * all(map(on_quilt, example.cells))
+
+
+def _allowed_purchase(clue: Clue, patch: Patch) -> Buy | None:
+    played = [str(clue.difference.move)] * (clue.field == "allowed")
+    texts = clue.reply.texts if isinstance(clue.reply, Listed) else played
+    example = next((parse_move(text) for text in texts if text.startswith(f"buy {patch.id} ")), None)
+    return example if isinstance(example, Buy) else None
+
+
+@fitted
+def other_patches(clue: Clue) -> Iterator[Patch]:
+    """With its own numbering, the engine means another patch, and all four figures change at once."""
+    for cells in _cells_taken_for_patch(clue):
+        if (patch := clue.patch) and not EMPTY.fits(patch.shape, cells):
+            others = (other for other in clue.referee.trace.ruleset.patches if EMPTY.fits(other.shape, cells))
+            yield from (replace(other, id=patch.id) for other in others)
+
+
+@fitted
+def prices_and_shapes_from_legality(clue: Clue) -> Iterator[Guess]:
+    if not (patch := clue.patch):
+        return
+    yield from ((("shape", patch.id), shape_from(cells)) for cells in _cells_taken_for_patch(clue))
+    if not isinstance(clue.difference.move, Buy):
         return
     state = clue.referee.states[clue.difference.ply]
-    buttons = state.players[state.turn or 0].buttons
-    listed = clue.reply.texts if isinstance(clue.reply, Listed) else [str(move)] * (clue.field == "allowed")
-    example = next((parse_move(text) for text in listed if text.startswith(f"buy {patch.id} ")), None)
-    if isinstance(example, Buy) and all(map(on_quilt, example.cells)):
-        yield ("shape", patch.id), shape_from(example.cells)
-        # With its own numbering, the engine means another patch, and all four figures change at once.
-        others = (
-            other for other in clue.referee.trace.ruleset.patches if EMPTY.fits(other.shape, example.cells)
-        )
-        yield from (replace(other, id=patch.id) for other in others if other.id != patch.id)
+    buttons, example = state.players[state.turn or 0].buttons, _allowed_purchase(clue, patch)
     if clue.field == "allowed" and 0 <= buttons < patch.cost:
         yield ("cost", patch.id), buttons
     if clue.field == "denied" and not example:
