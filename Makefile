@@ -3,6 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal --quiet
 export PATH := $(abspath $(BIN)):$(PATH)
+export NO_MKDOCS_2_WARNING := 1
 
 .PHONY: demo test quick lowest lint docs bench faults mutants suite edition certificates schemas
 

@@ -121,7 +121,7 @@ def _walk(
         for word in range(len(here)):
             bits = here[word] & columns[column, word]
             if bits:
-                row = 64 * word + np.int64(trailing_zeros(bits))
+                row = 64 * word + int(np.int64(trailing_zeros(bits)))
                 here[word] ^= np.uint64(1) << np.uint64(row % 64)
                 break
         if (row == LEATHER) & (level[MAY_SKIP] == 0):

@@ -117,7 +117,7 @@ function touched(cell) {
 
 function quiltOf(state, seat) {
   const [player, isMover] = [state.players[seat], state.turn === seat];
-  const aimed = new Set(isMover ? planned()?.cells.filter(onQuilt).map(indexOf) : []);
+  const aimed = new Set(isMover && (hand.patch || isAimed) ? planned()?.cells.filter(onQuilt).map(indexOf) : []);
   const latest = new Set(state.lastMover === seat ? frames[at].move?.cells?.map(indexOf) : []);
   const cells = CELLS.map((cell, index) => {
     const piece = player.quilt[index];
@@ -212,6 +212,7 @@ document.addEventListener("keydown", (event) => {
   const action = ACTIONS[{ r: "turn", f: "flip", a: "advance", u: "undo", enter: isOnQuilt && "place" }[event.key.toLowerCase()]];
   const focusQuilt = () => part("board").querySelector('[data-focus="cursor"]')?.focus();
   if (arrow && (isOnQuilt || planned())) {
+    isAimed = true;
     hold({ cell: hand.cell.map((n, axis) => Math.max(0, Math.min(SIDE - 1, n + arrow[axis]))) });
     focusQuilt();
   } else if (/^[1-9]$/.test(event.key)) {

@@ -13,6 +13,16 @@ for (const code of document.querySelectorAll("pre > code")) {
     setTimeout(() => { button.textContent = "Copy"; }, 1500);
   });
   code.parentElement.before(element("div", { class: "pw-copy-row" }, button));
-  // So that a keyboard can scroll it.
-  code.tabIndex = 0;
 }
+
+// What scrolls sideways must take the focus, or a keyboard cannot scroll it.
+function letKeysScroll() {
+  for (const part of document.querySelectorAll("main pre, main pre > code, main table, main div")) {
+    const scrolls = part.scrollWidth > part.clientWidth && ["auto", "scroll"].includes(getComputedStyle(part).overflowX);
+    if (scrolls) part.tabIndex = 0;
+  }
+}
+letKeysScroll();
+window.addEventListener("load", letKeysScroll);
+window.addEventListener("resize", letKeysScroll);
+document.addEventListener("toggle", letKeysScroll, true);

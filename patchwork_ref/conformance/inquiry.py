@@ -24,8 +24,12 @@ from patchwork_ref.game.ruleset import Ruleset
 MAX_KEPT = 1200
 # How often a game that went astray is played again, under what has been learnt since.
 RETRIES = 4
-_OWN_IDS = "Most ids stand for other patches. Declare the table in the reply to hello, and the engine keeps its ids."
-_MOSTLY_CHANCE = "the same game hardly ever goes the same way twice, as when paydays or leather are placed at random"
+_OWN_IDS = (
+    "Most ids stand for other patches. Declare the table in the reply to hello, and the engine keeps its ids."
+)
+_MOSTLY_CHANCE = (
+    "the same game hardly ever goes the same way twice, as when paydays or leather are placed at random"
+)
 
 
 class StartAgain(Exception):

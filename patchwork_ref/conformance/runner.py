@@ -105,7 +105,11 @@ def _run(clients: list[Client], options: Options) -> Report:
             except StartAgain as spoilt:
                 findings.direct += filter(None, [spoilt.failure])
                 inquiry = new_inquiry()
-                if cases or session.stopped or (options.fail_fast and findings.has_news(inquiry, options.known)):
+                if (
+                    cases
+                    or session.stopped
+                    or (options.fail_fast and findings.has_news(inquiry, options.known))
+                ):
                     session.stopped = session.stopped or FAILED_FAST * (not cases)
                     break
     except KeyboardInterrupt:

@@ -36,7 +36,17 @@ def test_the_same_seed_gives_the_same_run(cli, tmp_path):
 
 def test_strict_fails_on_unchecked_rules(cli, tmp_path):
     (tmp_path / "bare.py").write_text(edited(PROFILES["bare"]))
-    command = ["--rule", "tile", "--rule", "advance.buttons", "--json", "report.json", "--", SIMPLE[0], "bare.py"]
+    command = [
+        "--rule",
+        "tile",
+        "--rule",
+        "advance.buttons",
+        "--json",
+        "report.json",
+        "--",
+        SIMPLE[0],
+        "bare.py",
+    ]
     lenient, strict = cli("check", *command), cli("check", "--strict", *command)
     assert (lenient.returncode, strict.returncode, strict.report["verdict"]) == (0, 1, "fail")
     assert len(lenient.report["unchecked"]) == 6

@@ -123,6 +123,6 @@ def test_a_track_laid_out_at_random_is_one_failure():
 
 def test_a_price_is_not_given_up_on_because_of_one_refusal():
     """An engine without `rejects` has played the patch in other games, and that is evidence."""
-    once = 'if patch not in self.buyable():', 'if patch not in self.buyable() or (patch, me.time) == (9, 8):'
+    once = "if patch not in self.buyable():", "if patch not in self.buyable() or (patch, me.time) == (9, 8):"
     report = check_source(edited([*once, *PROFILES["bare"]]), ORIGINAL)
     assert not any("never allowed" in failure.hint for failure in report.failures)

@@ -166,13 +166,13 @@ def test_pages_are_accessible(base, page, scheme):
         page.goto(f"{base}{path}.html")
         found = Axe().run(page, options={"runOnly": ["wcag2a", "wcag2aa"], "resultTypes": ["violations"]})
         problems += [(path, v["id"], v["nodes"][0]["html"][:200]) for v in found.response["violations"]]
-    assert problems == []
+    assert problems == [], problems
 
 
 def test_the_report_uses_the_same_viewer(page, cli, tmp_path):
     cli("check", "--ruleset", "original", "--html", "report.html", "--", *FAULTY)
     page.goto((tmp_path / "report.html").as_uri())
-    for text in ("Expected", "Actual", rules()["income.new-patch-counts"].title):
+    for text in ("Expected", "Actual", "The patch is sewn on before the token moves"):
         expect(page.locator("body")).to_contain_text(text, ignore_case=True)
     page.get_by_role("button", name="Back").tap()
     expect(page.locator(".pw-frame:visible")).to_contain_text("Setup")

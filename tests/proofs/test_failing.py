@@ -131,9 +131,7 @@ def test_a_lopsided_square_is_not_symmetric():
 
 def test_a_row_that_real_games_break_is_noticed(monkeypatch):
     rows = Shopping.slacks
-    monkeypatch.setattr(
-        Shopping, "slacks", lambda self: [*rows(self), 0 - self.bought(9)]
-    )
+    monkeypatch.setattr(Shopping, "slacks", lambda self: [*rows(self), 0 - self.bought(9)])
     assert check(("law.payday-segments", load_ruleset(), Budget())).status != "proved"
 
 

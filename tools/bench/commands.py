@@ -15,9 +15,11 @@ import psutil
 import patchwork_ref
 from patchwork_ref.formats.files import SPEC
 from tools.bench.engine import race
-from tools.faults.engines import EXAMPLE
+from tools.faults.catalogue import FAULTS, Fault
+from tools.faults.engines import EXAMPLE, source_of
 
 PROGRAM = str(Path(sys.executable).with_name("patchwork-ref"))
+FIVE_RULES = ("income.new-patch-counts", "patch.cost", "turn.top-moves", "tile.any-square", "score.tie")
 ENGINES = {
     "patchwork-ref engine": [PROGRAM, "engine"],
     "the example engine": [sys.executable, str(EXAMPLE)],
@@ -46,6 +48,22 @@ def time_and_memory(*command: str) -> tuple[float, float]:
     return perf_counter() - start, peak / 1e6
 
 
+def _failing_runs(script: Path) -> Iterator[str]:
+    def checking(faults: list[Fault]) -> Callable[[], object]:
+        def run() -> None:
+            script.write_text(source_of(faults), "utf-8")
+            done = subprocess.run([PROGRAM, "check", "--", sys.executable, str(script)], capture_output=True)
+            if done.returncode != bool(faults):
+                raise SystemExit(f"the check of {len(faults)} faults gave the status {done.returncode}")
+
+        return run
+
+    five = [next(fault for fault in FAULTS if fault.rule == rule) for rule in FIVE_RULES]
+    passing, *failing = race(*map(checking, ([], five[:1], five)), rounds=2)
+    for label, seconds in zip(("one fault", "five faults"), failing, strict=True):
+        yield f"check with {label}: {seconds / passing:.1f}× a passing run ({seconds:.1f} s, {passing:.1f} s)"
+
+
 def measure() -> Iterator[str]:
     # As pip does on installing. An editable checkout may be compiled anew in every run.
     compileall.compile_dir(Path(patchwork_ref.__file__).parent, quiet=1)
@@ -58,10 +76,11 @@ def measure() -> Iterator[str]:
             requests = [line[2:] for line in scratch.read_text().splitlines(True) if line.startswith(">")]
             scratch.write_text("".join(requests))
             whole, alone = race(
-                runner(PROGRAM, "check", "--", *engine), runner(*engine, stdin=scratch), rounds=5
+                runner(PROGRAM, "check", "--", *engine), runner(*engine, stdin=scratch), rounds=3
             )
             figures = f"{whole:.1f} s, {alone:.1f} s, {len(requests):,} requests"
             yield f"check of {name}: {whole / alone:.1f}× the engine alone ({figures})"
+        yield from _failing_runs(Path(folder, "engine.py"))
         games, runs = (SPEC / "suite" / "original.jsonl").read_text(), []
         for copies in (20, 200):
             scratch.write_text(games * copies)

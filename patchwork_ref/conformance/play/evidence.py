@@ -83,7 +83,9 @@ class Trace:
         return steps
 
     def end_at_first_refusal(self) -> None:
-        end = next((n for n, reply in enumerate(self.replies, 1) if isinstance(reply, str)), len(self.replies))
+        end = next(
+            (n for n, reply in enumerate(self.replies, 1) if isinstance(reply, str)), len(self.replies)
+        )
         del self.asks[end:], self.replies[end:]
 
     def line_to(self, index: int) -> list[Ask]:

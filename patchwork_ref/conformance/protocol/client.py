@@ -25,7 +25,9 @@ _NOT_FLUSHED = (
     "The reply came only once the engine's input was closed. Flush standard output after every reply, "
     "and answer each line as it comes."
 )
-_QUIET_FLAGS = "A build tool's banner counts too: use `npm start --silent`, or `gradle run --quiet --console=plain`."
+_QUIET_FLAGS = (
+    "A build tool's banner counts too: use `npm start --silent`, or `gradle run --quiet --console=plain`."
+)
 _BANNER = f"The engine wrote other lines before its answer. {_QUIET_FLAGS}"
 
 

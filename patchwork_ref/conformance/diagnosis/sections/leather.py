@@ -112,9 +112,9 @@ deviates(
 )
 deviates(
     "leather.passing",
-    "Only the first leather space of a move is looked at, even if its leather has gone.",
+    "A move that enters a space whose leather has gone looks no further for leather.",
     ("leather.landing",),
-    leather=_taking(lambda at, s: not any(at.start < earlier < s for earlier in at.rules.leather)),
+    leather=_taking(lambda at, s: all(x in at.usual for x in at.rules.leather if at.start < x < s)),
 )
 deviates("leather.either-action", "An advance takes no leather.", leather=_taking(lambda at, _: at.bought))
 deviates(
