@@ -86,7 +86,12 @@ def test_a_late_reply_is_not_blamed_on_flushing(check):
 
 
 def test_noise_does_not_hide_a_fault_that_repeats(check):
-    done = check((*fault("One reply in 500").edits, *fault("A tie goes to player 0").edits))
+    # Each process gets a seed of its own, and the same one in every run of the test.
+    seeding = (
+        "Engine().serve()",
+        "open('n', 'ab', 0).write(b'.'); random.seed(open('n').read()); Engine().serve()",
+    )
+    done = check((*seeding, *fault("One reply in 500").edits, *fault("A tie goes to player 0").edits))
     assert sorted(done.broken) == ["protocol.repeatable", "score.tie"]
 
 

@@ -1,6 +1,6 @@
 """Engines with faults, alone and together, are told just what is wrong with them."""
 
-from random import Random
+import random
 
 import pytest
 
@@ -13,6 +13,12 @@ from tools.faults.catalogue import FAULTS
 from tools.faults.engines import PROFILES, check_faults, check_source, edited, source_of
 
 ORIGINAL = Options(grading.ORIGINAL)
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    """Some faulty engines use chance."""
+    random.seed(0)
 
 
 @pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: f"{fault.rule}: {fault.description}")
@@ -65,7 +71,7 @@ def test_no_fault_hides_another(words):
 
 @pytest.mark.parametrize("profile", ["everything", "every field"])
 def test_each_of_many_table_errors_is_its_own_failure(profile):
-    errors = grading.table_errors(25, Random(2))
+    errors = grading.table_errors(25, random.Random(2))
     report = check_faults([*errors, fault("A tie goes to player 0")], profile, ORIGINAL)
     expected = {(error.rule, error.subject) for error in errors} | {("score.tie", "")}
     assert {(failure.rule, failure.subject) for failure in report.failures} == expected
