@@ -132,3 +132,10 @@ def test_a_price_is_not_given_up_on_because_of_one_refusal():
     once = "if patch not in self.buyable():", "if patch not in self.buyable() or (patch, me.time) == (9, 8):"
     report = check_source(edited([*once, *PROFILES["bare"]]), ORIGINAL)
     assert not any("never allowed" in failure.hint for failure in report.failures)
+
+
+@pytest.mark.parametrize("words", ["one button short", "cannot be flipped", "One time is too long"])
+def test_an_unknown_fault_is_not_split(words):
+    options = Options(grading.ORIGINAL, is_withheld=lambda change: change.rule == fault(words).rule)
+    (failure,) = check_faults([fault(words)], "every field", options).failures
+    assert (failure.certainty, failure.rule.split(".")[0]) == ("likely", fault(words).section)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 
 from patchwork_ref.conformance.diagnosis.causes import (
     Cause,
@@ -14,7 +15,7 @@ from patchwork_ref.conformance.diagnosis.causes import (
 )
 from patchwork_ref.conformance.diagnosis.fit import Fit
 from patchwork_ref.conformance.diagnosis.likely import likely_causes
-from patchwork_ref.conformance.diagnosis.symptoms import signs_of, symptom
+from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT, signs_of, symptom
 from patchwork_ref.conformance.variant import REFERENCE
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.formats.rulesets import is_builtin
@@ -48,6 +49,14 @@ def conclude(
     if fit.variant == REFERENCE and not fit.differing():
         return Conclusion([], set(), 0)
     causes = _borne_out(fit, rulesets, bool(declared), "listed" in reported)
+    unknown = likely_causes(list(fit.referees.values()), reported, preferred)
+    if chance := [cause for cause in causes if any(_is_part_of(cause, other) for other in unknown)]:
+        variant = fit.variant
+        for cause in chance:
+            variant = cause.removal.applied(variant)
+        fit.adopt(variant)
+        causes = _borne_out(fit, rulesets, bool(declared), "listed" in reported)
+        unknown = likely_causes(list(fit.referees.values()), reported, preferred)
     doubted = _suspected((Site(r, d) for r in fit.differing() for d in r.differences), reported)
     for cause in causes:
         doubted.update(cause.also)
@@ -58,7 +67,7 @@ def conclude(
         if cause.is_confirmed and not cause.entry and not preferred and len(cause.removal.figures) < 2:
             _note_rivals(cause, fit, doubted)
     unconfirmed = [cause for cause in causes if not cause.is_confirmed]
-    for cause in likely_causes(list(fit.referees.values()), reported, preferred):
+    for cause in unknown:
         # One cause may show in several fields, or be in part what a deviation does.
         kin = (
             other
@@ -80,6 +89,15 @@ def conclude(
     editions = ((ruleset, nearest_edition(ruleset, fit.variant.table(ruleset))) for ruleset in rulesets)
     plays = next((edition.name for ruleset, edition in editions if edition != ruleset), "")
     return Conclusion(_merged(causes), doubted, unexplained, plays)
+
+
+def _is_part_of(cause: Cause, unknown: Cause) -> bool:
+    """A deviation may happen to give a few of the replies of a wider fault that we do not know. It is not blamed."""
+    if cause.entry or not unknown.sign or len(cause.sites) >= len(unknown.sites):
+        return False
+    field, tags = symptom(*unknown.sites[0]).field, unknown.sign.tags - ANY_EXTENT
+    alike = (found.field == field and tags <= found.tags for found in starmap(symptom, cause.sites))
+    return 2 * sum(alike) > len(cause.sites)
 
 
 def _borne_out(fit: Fit, rulesets: Sequence[Ruleset], has_own_ids: bool, lists: bool) -> list[Cause]:

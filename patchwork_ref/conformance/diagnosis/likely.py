@@ -6,7 +6,14 @@ from functools import cache
 from patchwork_ref.conformance.diagnosis.causes import Cause, Site
 from patchwork_ref.conformance.diagnosis.fit import Change
 from patchwork_ref.conformance.diagnosis.knowledge import Sign
-from patchwork_ref.conformance.diagnosis.symptoms import Symptom, agreements, roots, signs_of, symptom
+from patchwork_ref.conformance.diagnosis.symptoms import (
+    ANY_EXTENT,
+    Symptom,
+    agreements,
+    roots,
+    signs_of,
+    symptom,
+)
 from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.tags import Tag, Tags
 from patchwork_ref.game.events import counted
@@ -101,10 +108,25 @@ def likely_causes(
                 best = min(common, key=lambda n: (n[0] not in preferred, times_right(n[2])))
             else:
                 best = max(hits, key=lambda n: len(hits[n]) ** 2 / (len(hits[n]) + times_right(n[2])))
-            causes.append(_cause(best, hits[best]))
-            named = {id(site) for site, _ in hits[best]}
+            # Where only the refused placements are left, a fault of some placements looks like one of all.
+            named, tags = {id(site) for site, _ in hits[best]}, best[2].tags
+            if tags & ANY_EXTENT:
+                named |= {id(site) for site, found in group if tags - ANY_EXTENT <= found.tags}
+            members = sorted(
+                (item for item in group if id(item[0]) in named), key=lambda i: not tags <= i[1].tags
+            )
+            causes.append(_cause(best, members))
             group = [item for item in group if id(item[0]) not in named]
-    return sorted(causes, key=lambda cause: -len(cause.sites))
+    causes.sort(key=lambda cause: -len(cause.sites))
+    return [
+        cause for n, cause in enumerate(causes) if not any(_follows(cause, other) for other in causes[:n])
+    ]
+
+
+def _follows(cause: Cause, other: Cause) -> bool:
+    """Whether it shows only on turns with a patch that is blamed already."""
+    patches = {tag for tag in other.sign.tags if tag[0] == "patch"} if other.subject and other.sign else set()
+    return bool(patches) and all(patches <= symptom(*site).tags for site in cause.sites)
 
 
 def _namings(found: Symptom, reported: Collection[str]) -> Iterator[Naming]:
@@ -125,7 +147,7 @@ def _cause(naming: Naming, members: Sequence[tuple[Site, Symptom]]) -> Cause:
     rule, subject, sign = naming
     shared: Tags = frozenset.intersection(*(found.tags for _, found in members))
     # A refusal does not say how far it goes.
-    shared -= {"whole", "part"} if shared >= {"whole", "part"} else set()
+    shared -= ANY_EXTENT if shared >= ANY_EXTENT else set()
     phrases = [phrase for tag, phrase in _PHRASES.items() if tag in shared]
     phrases += [f"the patch is {tag[1]}" for tag in shared if tag[0] == "patch"]
     step = IMPLEMENTATIONS[rule][0].__name__.strip("_")
