@@ -93,11 +93,12 @@ def conclude(
 
 def _is_part_of(cause: Cause, unknown: Cause) -> bool:
     """A deviation may happen to give a few of the replies of a wider fault that we do not know. It is not blamed."""
-    if cause.entry or not unknown.sign or len(cause.sites) >= len(unknown.sites):
+    if not unknown.sign or len(cause.sites) >= len(unknown.sites):
         return False
     field, tags = symptom(*unknown.sites[0]).field, unknown.sign.tags - ANY_EXTENT
     alike = (found.field == field and tags <= found.tags for found in starmap(symptom, cause.sites))
-    return 2 * sum(alike) > len(cause.sites)
+    # A wrong entry of the table shows in other ways as well.
+    return all(alike) if cause.entry else 2 * sum(alike) > len(cause.sites)
 
 
 def _borne_out(fit: Fit, rulesets: Sequence[Ruleset], has_own_ids: bool, lists: bool) -> list[Cause]:
