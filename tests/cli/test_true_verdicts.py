@@ -164,3 +164,12 @@ def test_a_closed_pipe_changes_neither_the_status_nor_the_report(tmp_path):
 def test_the_list_of_theorems_is_written_and_claims_no_proof(cli):
     done = cli("prove", "--list", "--json", "report.json")
     assert {theorem["status"] for theorem in done.report["theorems"]} == {"unknown"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_gets_a_message():
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "patchwork_ref", "explain", "tile.award"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+    assert "space" in done.stderr
