@@ -82,15 +82,14 @@ class Match(Steps):
         return RULES.allows(self.state, move) and (not self.variant.limits_moves or self.accepts(move))
 
     def options(self) -> Sequence[Move]:
-        moves = RULES.legal_moves(self.state)
-        if self.variant.replacing("fit", "fit_leather"):
-            self.asking = "play"
+        self.asking, moves = "play", RULES.legal_moves(self.state)
+        if self.variant.limits_moves:
             moves = moves.shared_with(self.legal_moves(self.state))
-            # Most such deviations allow more, not less. A move that a sample misses gives way when it is played.
-            sample = moves[:: len(moves) // _SAMPLE + 1]
-            return moves if all(map(self.accepts, sample)) else list(filter(self.accepts, moves))
-        self.asking = "play"
-        return moves.shared_with(self.legal_moves(self.state)) if self.variant.limits_moves else moves
+        if not self.variant.replacing("fit", "fit_leather"):
+            return moves
+        # Most such deviations allow more, not less. A move that a sample misses gives way when it is played.
+        sample = moves[:: len(moves) // _SAMPLE + 1]
+        return moves if all(map(self.accepts, sample)) else list(filter(self.accepts, moves))
 
     def go(self, move: Move) -> State:
         self.asking, self.playing = "play", move

@@ -31,6 +31,16 @@ def each_patch(name: str) -> Sides:
     return lambda ruleset: [[(name, patch), ("ruleset", ruleset.name)] for patch in ruleset.patch]
 
 
+def each_mark(marks: Callable[[Ruleset], Iterable[int]], *names: str) -> Sides:
+    """Each mark of the track is landed on and stopped short of, which pins it from both sides."""
+    return lambda ruleset: [
+        [*((name, space) for name in names), ("ruleset", ruleset.name)]
+        for mark in marks(ruleset)
+        for space in (mark - 1, mark)
+        if 0 < space <= ruleset.last_space
+    ]
+
+
 def once(ruleset: Ruleset) -> Iterable[Sequence[Tag]]:
     return [[]]
 

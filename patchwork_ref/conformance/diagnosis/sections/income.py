@@ -1,6 +1,6 @@
 """Income."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
 
@@ -10,6 +10,7 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     Guess,
     deviates,
     each,
+    each_mark,
     fitted,
     giving,
     hinted,
@@ -20,30 +21,17 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     track_edits,
     way,
 )
-from patchwork_ref.conformance.tags import Tag
 from patchwork_ref.conformance.variant import At
 from patchwork_ref.game.moves import Advance
-from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES
 
 FIGURES["paydays"] = "income.paydays"
 
 
-def _every_space(ruleset: Ruleset) -> Iterable[Sequence[Tag]]:
-    """Each payday is landed on and stopped short of, which pins it from both sides."""
-    spaces = [
-        space + offset
-        for space in ruleset.paydays
-        for offset in (-1, 0)
-        if 0 < space + offset <= ruleset.last_space
-    ]
-    return [[("to", space), ("ruleset", ruleset.name)] for space in spaces]
-
-
 _ACTIONS = each("advance", "buy")
 
-shown("income.paydays", sign("buttons", "earning", sides=_every_space))
+shown("income.paydays", sign("buttons", "earning", sides=each_mark(lambda r: r.paydays, "to")))
 shown("income.landing", sign("buttons", "payday-landed", "earning", sides=_ACTIONS))
 shown("income.passing", sign("buttons", "payday-passed", "earning", sides=_ACTIONS))
 shown("income.once", sign("buttons", "payday-left", "earning", sides=_ACTIONS))

@@ -1,6 +1,6 @@
 """Leather."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
 
@@ -10,6 +10,7 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     Guess,
     deviates,
     each,
+    each_mark,
     fitted,
     follows,
     giving,
@@ -20,28 +21,16 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     sign,
     track_edits,
 )
-from patchwork_ref.conformance.tags import Tag
 from patchwork_ref.conformance.variant import At
 from patchwork_ref.game.moves import Advance, Buy, Leather, cells_of
 from patchwork_ref.game.quilt import EMPTY, on_quilt
-from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES
 
 FIGURES["leather"] = "leather.spaces"
 
 
-def _every_space(ruleset: Ruleset) -> Iterable[Sequence[Tag]]:
-    spaces = [
-        space + offset
-        for space in ruleset.leather
-        for offset in (-1, 0)
-        if 0 < space + offset <= ruleset.last_space
-    ]
-    return [[("to", space), ("first-to", space), ("ruleset", ruleset.name)] for space in spaces]
-
-
-shown("leather.spaces", sign("leather", "turn", sides=_every_space))
+shown("leather.spaces", sign("leather", "turn", sides=each_mark(lambda r: r.leather, "to", "first-to")))
 hinted("leather.spaces", sign("leather-list", "setup"), sign("leather", "setup"))
 shown("leather.landing", sign("leather", "leather-landed", sides=each("advance", "buy")))
 shown("leather.passing", sign("leather", "leather-passed"))
