@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from patchwork_ref.conformance.diagnosis.causes import deviation_causes, figure_causes, shown, weigh
+from patchwork_ref.conformance.diagnosis.causes import deviation_causes, weigh
 from patchwork_ref.conformance.diagnosis.conclusion import conclude
 from patchwork_ref.conformance.diagnosis.coverage import Coverage
 from patchwork_ref.conformance.diagnosis.failures import Illustrator
+from patchwork_ref.conformance.diagnosis.figures import figure_causes, shown
 from patchwork_ref.conformance.diagnosis.history import FRESH_START, GAME_UNCHANGED, REPEATABLE
-from patchwork_ref.conformance.diagnosis.likely import likely_causes
+from patchwork_ref.conformance.diagnosis.likely import Unexplained
 from patchwork_ref.conformance.diagnosis.undoing import UNDO
 from patchwork_ref.conformance.inquiry import Inquiry, StartAgain
 from patchwork_ref.conformance.known import Known
@@ -142,7 +143,7 @@ class Findings:
         ]
         found += [(rule, subject) for rule, subject, _ in self._learnt(inquiry)]
         if inquiry.fit.differing():
-            causes = likely_causes(list(inquiry.fit.referees.values()), inquiry.coverage.reported, ())
+            causes = Unexplained(list(inquiry.fit.referees.values()), inquiry.coverage.reported, ()).causes
             found += [(cause.rule, cause.subject) for cause in causes]
         return any(
             self._counts(rule) and not any(entry.covers(rule, subject) for entry in known)
@@ -157,8 +158,8 @@ class Findings:
 
     def report(self, inquiry: Inquiry) -> Report:
         session, greeting, fit = self._session, self._greeting, inquiry.fit
-        if fit.variant != greeting.variant:
-            # A change is judged only on the games that it seemed to touch.
+        if fit.variant.figures != greeting.variant.figures:
+            # A figure is judged only on the games that it seemed to touch.
             fit.adopt(fit.variant)
         declared = {r.name: greeting.variant.table(r) for r in greeting.rulesets if session.dialect.entries}
         preferred, variant = self._selected if self._is_by_case else (), fit.variant
@@ -191,7 +192,7 @@ class Findings:
         session, declared = self._session, self._session.clients[0].hello.features
         distinct = {(failure.rule, failure.subject): failure for failure in reversed(failures)}
         for failure in sorted(
-            (f for f in failures if distinct[f.rule, f.subject] is f), key=lambda f: "--ruleset" not in f.hint
+            (f for f in failures if distinct[f.rule, f.subject] is f), key=lambda f: not f.is_edition
         ):
             if self._counts(failure.rule):
                 report.failures.append(failure)

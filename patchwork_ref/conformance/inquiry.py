@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from patchwork_ref.conformance.diagnosis.causes import Cause, Site
+from patchwork_ref.conformance.diagnosis.causes import Cause
+from patchwork_ref.conformance.diagnosis.changes import Change
 from patchwork_ref.conformance.diagnosis.coverage import Coverage
 from patchwork_ref.conformance.diagnosis.failures import Illustrator
-from patchwork_ref.conformance.diagnosis.fit import Change, Fit
+from patchwork_ref.conformance.diagnosis.figures import renumbering
+from patchwork_ref.conformance.diagnosis.fit import Fit
 from patchwork_ref.conformance.diagnosis.history import History
 from patchwork_ref.conformance.diagnosis.symptoms import signs_of, symptom
 from patchwork_ref.conformance.play.evidence import Trace
@@ -54,7 +56,7 @@ class Inquiry:
         self.fit = Fit(session.referee, variant, preferred, is_withheld)
         self.replies = self.unexplained_in_dropped = 0
         self._questioners = {ruleset.name: Questioner() for ruleset in rulesets}
-        self._coverage: Coverage | None = self._new_coverage()
+        self.forget_coverage()
         self._kinds_kept: set[object] = set()
         self._voted: set[Trace] = set()
         self._seats = len(session.dialect.seats)
@@ -65,19 +67,24 @@ class Inquiry:
 
     @property
     def coverage(self) -> Coverage:
-        if self._coverage is None:
-            self._coverage = self._new_coverage()
-            for referee in self.fit.referees.values():
-                self._coverage.add(referee)
+        for referee in self.fit.referees.values():
+            self._cover(referee)
         return self._coverage
 
     def forget_coverage(self) -> None:
-        self._coverage = None
+        tables = [self.variant.table(ruleset) for ruleset in self._rulesets]
+        self._coverage, self._covered = Coverage(tables, self.session.features), set[Trace]()
+
+    def _cover(self, referee: Referee) -> None:
+        if referee.trace not in self._covered:
+            self._covered.update([referee.trace] * (referee.trace in self.fit.referees))
+            self._coverage.add(referee)
 
     def carry_over(self, source: Ruleset, target: Ruleset) -> None:
         table = carried_over(source, self.variant.table(source), self.variant.table(target))
         if table != self.variant.table(target):
-            self.fit.variant, self._coverage = self.variant.with_table(table), None
+            self.fit.variant = self.variant.with_table(table)
+            self.forget_coverage()
 
     def question(self, match: Match, ruleset: Ruleset) -> Case:
         return self._questioners[ruleset.name].case(record_of(match, ruleset), states_of(match))
@@ -124,10 +131,9 @@ class Inquiry:
             self.fit.add(referee)
         else:
             self.unexplained_in_dropped += len({difference.index for difference in referee.differences})
-        if referee.differences:
-            self._coverage = None
-        elif self._coverage:
-            self._coverage.add(referee)
+        # This is done while the engine works, unless a new deviation could undo it.
+        if not (referee.differences or (self.fit.kept and trace in self.fit.referees)):
+            self._cover(referee)
         return trace
 
     def learn(self) -> None:
@@ -152,7 +158,7 @@ class Inquiry:
         if not (self.fit.kept or self.session.dialect.entries):
             self._allow_for_own_ids()
         if self.fit.improve():
-            self._coverage = None
+            self.forget_coverage()
         if failure := self._history.spoiler(self.fit):
             raise StartAgain(failure)
         for referee in self.fit.differing():
@@ -165,15 +171,15 @@ class Inquiry:
                 self.session.avoided.add(last.probes[0].kind)
 
     def _allow_for_own_ids(self) -> None:
-        if not (found := self.fit.renumbering()):
+        if not (found := renumbering(self.fit)):
             return
-        change, clue = found
+        change, site = found
         if not self.session.dialect.in_parts:
-            self._coverage = None
-            return self.fit.adopt(change.applied(self.variant))
+            self.fit.adopt(change.applied(self.variant))
+            return self.forget_coverage()
         # `flip` and `turns` start from a shape that we do not know, so no move can be sent.
         self.session.stopped = "moves in parts need the engine's own table"
-        cause = Cause("patch.ids", _OWN_IDS, Change(), sites=[Site(clue.referee, clue.difference)])
+        cause = Cause("patch.ids", _OWN_IDS, Change(), sites=[site])
         raise StartAgain(Illustrator(self.session, self.variant, may_ask=False).of_cause(cause))
 
     def _drop_if_by_chance(self, dealt: Referee) -> None:
@@ -194,6 +200,3 @@ class Inquiry:
         is_news = not kinds <= self._kinds_kept
         self._kinds_kept |= kinds
         return is_news
-
-    def _new_coverage(self) -> Coverage:
-        return Coverage([self.variant.table(ruleset) for ruleset in self._rulesets], self.session.features)

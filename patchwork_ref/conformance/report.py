@@ -69,6 +69,8 @@ class Failure:
     certainty: Certainty = "confirmed"
     # Whether it is a confirmed part of the variant that gives the engine's replies.
     is_deviation: bool = False
+    # Whether it says that the engine plays another ruleset.
+    is_edition: bool = False
     # For a wrong entry of the patch table: the patch, the figure's name, ours and the engine's.
     entry: tuple[int, str, object, object] | None = None
     # What to play, in order, to see it again.

@@ -8,7 +8,7 @@ from functools import partial
 from time import monotonic
 
 from patchwork_ref.conformance import stages
-from patchwork_ref.conformance.diagnosis.fit import Change
+from patchwork_ref.conformance.diagnosis.changes import Change
 from patchwork_ref.conformance.diagnosis.history import History
 from patchwork_ref.conformance.findings import Findings
 from patchwork_ref.conformance.inquiry import Inquiry, StartAgain

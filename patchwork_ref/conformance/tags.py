@@ -1,9 +1,8 @@
 """Describes a turn as a set of tags. Coverage, steering and diagnosis all speak in these."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import cast
+from typing import NamedTuple, cast
 
 from patchwork_ref.game.moves import Advance, Buy, Leather, Move
 from patchwork_ref.game.quilt import AREA, SIDE, Cells, Shape, in_corner, squares
@@ -17,8 +16,7 @@ Tags = frozenset[Tag]
 EDGES = ("top", "left", "bottom", "right")
 
 
-@dataclass(frozen=True)
-class Turn:
+class Turn(NamedTuple):
     """An action and the leather that it earned, from state `first` to state `last` of its game.
 
     The last turn of a game has `result` too: the tags of what the scores can show.
@@ -121,6 +119,8 @@ def illegal_tags(state: State, move: Move) -> Iterator[Tag]:
     patch = state.ruleset.patch[move.patch]
     yield "buy"
     yield "patch", patch.id
+    if rule in ("buy.afford", "buy.pay-first"):
+        yield "too-dear"
     if rule == "place.no-overlap" and not mover.quilt.placements(patch.shape):
         yield "no-room"
     if rule == "buy.next-three":
@@ -182,6 +182,8 @@ def _track(before: State, action: Move, after: State) -> Iterator[Tag]:
         elif space in rules.leather:
             yield "leather-gone"
     yield "overtakes" if end > other else "still-behind" if end < other else "level"
+    if end <= other and not after.is_over:
+        yield "keeps-turn"
     if end == other and not after.is_over:
         yield "to-shared"
     if start == other:

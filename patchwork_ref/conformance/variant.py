@@ -1,6 +1,7 @@
 """Patchwork as some engine plays it: the true steps and figures, with some of them replaced."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections import namedtuple
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from inspect import signature
@@ -8,10 +9,10 @@ from typing import Any, Literal
 
 from patchwork_ref.conformance.parts import STANDARD, Convention
 from patchwork_ref.formats.rulesets import builtin_rulesets
-from patchwork_ref.game.moves import Buy, Leather, Move, cells_of
-from patchwork_ref.game.quilt import CELLS, Cell, Cells, Choices, Finder, Quilt, Shape
+from patchwork_ref.game.moves import Buy, Leather, Move
+from patchwork_ref.game.quilt import EMPTY, Cell, Cells, Choices, Finder, Quilt, Shape
 from patchwork_ref.game.ruleset import Patch, Ruleset
-from patchwork_ref.game.state import Player, State
+from patchwork_ref.game.state import Player, State, build
 from patchwork_ref.game.steps import RULES, Steps
 
 Asking = Literal["start", "deal", "play", "moves", "scores", "winner"]
@@ -20,6 +21,14 @@ LEGALITY = frozenset(["actions", "offer", "afford", "fit", "fit_leather", "may_l
 RESULT = frozenset(["score", "scores", "winner", "tie"])
 _SAMPLE = 24
 _SELECTIONS: dict[Hashable, int] = {}
+
+
+def _selection(key: Hashable, finder: Finder[Move], is_wanted: Callable[[Move], bool]) -> int:
+    if (found := _SELECTIONS.get(key)) is None:
+        if len(_SELECTIONS) > 1 << 16:
+            _SELECTIONS.clear()
+        found = _SELECTIONS[key] = finder.selection(is_wanted)
+    return found
 
 
 class Match(Steps):
@@ -54,19 +63,16 @@ class Match(Steps):
         return not isinstance(move, Buy) or self.may_lie(state, state.ruleset.patch[move.patch], move.cells)
 
     def legal_moves(self, state: State) -> Choices[Move]:
-        moves, limits = super().legal_moves(state), self.variant.replacing("may_lie")
+        moves = super().legal_moves(state)
+        return self._lying(state, moves) if "may_lie" in self.variant.steps else moves
 
-        def selection(finder: Finder[Move]) -> int:
-            if (key := (limits, finder, self.asking, state.turn)) not in _SELECTIONS:
-                table = state.ruleset.patch
-                _SELECTIONS[key] = finder.selection(
-                    lambda move: (
-                        not isinstance(move, Buy) or self.may_lie(state, table[move.patch], move.cells)
-                    )
-                )
-            return _SELECTIONS[key]
+    def _lying(self, state: State, moves: Choices[Move]) -> Choices[Move]:
+        table, key = state.ruleset.patch, (self.variant.replacing("may_lie"), self.asking, state.turn)
 
-        return moves.within(selection) if limits else moves
+        def lies(move: Move) -> bool:
+            return not isinstance(move, Buy) or self.may_lie(state, table[move.patch], move.cells)
+
+        return moves.within(lambda finder: _selection((key, finder), finder, lies))
 
     def leather_of(self, seat: int) -> Cells:
         return tuple(
@@ -88,8 +94,8 @@ class Match(Steps):
         if not self.variant.replacing("fit", "fit_leather"):
             return moves
         # Most such deviations allow more, not less. A move that a sample misses gives way when it is played.
-        sample = moves[:: len(moves) // _SAMPLE + 1]
-        return moves if all(map(self.accepts, sample)) else list(filter(self.accepts, moves))
+        sample = map(moves.__getitem__, range(0, len(moves), len(moves) // _SAMPLE + 1))
+        return moves if all(map(self.accepts, sample)) else moves.shared_with(self.listed())
 
     def go(self, move: Move) -> State:
         self.asking, self.playing = "play", move
@@ -104,29 +110,36 @@ class Match(Steps):
         self.asking = "winner"
         return scores, self.winner(self.state)
 
-    def listed(self) -> Iterator[Move]:
-        """The list of moves when `fit` or `fit_leather` is replaced, so that the finders do not apply."""
-        state, actions = self.state, self.actions(self.state)
-        mover = state.players[state.last_mover if state.turn is None else state.turn]
-        yield from (move for move in self.legal_moves(state)[:1] if not isinstance(move, Buy | Leather))
-        if Leather in actions:
-            yield from (Leather(cell) for cell in CELLS if self.fit_leather(state, mover.quilt, cell))
-        for patch in map(state.ruleset.patch.__getitem__, self.offer(state) if Buy in actions else ()):
-            if self.afford(state, mover, patch):
-                for move in patch.purchases.labels.values():
-                    cells = cells_of(move)
-                    if self.fit(state, mover.quilt, patch, cells) and self.may_lie(state, patch, cells):
-                        yield move
+    def listed(self) -> Choices[Move]:
+        """The list of moves. Where `fit` or `fit_leather` is replaced, the finders cannot tell what is free."""
+        state, limits = self.state, self.variant.replacing("fit", "fit_leather")
+        moves = self.legal_moves(state)
+        if not limits:
+            return moves
+        seat = state.last_mover if state.turn is None else state.turn
+        table, quilt = state.ruleset.patch, state.players[seat].quilt
+        quilts, leather = tuple(player.quilt for player in state.players), self.leather_of(seat)
+
+        def fits(move: Move) -> bool:
+            if isinstance(move, Buy):
+                return self.fit(state, quilt, table[move.patch], move.cells)
+            return isinstance(move, Leather) and self.fit_leather(state, quilt, move.cell)
+
+        def selection(finder: Finder[Move]) -> int:
+            key = limits, finder, self.asking, seat, quilts, leather
+            return _selection(key, finder, fits)
+
+        return self._lying(state, moves.on(EMPTY)).within(selection)
 
 
-class At:
+class At(tuple[object, ...]):
     """One call of a replaced step. It has the step's arguments by name; `usual` is what it would have given."""
 
-    match: Match
+    __slots__ = ()
     _step: Callable[..., Any]
-    _names: tuple[str, ...]
-    _values: tuple[object, ...]
+    _fields: tuple[str, ...]
 
+    match: Match
     state: State
     ruleset: Ruleset
     circle: tuple[int, ...]
@@ -149,11 +162,11 @@ class At:
 
     @property
     def usual(self) -> Any:
-        return self._step(self.match, *self._values)
+        return self._step(*self)
 
     def again(self, **changes: object) -> Any:
         """What the step usually gives for other arguments."""
-        return self._step(self.match, *map(changes.get, self._names, self._values))
+        return self._step(*map(changes.get, self._fields, self))
 
     @property
     def rules(self) -> Ruleset:
@@ -308,19 +321,13 @@ def carried_over(ours: Ruleset, theirs: Ruleset, other: Ruleset) -> Ruleset:
 
 
 @cache
-def _parameters(step: str) -> tuple[str, ...]:
-    return tuple(signature(getattr(Match, step)).parameters)[1:]
+def _arguments(step: str) -> type:
+    return namedtuple("Arguments", ["match", *list(signature(getattr(Match, step)).parameters)[1:]])
 
 
-def _replacing(
-    usual: Callable[..., object], names: tuple[str, ...], new: Replacement
-) -> Callable[..., object]:
-    def step(match: Match, *values: object) -> object:
-        at = At()
-        at.__dict__ = dict(zip(names, values), match=match, _step=usual, _names=names, _values=values)  # noqa: B905
-        return new(at)
-
-    return step
+def _replacing(name: str, usual: Callable[..., object], new: Replacement) -> Callable[..., object]:
+    call = type("At", (_arguments(name), At), {"__slots__": (), "_step": staticmethod(usual)})
+    return lambda *values: new(build(call, values))
 
 
 @lru_cache(maxsize=1 << 11)
@@ -328,5 +335,5 @@ def _match_class(deviations: tuple[Deviation, ...]) -> type[Match]:
     steps: dict[str, Callable[..., object]] = {}
     for deviation in deviations:
         for name, new in deviation.steps.items():
-            steps[name] = _replacing(steps.get(name) or getattr(Match, name), _parameters(name), new)
+            steps[name] = _replacing(name, steps.get(name) or getattr(Match, name), new)
     return type("Deviant", (Match,), steps) if steps else Match

@@ -301,6 +301,10 @@ class Choices(Sequence[T]):
             fewer._size += kept.bit_count()
         return fewer
 
+    def on(self, quilt: Quilt) -> "Choices[T]":
+        """The same items and shapes, for another quilt."""
+        return Choices(self._fixed, quilt, [finder for finder, _, _ in self._groups])
+
     def shared_with(self, other: "Choices[T]") -> "Choices[T]":
         theirs = {finder: corners for finder, corners, _ in other._groups}
         shared = self.within(lambda finder: theirs.get(finder, 0))

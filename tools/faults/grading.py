@@ -7,7 +7,7 @@ from random import Random
 
 import msgspec
 
-from patchwork_ref.conformance.diagnosis.fit import Change
+from patchwork_ref.conformance.diagnosis.changes import Change
 from patchwork_ref.conformance.report import Failure
 from patchwork_ref.conformance.runner import Options
 from patchwork_ref.formats.rulesets import load_ruleset

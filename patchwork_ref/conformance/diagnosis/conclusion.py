@@ -2,21 +2,20 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import starmap
 
 from patchwork_ref.conformance.diagnosis.causes import (
     Cause,
     Site,
     deviation_causes,
-    figure_causes,
-    nearest_edition,
     rivals,
+    section_of,
     weigh,
 )
+from patchwork_ref.conformance.diagnosis.figures import by_formula, figure_causes, nearest_edition, resetting
 from patchwork_ref.conformance.diagnosis.fit import Fit
-from patchwork_ref.conformance.diagnosis.likely import likely_causes
-from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT, signs_of, symptom
-from patchwork_ref.conformance.variant import REFERENCE
+from patchwork_ref.conformance.diagnosis.likely import Unexplained
+from patchwork_ref.conformance.diagnosis.symptoms import place_of, signs_of, symptom
+from patchwork_ref.conformance.variant import REFERENCE, Variant
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.formats.rulesets import is_builtin
 from patchwork_ref.game.ruleset import Ruleset
@@ -29,10 +28,6 @@ class Conclusion:
     # Replies that differ from the reference with only the confirmed deviations.
     unexplained: int
     plays: str = ""
-
-
-def _section(rule: str) -> str:
-    return rule.partition(".")[0]
 
 
 def _suspected(sites: Iterable[Site], reported: Collection[str]) -> set[str]:
@@ -48,21 +43,13 @@ def conclude(
 ) -> Conclusion:
     if fit.variant == REFERENCE and not fit.differing():
         return Conclusion([], set(), 0)
-    causes = _borne_out(fit, rulesets, bool(declared), "listed" in reported)
-    unknown = likely_causes(list(fit.referees.values()), reported, preferred)
-    if chance := [cause for cause in causes if any(_is_part_of(cause, other) for other in unknown)]:
-        variant = fit.variant
-        for cause in chance:
-            variant = cause.removal.applied(variant)
-        fit.adopt(variant)
-        causes = _borne_out(fit, rulesets, bool(declared), "listed" in reported)
-        unknown = likely_causes(list(fit.referees.values()), reported, preferred)
+    causes, unknown = _borne_out(fit, rulesets, declared, reported, preferred)
     doubted = _suspected((Site(r, d) for r in fit.differing() for d in r.differences), reported)
     for cause in causes:
         doubted.update(cause.also)
         if not cause.is_figure:
             doubted.update(
-                r for r in _suspected(cause.sites, reported) if _section(r) == _section(cause.rule)
+                r for r in _suspected(cause.sites, reported) if section_of(r) == section_of(cause.rule)
             )
         if cause.is_confirmed and not cause.entry and not preferred and len(cause.removal.figures) < 2:
             _note_rivals(cause, fit, doubted)
@@ -72,17 +59,14 @@ def conclude(
         kin = (
             other
             for other in unconfirmed
-            if _section(other.rule) == _section(cause.rule) and not other.subject
+            if section_of(other.rule) == section_of(cause.rule) and not other.subject
         )
         if twin := next(kin, None):
             twin.also += (cause.rule,)
         else:
             causes.append(cause)
             unconfirmed.append(cause)
-    confirmed = fit.variant
-    for cause in unconfirmed:
-        confirmed = cause.removal.applied(confirmed)
-    referees = fit.differing()
+    confirmed, referees = _without(unconfirmed, fit.variant), fit.differing()
     if confirmed != fit.variant:
         referees = [fit.judge(confirmed, trace).hear_all() for trace in fit.referees]
     unexplained = sum(len({difference.index for difference in referee.differences}) for referee in referees)
@@ -91,48 +75,46 @@ def conclude(
     return Conclusion(_merged(causes), doubted, unexplained, plays)
 
 
-def _is_part_of(cause: Cause, unknown: Cause) -> bool:
-    """A deviation may happen to give a few of the replies of a wider fault that we do not know. It is not blamed."""
-    if not unknown.sign or len(cause.sites) >= len(unknown.sites):
-        return False
-    field, tags = symptom(*unknown.sites[0]).field, unknown.sign.tags - ANY_EXTENT
-    alike = (found.field == field and tags <= found.tags for found in starmap(symptom, cause.sites))
-    # A wrong entry of the table shows in other ways as well.
-    return all(alike) if cause.entry else 2 * sum(alike) > len(cause.sites)
-
-
-def _borne_out(fit: Fit, rulesets: Sequence[Ruleset], has_own_ids: bool, lists: bool) -> list[Cause]:
-    """Drops what the engine contradicts, so that those replies are described as they are."""
+def _borne_out(
+    fit: Fit,
+    rulesets: Sequence[Ruleset],
+    declared: Mapping[str, Ruleset],
+    reported: Collection[str],
+    preferred: Collection[str],
+) -> tuple[list[Cause], list[Cause]]:
+    """The causes that stand, and the likely ones. Where a cause falls, its replies are described as they are."""
+    for ruleset in rulesets:
+        claimed = declared.get(ruleset.name) or nearest_edition(ruleset, fit.variant.table(ruleset))
+        if keys := by_formula(claimed, fit.variant.table(ruleset)):
+            fit.adopt(resetting(ruleset, claimed, keys).applied(fit.variant))
     while True:
-        causes = [
-            c
-            for ruleset in rulesets
-            for c in figure_causes(ruleset, fit.variant.table(ruleset), has_own_ids, lists)
-        ]
+        tables = ((ruleset, fit.variant.table(ruleset)) for ruleset in rulesets)
+        causes = [c for pair in tables for c in figure_causes(*pair, bool(declared), "listed" in reported)]
         causes = [weigh(cause, fit) for cause in (*causes, *deviation_causes(fit))]
-        refuted = [c for c in causes if c.misses * 3 > len(c.sites)]
-        variant = fit.variant
-        for cause in refuted:
-            variant = cause.removal.applied(variant)
-        if not refuted or variant == fit.variant:
+        rest = Unexplained(list(fit.referees.values()), reported, preferred)
+        explained = {place_of(*site) for cause in causes for site in cause.sites} if rest.fields else set()
+        fallen = [c for c in causes if c.misses * 3 > len(c.sites)]
+        fallen += [c for c in causes if c.sites and rest.could_account_for(c, explained)]
+        if (variant := _without(fallen, fit.variant)) == fit.variant:
             break
         fit.adopt(variant)
+    for cause in (cause for cause in causes if cause.misses):
+        fits = f"in {len(cause.sites)} of the {len(cause.sites) + cause.misses} places where it would matter"
+        cause.sentence = (
+            f"The replies fit this {fits}: {cause.sentence}"
+            if cause.is_figure
+            else f"A fault of this rule gives the engine's replies {fits}."
+        )
+    unknown = rest.causes
+    is_excused = all(map(is_builtin, rulesets)) and len(causes + unknown) > 1
+    knock_ons = [c for c in causes if is_excused and c.removal.dropped and c.removal.dropped.is_knock_on]
+    return [cause for cause in causes if cause.sites and cause not in knock_ons], unknown
+
+
+def _without(causes: Iterable[Cause], variant: Variant) -> Variant:
     for cause in causes:
-        if cause.misses:
-            fits = (
-                f"in {len(cause.sites)} of the {len(cause.sites) + cause.misses} places where it would matter"
-            )
-            cause.sentence = (
-                f"The replies fit this {fits}: {cause.sentence}"
-                if cause.is_figure
-                else f"A fault of this rule gives the engine's replies {fits}."
-            )
-    is_excused = all(map(is_builtin, rulesets)) and len(causes) > 1
-    return [
-        c
-        for c in causes
-        if c.sites and not (is_excused and c.removal.dropped and c.removal.dropped.is_knock_on)
-    ]
+        variant = cause.removal.applied(variant)
+    return variant
 
 
 def _note_rivals(cause: Cause, fit: Fit, doubted: set[str]) -> None:
@@ -154,7 +136,7 @@ def _merged(causes: list[Cause]) -> list[Cause]:
     """One for each rule and subject: the same entry may be wrong under several rulesets."""
     merged: dict[tuple[str, str, bool], Cause] = {}
     for cause in causes:
-        first = merged.setdefault((cause.rule, cause.subject, "--ruleset" in cause.sentence), cause)
+        first = merged.setdefault((cause.rule, cause.subject, cause.is_edition), cause)
         if cause.sentence not in first.sentence and (cause.is_confirmed or not first.sign):
             first.sentence += f" {cause.sentence}"
             first.is_confirmed &= cause.is_confirmed
@@ -162,7 +144,7 @@ def _merged(causes: list[Cause]) -> list[Cause]:
     return sorted(
         merged.values(),
         key=lambda c: (
-            "--ruleset" not in c.sentence,
+            not c.is_edition,
             not c.is_confirmed and not c.entry,
             order.index(c.rule),
             c.entry[0] if c.entry else 0,

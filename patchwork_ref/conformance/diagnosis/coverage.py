@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.knowledge import NEEDS, Sign
-from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT, OF_RESULT, Symptom, agreements, visible
-from patchwork_ref.conformance.play.referee import Referee
+from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT, Symptom, agreements, visible
+from patchwork_ref.conformance.play.referee import OF_RESULT, Referee
 from patchwork_ref.conformance.tags import Tags, Turn
 from patchwork_ref.formats.states import StateView
 from patchwork_ref.game.ruleset import Ruleset
@@ -44,9 +44,11 @@ class Coverage:
         if not (wanted := self._wanted_under(name)):
             return
         rows = list(agreements(referee))
-        anywhere, progress = frozenset().union(*(tags for _, tags in rows)), False
+        anywhere, progress = frozenset().union(*(tags for _, tags, _ in rows)), False
         for way, goal in wanted:
-            if goal <= anywhere and any(goal <= tags and way.sign.field in fields for fields, tags in rows):
+            if goal <= anywhere and any(
+                goal <= tags and way.sign.field in fields for fields, tags, _ in rows
+            ):
                 way.goals.discard(goal)
                 progress = True
         if progress:

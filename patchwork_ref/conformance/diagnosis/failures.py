@@ -186,7 +186,7 @@ class Illustrator:
         )
         failure.subject, failure.entry = cause.subject, cause.entry
         failure.certainty = "confirmed" if cause.is_confirmed else "likely"
-        failure.is_deviation = cause.is_confirmed
+        failure.is_deviation, failure.is_edition = cause.is_confirmed, cause.is_edition
         return failure
 
     def of_breach(self, trace: Trace, index: int, breach: Breach) -> Failure:

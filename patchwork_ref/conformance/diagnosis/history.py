@@ -119,16 +119,8 @@ class History:
                 yield trace, index, name
         for referee in fit.differing():
             first = referee.differences[0]
-            gap = (
-                first.actual - first.expected
-                if isinstance(first.actual, int) and isinstance(first.expected, int)
-                else 0
-            )
-            kind = (
-                (field := field_of(referee, first)),
-                gap,
-                type(referee.trace.asks[first.index].move).__name__,
-            )
+            field = field_of(referee, first)
+            kind = field, first.gap, type(referee.trace.asks[first.index].move)
             key = id(referee.trace) if self.is_random else kind
             if not referee.trace.is_dealt and key not in self._repeated:
                 self._repeated.add(key)

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from patchwork_ref.conformance.play.evidence import Listed, Reply
+from patchwork_ref.conformance.play.evidence import Reply, Trace
 from patchwork_ref.conformance.play.referee import Difference, Referee
 from patchwork_ref.conformance.tags import Tag, Tags
 from patchwork_ref.conformance.variant import Deviation, Key, Replacement
-from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.formats.states import StateView
 from patchwork_ref.game.moves import Buy, Leather, Move
-from patchwork_ref.game.quilt import Cells, in_corner
 from patchwork_ref.game.ruleset import Patch, Ruleset
 from patchwork_ref.game.state import State
 
@@ -120,7 +118,7 @@ class Clue:
 
     referee: Referee
     difference: Difference
-    evidence: Iterable[Referee]
+    evidence: Iterable[Trace]
 
     @property
     def field(self) -> str:
@@ -153,6 +151,10 @@ class Clue:
         return self.referee.due[self.difference.ply]
 
     @property
+    def reported(self) -> State:
+        return self.referee.states[self.difference.ply]
+
+    @property
     def action(self) -> Move | None:
         return self.referee.moves[self.first] if self.difference.ply else None
 
@@ -175,42 +177,7 @@ class Clue:
         return sum(self.span[0] < space <= self.span[1] for space in self.rules.paydays)
 
     def gap(self, field: str) -> int:
-        """By how much the engine's figure is above the expected one, if the difference is in this field."""
-        _, _, name, _, expected, actual, *_ = self.difference
-        return (
-            actual - expected
-            if name == field and isinstance(expected, int) and isinstance(actual, int)
-            else 0
-        )
-
-    @cached_property
-    def figures_seen(self) -> tuple[dict[int, set[Cells]], dict[int, set[Cells]]]:
-        """For each patch, the orientations that the engine has ever allowed, and those that it has refused."""
-        allowed, refused = set[str](), set[str]()
-        for trace in (referee.trace for referee in self.evidence):
-            for ask, reply in zip(trace.asks, trace.replies, strict=False):
-                if isinstance(reply, Listed):
-                    allowed.update(reply.texts)
-                elif ask.kind == "play":
-                    (refused if isinstance(reply, str) else allowed).add(str(ask.move))
-        return _figures(allowed), _figures(refused)
-
-
-def _figures(texts: Iterable[str]) -> dict[int, set[Cells]]:
-    found: dict[int, set[Cells]] = {}
-    for patch, cells in filter(None, map(_figure, texts)):
-        found.setdefault(patch, set()).add(cells)
-    return found
-
-
-_FIGURE_OF: dict[str, tuple[int, Cells] | None] = {}
-
-
-def _figure(text: str) -> tuple[int, Cells] | None:
-    if text not in _FIGURE_OF:
-        move = parse_move(text)
-        _FIGURE_OF[text] = (move.patch, in_corner(move.cells)) if isinstance(move, Buy) else None
-    return _FIGURE_OF[text]
+        return self.difference.gap if field == self.field else 0
 
 
 # A deviation whose figure is read off the evidence, a new value for a figure, or a whole entry of the table.

@@ -1,19 +1,23 @@
 """Names the differences that no deviation reproduces, from what their turns have in common."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
+from typing import NamedTuple
 
-from patchwork_ref.conformance.diagnosis.causes import Cause, Site
-from patchwork_ref.conformance.diagnosis.fit import Change
-from patchwork_ref.conformance.diagnosis.knowledge import Sign
+from patchwork_ref.conformance.diagnosis.causes import Cause, Site, section_of
+from patchwork_ref.conformance.diagnosis.changes import Change
+from patchwork_ref.conformance.diagnosis.knowledge import Sign, sign
 from patchwork_ref.conformance.diagnosis.symptoms import (
     ANY_EXTENT,
+    Agreement,
     Symptom,
     agreements,
+    field_of,
     roots,
     signs_of,
     symptom,
 )
+from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.tags import Tag, Tags
 from patchwork_ref.game.events import counted
@@ -37,6 +41,7 @@ _PHRASES: dict[Tag, str] = {
     "leather-discarded": "the quilt has no room for the leather",
     "to-shared": "the token lands on the opponent's",
     "from-shared": "the tokens start on one space",
+    "keeps-turn": "the mover should move again",
     "still-behind": "the mover stays behind",
     "reaches-end": "the token reaches the last space",
     "overshoot": "the move would pass the last space",
@@ -77,83 +82,146 @@ _LAST_RESORT = {
     "allowed": "place.anywhere",
 }
 
-# A rule, its subject, and the sign.
-Naming = tuple[str, str, Sign]
+
+class Naming(NamedTuple):
+    rule: str
+    subject: str
+    sign: Sign
 
 
-def likely_causes(
-    referees: Sequence[Referee], reported: Collection[str], preferred: Collection[str]
-) -> list[Cause]:
-    """Of the signs that all of a field's differences have, the one that is least often seen to hold names them."""
-    by_field: dict[str, list[tuple[Site, Symptom]]] = {}
-    for referee in referees:
-        for difference in roots(referee) if referee.differences else ():
-            found = symptom(referee, difference)
-            by_field.setdefault(found.field, []).append((Site(referee, difference), found))
-    rows = [row for referee in referees for row in agreements(referee)] if by_field else []
+Member = tuple[Site, Symptom]
 
-    @cache
-    def times_right(sign: Sign) -> int:
-        return sum(sign.tags <= tags and sign.field in fields for fields, tags in rows)
 
-    causes = []
-    for group in by_field.values():
+class Unexplained:
+    """The differences that are left, and the places where the engine was right."""
+
+    def __init__(
+        self, referees: Sequence[Referee], reported: Collection[str], preferred: Collection[str]
+    ) -> None:
+        self._referees, self._reported, self._preferred = referees, reported, preferred
+        self._rows: dict[str, list[tuple[Tags, Trace, int]]] = {}
+        self.fields = {field_of(r, difference) for r in referees for difference in r.differences}
+        by_field: dict[str, list[Member]] = {}
+        for site in (Site(r, difference) for r in referees if r.differences for difference in roots(r)):
+            by_field.setdefault((found := symptom(*site)).field, []).append((site, found))
+        named = [item for group in by_field.values() for item in self._grouped(group)]
+        named.sort(key=lambda item: -len(item[1]))
+        self._named = [
+            (naming, members)
+            for n, (naming, members) in enumerate(named)
+            if not any(
+                _all_with_patch(other, members) for other, _ in (named[:n] if naming.subject else named)
+            )
+        ]
+
+    @property
+    def causes(self) -> list[Cause]:
+        return [self._cause(*item) for item in self._named]
+
+    def could_account_for(self, cause: Cause, explained: Collection[tuple[Trace, int]]) -> bool:
+        """A deviation may happen to give some replies of a wider fault that we do not know. It is not blamed.
+
+        `explained` has the turns on which the engine agrees only thanks to some deviation.
+        """
+        if not self._named:
+            return False
+        sound = {(r, d) for r in {site.referee for site in cause.sites} for d in roots(r)}
+        members = [(site, symptom(*site)) for site in cause.sites if site in sound]
+        if not members:
+            # It stands only on games that had gone wrong already, so it has to explain its fields wholly.
+            sections = {section_of(naming.rule) for naming, _ in self._named}
+            fields = {field_of(*site) for site in cause.sites}
+            return section_of(cause.rule) in sections or not fields.isdisjoint(self.fields)
+        for naming, others in self._named:
+            if _all_with_patch(naming, members) and not cause.entry:
+                return True
+            field, tags = naming.sign.field, naming.sign.tags - ANY_EXTENT
+            alike = [found for _, found in members if found.field == field]
+            # A wrong entry of the table shows in other ways as well.
+            if len(alike) > len(others) or len(alike) < len(members) / (1 if cause.entry else 2):
+                continue
+            if section_of(cause.rule) == section_of(naming.rule) and all(
+                tags <= found.tags for found in alike
+            ):
+                return True
+            pattern = frozenset.intersection(*(found.tags for found in (*alike, *(f for _, f in others))))
+            if self._times_right(field, pattern, explained) < len(others) + len(alike):
+                return True
+        return False
+
+    @cached_property
+    def _agreements(self) -> list[tuple[Trace, Agreement]]:
+        return [(referee.trace, row) for referee in self._referees for row in agreements(referee)]
+
+    def _times_right(self, field: str, tags: Tags, but_for: Collection[tuple[Trace, int]] = ()) -> int:
+        if field not in self._rows:
+            self._rows[field] = [(row.tags, t, row.ply) for t, row in self._agreements if field in row.fields]
+        return sum(tags <= row and (trace, ply) not in but_for for row, trace, ply in self._rows[field])
+
+    def _grouped(self, group: list[Member]) -> Iterator[tuple[Naming, list[Member]]]:
+        """Of the signs that all of a field's differences have, the one that is least often seen to hold names them."""
+        times_right = cache(lambda naming: self._times_right(naming.sign.field, naming.sign.tags))
         while group:
-            hits: dict[Naming, list[tuple[Site, Symptom]]] = {}
+            hits: dict[Naming, list[Member]] = {}
             for site, found in group:
-                for naming in _namings(found, reported):
+                for naming in _namings(found, self._reported):
                     hits.setdefault(naming, []).append((site, found))
-            common = [naming for naming in hits if len(hits[naming]) == len(group)]
-            if common:
-                best = min(common, key=lambda n: (n[0] not in preferred, times_right(n[2])))
+            # An entry of the table is the same every time, so it is not at fault if the engine mostly has it right.
+            namings = [n for n in hits if not n.subject or times_right(n) < len(hits[n])]
+            if common := [naming for naming in namings if len(hits[naming]) == len(group)]:
+                best = min(common, key=lambda n: (n.rule not in self._preferred, times_right(n)))
             else:
-                best = max(hits, key=lambda n: len(hits[n]) ** 2 / (len(hits[n]) + times_right(n[2])))
+                best = max(namings, key=lambda n: len(hits[n]) ** 2 / (len(hits[n]) + times_right(n)))
             # Where only the refused placements are left, a fault of some placements looks like one of all.
-            named, tags = {id(site) for site, _ in hits[best]}, best[2].tags
+            named, tags = {id(site) for site, _ in hits[best]}, best.sign.tags
             if tags & ANY_EXTENT:
                 named |= {id(site) for site, found in group if tags - ANY_EXTENT <= found.tags}
-            members = sorted(
-                (item for item in group if id(item[0]) in named), key=lambda i: not tags <= i[1].tags
-            )
-            causes.append(_cause(best, members))
+            yield best, sorted((i for i in group if id(i[0]) in named), key=lambda i: not tags <= i[1].tags)
             group = [item for item in group if id(item[0]) not in named]
-    causes.sort(key=lambda cause: -len(cause.sites))
-    return [
-        cause for n, cause in enumerate(causes) if not any(_follows(cause, other) for other in causes[:n])
-    ]
+
+    def _cause(self, naming: Naming, members: Sequence[Member]) -> Cause:
+        rule, subject, sign = naming
+        step, sites = IMPLEMENTATIONS[rule][0].__name__.strip("_"), [site for site, _ in members]
+        sentence = f"The step `{step}` gives something else in {counted(len(sites), 'place')}, by no known deviation."
+        if len(members) > 1 and (phrases := [*self._in_common(sign, members), *_same_gap(sites)]):
+            sentence += f" In all of them, {'; '.join(phrases)}."
+        return Cause(rule, sentence, Change(), subject, False, sites=sites, sign=sign)
+
+    def _in_common(self, sign: Sign, members: Sequence[Member]) -> list[str]:
+        """What the places share, less what does not set them apart from those where the engine is right."""
+        shared = frozenset.intersection(*(found.tags for _, found in members))
+        # A refusal does not say how far it goes.
+        shared -= ANY_EXTENT if shared >= ANY_EXTENT else set()
+        phrases = _PHRASES | {tag: f"the patch is {tag[1]}" for tag in shared if tag[0] == "patch"}
+        told = frozenset(shared & phrases.keys())
+        fewest = self._times_right(sign.field, told)
+        for tag in reversed(phrases):
+            if tag in told - sign.tags - ANY_EXTENT and self._times_right(sign.field, told - {tag}) == fewest:
+                told -= {tag}
+        return [phrase for tag, phrase in phrases.items() if tag in told]
 
 
-def _follows(cause: Cause, other: Cause) -> bool:
-    """Whether it shows only on turns with a patch that is blamed already."""
-    patches = {tag for tag in other.sign.tags if tag[0] == "patch"} if other.subject and other.sign else set()
-    return bool(patches) and all(patches <= symptom(*site).tags for site in cause.sites)
+def _same_gap(sites: Sequence[Site]) -> list[str]:
+    gaps = {difference.gap for _, difference in sites}
+    if len(gaps) > 1 or not (gap := gaps.pop()) or sites[0].difference.seat is None:
+        return []
+    return [f"`{sites[0].difference.field}` is {abs(gap)} too {'high' if gap > 0 else 'low'}"]
+
+
+def _all_with_patch(naming: Naming, members: Sequence[Member]) -> bool:
+    """Whether they show only on turns with the patch that is blamed."""
+    patches = {tag for tag in naming.sign.tags if tag[0] == "patch"} if naming.subject else set()
+    return bool(patches) and all(patches <= found.tags for _, found in members)
 
 
 def _namings(found: Symptom, reported: Collection[str]) -> Iterator[Naming]:
     signs = [(rule, sign) for rule, sign in signs_of(found, reported) if rule != "patch.ids"]
-    for rule, sign in signs:
+    for rule, shown in signs:
         if not rule.startswith("patch."):
-            yield rule, "", sign
+            yield Naming(rule, "", shown)
             continue
-        name = "owns" if "payday" in sign.tags else "patch"
-        for tag in sorted(found.tags, key=str):
-            if tag[0] == name:
-                yield rule, f"patch {tag[1]}", sign._replace(tags=sign.tags | {tag})
+        name = "owns" if "payday" in shown.tags else "patch"
+        for tag in sorted((tag for tag in found.tags if tag[0] == name), key=str):
+            yield Naming(rule, f"patch {tag[1]}", shown._replace(tags=shown.tags | {tag}))
     if all(rule.startswith("patch.") for rule, _ in signs):
-        yield _LAST_RESORT.get(found.field, "turn.behind-moves"), "", Sign(found.field, frozenset(), list, "")  # type: ignore[arg-type]
-
-
-def _cause(naming: Naming, members: Sequence[tuple[Site, Symptom]]) -> Cause:
-    rule, subject, sign = naming
-    shared: Tags = frozenset.intersection(*(found.tags for _, found in members))
-    # A refusal does not say how far it goes.
-    shared -= ANY_EXTENT if shared >= ANY_EXTENT else set()
-    phrases = [phrase for tag, phrase in _PHRASES.items() if tag in shared]
-    phrases += [f"the patch is {tag[1]}" for tag in shared if tag[0] == "patch"]
-    step = IMPLEMENTATIONS[rule][0].__name__.strip("_")
-    sentence = (
-        f"The step `{step}` gives something else in {counted(len(members), 'place')}, by no known deviation."
-    )
-    if phrases and len(members) > 1:
-        sentence += f" In all of them, {'; '.join(phrases)}."
-    return Cause(rule, sentence, Change(), subject, False, sites=[site for site, _ in members], sign=sign)
+        yield Naming(_LAST_RESORT.get(found.field, "turn.behind-moves"), "", sign(found.field))

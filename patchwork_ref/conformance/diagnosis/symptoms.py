@@ -2,24 +2,25 @@
 
 from collections.abc import Collection, Iterator
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from msgspec import UNSET
 
 from patchwork_ref.conformance.diagnosis import sections  # noqa: F401 (it fills SIGNS)
 from patchwork_ref.conformance.diagnosis.knowledge import SIGNS, Sign
-from patchwork_ref.conformance.play.evidence import Listed
-from patchwork_ref.conformance.play.referee import Difference, Referee
-from patchwork_ref.conformance.tags import Tag, Tags, Turn, illegal_tags, move_tags
+from patchwork_ref.conformance.play.evidence import Listed, Trace
+from patchwork_ref.conformance.play.referee import OF_RESULT, Difference, Referee
+from patchwork_ref.conformance.tags import Tags, Turn, illegal_tags, move_tags
 from patchwork_ref.formats.states import StateView
 from patchwork_ref.game.moves import Buy, Leather
 from patchwork_ref.game.rules import offer
 
-OF_RESULT = frozenset(["scores", "winner"])
 _OF_MOVES = frozenset(["denied", "allowed"])
 _ALWAYS = frozenset(["reply", "time", "buttons", "other", "turn", "over", "leather", "denied"])
 _EVERYTHING = _ALWAYS | OF_RESULT | {"allowed", "listed", "circle", "quilt", "income", "tile", "leather-list"}
 ANY_EXTENT: Tags = frozenset(["whole", "part"])
+_SEWING = ANY_EXTENT | {"leather"}
 
 # A difference in one field makes these others worthless: in the same reply, and for the rest of the game.
 # They stand in the order of cause and effect.
@@ -75,6 +76,11 @@ def _turn_at(referee: Referee, ply: int) -> Turn:
     return next(turn for turn in referee.turns if turn.last >= ply)
 
 
+def place_of(referee: Referee, difference: Difference) -> tuple[Trace, int]:
+    """The game, and the ply that an `Agreement` there would have."""
+    return referee.trace, difference.ply if difference.move else _turn_at(referee, difference.ply).last
+
+
 def symptom(referee: Referee, difference: Difference) -> Symptom:
     field, state, move = field_of(referee, difference), referee.states[difference.ply], difference.move
     if move is None:
@@ -86,18 +92,23 @@ def symptom(referee: Referee, difference: Difference) -> Symptom:
     return Symptom(field, frozenset([*move_tags(referee.states[0], state, move), *extent]))
 
 
-def roots(referee: Referee) -> Iterator[Difference]:
-    """The differences that no other in the same game could have caused."""
-    spoilt, spoilt_now, index = set[str](), set[str](), -1
-    fields = [(field_of(referee, difference), difference) for difference in referee.differences]
-    for field, difference in sorted(fields, key=lambda item: (item[1].index, _ORDER[item[0]])):
-        if difference.index != index:
-            index, spoilt_now = difference.index, set(spoilt)
+def roots(referee: Referee, in_game: bool = True) -> Iterator[Difference]:
+    """The differences that no other in the same game, or else in the same turn, could have caused."""
+    found = []
+    for difference in referee.differences:
+        ply, field = difference.ply, field_of(referee, difference)
+        while ply and isinstance(referee.moves[ply - 1], Leather):
+            ply -= 1
+        found.append(((ply, difference.index if difference.move else 0), _ORDER[field], field, difference))
+    spoilt, spoilt_now, latest = set[str](), set[str](), None
+    for place, _, field, difference in sorted(found, key=itemgetter(0, 1)):
+        if place != latest:
+            latest, spoilt_now = place, set(spoilt)
         if field not in spoilt_now:
             yield difference
         now, later = _SPOILS[field]
         spoilt_now.update(now)
-        spoilt.update(later)
+        spoilt.update(later if in_game else ())
 
 
 def visible(view: StateView) -> frozenset[str]:
@@ -112,43 +123,56 @@ def _visible(present: tuple[bool, ...]) -> frozenset[str]:
     return _ALWAYS.union(name for name, there in zip(names, present, strict=True) if there)
 
 
-def agreements(referee: Referee) -> Iterator[tuple[Collection[str], Tags]]:
-    """The fields in which the engine was seen to be right, with the tags of each place."""
-    trace, lost = referee.trace, dict[int, set[str]]()
+class Agreement(NamedTuple):
+    fields: Collection[str]
+    tags: Tags
+    ply: int = -1
+
+
+def _worthless(referee: Referee) -> list[frozenset[str]]:
+    """For each ply, the fields in which agreement shows nothing."""
+    by_ply: dict[int, list[str]] = {}
     for difference in referee.differences:
-        field = field_of(referee, difference)
-        lost.setdefault(difference.ply, set()).update({field, *_SPOILS[field][0]})
-        for ply in range(difference.ply + 1, len(referee.states)):
-            lost.setdefault(ply, set()).update(_SPOILS[field][1])
+        by_ply.setdefault(difference.ply, []).append(field_of(referee, difference))
+    found, lasting = [], frozenset[str]()
+    for ply in range(len(referee.states)):
+        fields = by_ply.get(ply)
+        found.append(lasting.union(fields, *(_SPOILS[field][0] for field in fields)) if fields else lasting)
+        lasting = lasting.union(*(_SPOILS[field][1] for field in fields)) if fields else lasting
+    return found
+
+
+def agreements(referee: Referee) -> Iterator[Agreement]:
+    """The fields in which the engine was seen to be right, with the tags of each place."""
+    trace, lost = referee.trace, _worthless(referee)
     views: dict[int, StateView] = {}
     for ask, reply, ply in zip(trace.asks, trace.replies, referee.plies, strict=False):
-        state = referee.states[ply]
         if isinstance(reply, StateView):
             views.setdefault(ply, reply)
-        elif _OF_MOVES.isdisjoint(lost.get(ply, ())):
+        elif _OF_MOVES.isdisjoint(lost[ply]):
+            state = referee.states[ply]
             for probe in ask.probes:
                 if probe.rule in (tags := frozenset(illegal_tags(state, probe.move))):
-                    yield ("allowed",), tags | {("probe", probe.kind)}
-            if ply < len(referee.moves) and not lost.get(ply + 1):
-                yield ("question",), frozenset()
+                    yield Agreement(("allowed",), tags | {("probe", probe.kind)}, ply)
+            if ply < len(referee.moves) and not lost[ply + 1]:
+                yield Agreement(("question",), frozenset())
             if isinstance(reply, Listed) and state.turn is not None and not state.leather_due:
                 for number in offer(state):
                     if any(text.startswith(f"buy {number} ") for text in reply.texts[::16]):
-                        yield ("listed",), frozenset([("patch", number), ("ruleset", trace.ruleset.name)])
-    for turn in referee.turns if views else ():
-        is_due = referee.due[turn.last].leather_due
-        fields = frozenset(["reply", "turn", "leather", "denied"]) if is_due else visible(views[turn.last])
-        if lost:
-            fields = fields.difference(
-                *(lost.get(ply, ()) for ply in range(turn.first + bool(turn.last), turn.last + 1))
-            )
-        if turn.result:
-            yield fields & OF_RESULT, turn.result
+                        yield Agreement(
+                            ("listed",), frozenset([("patch", number), ("ruleset", trace.ruleset.name)])
+                        )
+    for first, last, tags, result in referee.turns if views else ():
+        is_due = referee.due[last].leather_due
+        fields = frozenset(["reply", "turn", "leather", "denied"]) if is_due else visible(views[last])
+        if referee.differences:
+            fields = fields.difference(*lost[first + bool(last) : last + 1])
+        if result:
+            yield Agreement(fields & OF_RESULT, result, last)
             fields -= OF_RESULT
-        extra: list[Tag] = ["leather"] * (turn.last > turn.first + 1)
-        yield fields, turn.tags.union(ANY_EXTENT, extra)
-    if trace.previous and views and not lost.get(0):
-        yield ("restart",), frozenset()
+        yield Agreement(fields, tags | (_SEWING if last > first + 1 else ANY_EXTENT), last)
+    if trace.previous and views and not lost[0]:
+        yield Agreement(("restart",), frozenset())
 
 
 def signs_of(found: Symptom, reported: Collection[str]) -> list[tuple[str, Sign]]:

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from patchwork_ref.conformance.parts import Convention
 from patchwork_ref.conformance.protocol.messages import Breach
 from patchwork_ref.conformance.suite.probes import Probe
+from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.formats.states import StateView
 from patchwork_ref.game.moves import Buy, Move
+from patchwork_ref.game.quilt import Cells, in_corner
 from patchwork_ref.game.ruleset import Ruleset
 
 
@@ -72,6 +74,17 @@ class Trace:
                 found.update(int(text.split()[1]) for text in reply.texts[::24] if text[0] == "b")
         return found
 
+    @cached_property
+    def figures(self) -> tuple[set[tuple[int, Cells]], ...]:
+        """The patches and orientations that the engine allowed, and those that it refused. Ask as for `patches`."""
+        allowed, refused = set[str](), set[str]()
+        for ask, reply in zip(self.asks, self.replies, strict=False):
+            if isinstance(reply, Listed):
+                allowed.update(reply.texts)
+            elif ask.kind == "play":
+                (refused if isinstance(reply, str) else allowed).add(str(ask.move))
+        return tuple(set(filter(None, map(_figure, texts))) for texts in (allowed, refused))
+
     def steps_before(self, stop: int) -> list[int]:
         """The numbers of the setup, and of the moves that were played and not taken back."""
         steps: list[int] = []
@@ -91,3 +104,9 @@ class Trace:
     def line_to(self, index: int) -> list[Ask]:
         """The least that leads to one ask."""
         return [self.asks[step] for step in (*self.steps_before(index), index)]
+
+
+@lru_cache(maxsize=1 << 15)
+def _figure(text: str) -> tuple[int, Cells] | None:
+    move = parse_move(text)
+    return (move.patch, in_corner(move.cells)) if isinstance(move, Buy) else None

@@ -19,8 +19,10 @@ from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.formats.states import Mismatch, StateView, mismatches
 from patchwork_ref.game.moves import Buy, Leather, Move
 from patchwork_ref.game.quilt import Shape, quilt_of
-from patchwork_ref.game.state import State
+from patchwork_ref.game.state import Player, State, build
 from patchwork_ref.game.steps import RULES
+
+OF_RESULT = frozenset(["scores", "winner"])
 
 
 class Difference(NamedTuple):
@@ -41,6 +43,15 @@ class Difference(NamedTuple):
     @property
     def site(self) -> Hashable:
         return self.index, self.field, self.seat, self.move and group_of(self.move)
+
+    @property
+    def gap(self) -> int:
+        """By how much the engine's figure is above the expected one."""
+        return (
+            self.actual - self.expected
+            if isinstance(self.actual, int) and isinstance(self.expected, int)
+            else 0
+        )
 
     @property
     def path(self) -> str:
@@ -78,12 +89,18 @@ class Referee:
                 self.hear(asks[index], replies[index])
         return self
 
+    def skip(self, other: "Referee", ply: int) -> None:
+        """Takes another referee's word for the first moves."""
+        self.moves, self.states, self.due = other.moves[:ply], other.states[: ply + 1], other.due[: ply + 1]
+        self.match.past, self.match.state = other.match.past[:ply], self.states[-1]
+        self.plies = other.plies[: other.plies.index(ply) + 1]
+
     def hear(self, ask: Ask, reply: Reply) -> None:
         if ask.move is not None:
             move = self._understood(ask.move) if "convention" in self._steps else ask.move
             self._hear_move(move, reply)
         elif isinstance(reply, Listed):
-            self._hear_list(reply)
+            self._hear_list(ask, reply)
         elif isinstance(reply, StateView):
             self._hear_state(reply)
         self.plies.append(len(self.moves))
@@ -129,31 +146,43 @@ class Referee:
         self._hear_state(reply)
 
     def _hear_state(self, view: StateView) -> None:
+        if not (wrong := self._mismatches(view)):
+            return
+        if in_position := [item for item in wrong if item.field not in OF_RESULT]:
+            self.states[-1] = self.match.state = _as_reported(self.match.state, in_position, view)
+            if len(in_position) < len(wrong) or self.match.state.turn is None:
+                # The result is that of the engine's own position.
+                wrong = in_position + [item for item in self._mismatches(view) if item.field in OF_RESULT]
+        self.differences += [Difference(len(self.plies), len(self.moves), *item) for item in wrong]
+
+    def _mismatches(self, view: StateView) -> list[Mismatch]:
         match = self.match
         state = match.shown(match.state) if "shown" in self._steps else match.state
         result = match.result() if state.turn is None or self._always_scores else (None, None)
-        if wrong := mismatches(state, result, view):
-            self.differences += [Difference(len(self.plies), len(self.moves), *item) for item in wrong]
-            self.states[-1] = match.state = _as_reported(match.state, wrong, view)
+        wrong = mismatches(state, result, view)
+        if wrong and state.leather_in_hand and view.leather_due is not True:
+            # The engine has finished its turn, so the token can be compared. It may be why no leather is due.
+            seat, time = state.last_mover, view.players[state.last_mover].time
+            if time != state.players[seat].time:
+                wrong.append(Mismatch("time", seat, state.players[seat].time, time))
+        return wrong
 
-    def _hear_list(self, listed: Listed) -> None:
-        match, state = self.match, self.match.state
+    def _hear_list(self, ask: Ask, listed: Listed) -> None:
+        match = self.match
         match.asking, match.playing = "moves", None
-        choices, way = match.legal_moves(state), match.convention(state)
+        choices, way = match.listed(), match.convention(match.state)
         fitting = match.variant.replacing("fit", "fit_leather")
-        key: Hashable = choices.key, way
-        if fitting:
-            key = (
-                key,
-                fitting,
-                match.variant.replacing("may_lie"),
-                *(player.quilt for player in state.players),
-            )
-        if key not in listed.compared:
-            ours = set(map(str, match.listed() if fitting else choices))
+        if (key := (choices.key, way, fitting)) not in listed.compared:
+            ours = set(map(str, choices))
             theirs = set(listed.reread(way) if listed.reread and way != STANDARD else listed.texts)
             listed.compared[key] = [] if ours == theirs else list(self._unlike(ours, theirs, bool(fitting)))
-        for field, move, extent in listed.compared[key]:
+        found = listed.compared[key]
+        # Moves that form no placement are too many to list, so the probes stand for them.
+        for probe in ask.probes if fitting else ():
+            is_new = all(group_of(move) != group_of(probe.move) for _, move, _ in found)
+            if is_new and match.accepts(probe.move, "moves") and str(probe.move) not in listed.texts:
+                found = [*found, ("denied", probe.move, "part")]
+        for field, move, extent in found:
             expected, actual = ("listed", "not listed") if field == "denied" else ("not listed", "listed")
             self._differ(field, expected, actual, move, extent)
 
@@ -189,17 +218,17 @@ def _by_kind(texts: set[str]) -> Iterator[tuple[str, list[str]]]:
 
 
 def _as_reported(state: State, wrong: Sequence[Mismatch], view: StateView) -> State:
-    players, shared = list(state.players), dict[str, Any]()
+    players, shared = [list[object](player) for player in state.players], dict[str, Any]()
     for field, seat, _, actual in wrong:
         if seat is not None:
-            own: dict[str, Any] = {field: quilt_of(actual) if isinstance(actual, tuple) else actual}
-            players[seat] = players[seat]._replace(**own)
+            players[seat][Player._fields.index(field)] = (
+                quilt_of(actual) if isinstance(actual, tuple) else actual
+            )
         elif field == "leather_due":
             shared["leather_in_hand"] = int(actual is True)
         elif field == "turn" and view.leather_due is UNSET:
             shared |= {"turn": actual, "leather_in_hand": 0}
-        elif field in ("turn", "tile", "leather") or (
-            field == "circle" and isinstance(actual, tuple) and state.ruleset.patch.keys() >= set(actual)
-        ):
+        elif field != "circle" or (isinstance(actual, tuple) and state.ruleset.patch.keys() >= set(actual)):
             shared[field] = actual
-    return state._replace(players=(players[0], players[1]), **shared)
+    shared["players"] = build(Player, players[0]), build(Player, players[1])
+    return build(State, map(shared.get, State._fields, state))

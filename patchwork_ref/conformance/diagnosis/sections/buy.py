@@ -232,7 +232,7 @@ for _sentence, _aim in {
 
 @fitted
 def offer_price_and_time(clue: Clue) -> Iterator[Guess]:
-    move, circle = clue.difference.move, clue.referee.states[clue.difference.ply].circle
+    move, circle = clue.difference.move, clue.reported.circle
     if isinstance(move, Buy) and move.patch in circle[:6]:
         yield ("offer_size", 0), max(1, circle.index(move.patch) + (clue.field == "allowed"))
     if isinstance(clue.action, Buy) and (price := -clue.gap("buttons")):

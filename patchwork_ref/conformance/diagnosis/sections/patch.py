@@ -98,7 +98,7 @@ def prices_and_shapes_from_legality(clue: Clue) -> Iterator[Guess]:
     yield from ((("shape", patch.id), shape_from(cells)) for cells in _cells_taken_for_patch(clue))
     if not isinstance(clue.difference.move, Buy):
         return
-    state = clue.referee.states[clue.difference.ply]
+    state = clue.reported
     buttons, example = state.players[state.turn or 0].buttons, _allowed_purchase(clue, patch)
     if clue.field == "allowed" and 0 <= buttons < patch.cost:
         yield ("cost", patch.id), buttons

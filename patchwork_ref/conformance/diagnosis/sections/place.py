@@ -29,6 +29,7 @@ _MISSHAPEN = [
 
 shown("place.named-cells", sign("quilt", "buy"), sign("allowed", "place.no-overlap", unless="quilt"))
 hinted("place.named-cells", sign("denied", "sewn-before", "part", unless="quilt"))
+hinted("place.named-cells", sign("quilt", "turn"))
 shown("place.whole-shape", sign("allowed", "place.whole-shape", sides=each(*_MISSHAPEN)))
 shown("place.rotate", sign("denied", "turnable", "part", sides=either("orientation", 0, 1, 2, 3)))
 hinted("place.rotate", sign("denied", "rotated", "part"), sign("denied", "buy", "part"))
@@ -239,11 +240,13 @@ def orientations(clue: Clue) -> Iterator[Guess]:
     """Which way up the engine keeps each patch is its own affair, so that is read off what it allows."""
     if clue.field != "denied" or not clue.patch or clue.difference.extent == "whole":
         return
-    allowed, refused = clue.figures_seen
+    allowed, refused = (
+        frozenset().union(*side) for side in zip(*(t.figures for t in clue.evidence), strict=True)
+    )
 
     def likeliest(patch: Patch, turns: tuple[int, ...], flips: bool) -> frozenset[Cells]:
         orbits = (_orbit(figure, turns, flips) for figure in patch.shape.orientations)
-        yes, no = allowed.get(patch.id, set()), refused.get(patch.id, set())
+        yes, no = ({figure for n, figure in seen if n == patch.id} for seen in (allowed, refused))
         return max(orbits, key=lambda orbit: (len(orbit & yes), -len(orbit & no)))
 
     for rule, sentence, turns, flips in (

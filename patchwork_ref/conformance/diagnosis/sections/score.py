@@ -173,9 +173,9 @@ def points(clue: Clue) -> Iterator[Guess]:
         yield ("tile_points", 0), 0
     if not (clue.field == "scores" and isinstance(expected, tuple) and isinstance(actual, tuple)):
         return
-    for seat, player in enumerate(clue.after.players):
+    for seat, player in enumerate(clue.reported.players):
         gap, empty = actual[seat] - expected[seat], player.quilt.empty_cells
-        if gap and clue.after.tile == seat:
+        if gap and clue.reported.tile == seat:
             yield ("tile_points", 0), clue.rules.tile_points + gap
         if gap and empty and not gap % empty:
             yield ("empty_penalty", 0), clue.rules.empty_penalty - gap // empty

@@ -1,0 +1,177 @@
+"""Says how an engine's figures differ from ours: another edition, other ids, a formula, or single slips."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from patchwork_ref.conformance.diagnosis.causes import Cause, Site
+from patchwork_ref.conformance.diagnosis.changes import Change, entries
+from patchwork_ref.conformance.diagnosis.fit import SAMPLE, Fit
+from patchwork_ref.conformance.diagnosis.knowledge import FIGURES, Clue
+from patchwork_ref.conformance.diagnosis.sections.patch import other_patches
+from patchwork_ref.conformance.variant import NEVER, PATCH_FIGURES, Key, changed_keys, figure, same_figure
+from patchwork_ref.formats.rulesets import builtin_rulesets, is_builtin
+from patchwork_ref.game.quilt import Shape
+from patchwork_ref.game.ruleset import Patch, Ruleset
+
+_OF_TABLE = tuple(FIGURES[name] for name in PATCH_FIGURES)
+_NAMES = {
+    "start_buttons": "Players start with {} buttons, not {}.",
+    "last_space": "The track ends on space {}, not {}.",
+    "offer_size": "{} patches are on offer, not {}.",
+    "tile_side": "The tile needs a square of side {}, not {}.",
+    "tile_points": "The tile scores {}, not {}.",
+    "empty_penalty": "An empty cell costs {}, not {}.",
+}
+
+
+def nearest_edition(ruleset: Ruleset, table: Ruleset) -> Ruleset:
+    editions = [ruleset, *(builtin_rulesets().values() if is_builtin(ruleset) else ())]
+
+    def distance(edition: Ruleset) -> int:
+        return sum(key != ("leather", 0) for key in changed_keys(edition, table)) + len(
+            {*edition.leather} ^ {*table.leather}
+        )
+
+    return min(editions, key=distance)
+
+
+def shown(value: object) -> object:
+    return "/".join(value.rows) if isinstance(value, Shape) else value
+
+
+def resetting(ruleset: Ruleset, edition: Ruleset, keys: Sequence[Key]) -> Change:
+    return Change(ruleset=ruleset, figures=tuple((key, figure(edition, key)) for key in keys))
+
+
+def figure_causes(
+    ruleset: Ruleset, table: Ruleset, has_own_ids: bool, lists: bool = False
+) -> Iterator[Cause]:
+    edition = nearest_edition(ruleset, table)
+    keys = changed_keys(edition, table)
+    if edition != ruleset:
+        shared = [key for key in changed_keys(ruleset, edition) if key[1] in (0, *table.patch)]
+        shared = [key for key in shared if key not in keys or not key[1]]
+        rules = tuple(dict.fromkeys(FIGURES[name] for name, _ in shared))
+        sentence = (
+            f"The engine plays the {edition.name} ruleset, not {ruleset.name}. Check it with --ruleset {edition.name}, "
+            f'or have it answer hello with "rulesets": ["{edition.name}"].'
+        )
+        yield Cause(
+            rules[0],
+            sentence,
+            resetting(ruleset, ruleset, shared),
+            also=rules,
+            is_figure=True,
+            is_edition=True,
+        )
+    if not has_own_ids:
+        for cause in _other_ids(ruleset, edition, table, keys):
+            keys = [key for key in keys if key not in dict(cause.removal.figures)]
+            yield cause
+    for key in keys:
+        (name, patch), ours, theirs = key, figure(edition, key), figure(table, key)
+        removal = resetting(ruleset, edition, [key])
+        if theirs == NEVER:
+            sentence = f"Patch {patch} is never allowed, in any placement that was tried."
+            # An engine that lists its moves would have shown another shape.
+            rule, also = "patch.cost" if lists else "patch.shape", ("patch.cost", "patch.shape", "patch.ids")
+            yield Cause(rule, sentence, removal, f"patch {patch}", False, also, is_figure=True)
+        elif patch:
+            sentence = f"Patch {patch} has the {name} {shown(theirs)}, not {shown(ours)}."
+            entry = patch, name, shown(ours), shown(theirs)
+            yield Cause(FIGURES[name], sentence, removal, f"patch {patch}", is_figure=True, entry=entry)
+        elif name in _NAMES:
+            yield Cause(FIGURES[name], _NAMES[name].format(theirs, ours), removal)
+        else:
+            yield from _track_causes(ruleset, name, ours, theirs)
+
+
+def renumbering(fit: Fit) -> tuple[Change, Site] | None:
+    """If most ids stand for other patches, no single change helps much. This one changes them all."""
+    found: dict[Ruleset, dict[int, tuple[Patch, Site]]] = {}
+    for site in (Site(r, difference) for r in fit.differing() for difference in r.differences[:SAMPLE]):
+        for entry in other_patches(Clue(*site, fit.referees)):
+            found.setdefault(site.referee.trace.ruleset, {}).setdefault(entry.id, (entry, site))
+    for ruleset, meant in found.items():
+        if len(meant) > len(ruleset.patches) // 2:
+            return entries(ruleset, [entry for entry, _ in meant.values()]), next(iter(meant.values()))[1]
+    return None
+
+
+def by_formula(claimed: Ruleset, table: Ruleset) -> list[Key]:
+    """Where one sum of a patch's figures gives most of a column, a step is at fault and not the table."""
+    found = []
+    for name in ("cost", "time", "income"):
+        wrong = [
+            (patch, theirs)
+            for patch in claimed.patches
+            if (theirs := getattr(table.patch.get(patch.id, patch), name))
+            not in (getattr(patch, name), NEVER)
+        ]
+        for a, b, c in product(range(-1, 3), repeat=3):
+            rests = Counter(theirs - a * p.cost - b * p.time - c * p.income for p, theirs in wrong)
+            if max(rests.values(), default=0) > len(claimed.patches) // 2:
+                found += [(name, patch.id) for patch, _ in wrong]
+                break
+    return found
+
+
+def _other_ids(ruleset: Ruleset, edition: Ruleset, table: Ruleset, keys: list[Key]) -> Iterator[Cause]:
+    def is_another(number: int) -> bool:
+        figures = [figure(table, (name, number)) for name in PATCH_FIGURES]
+        others = (
+            [getattr(patch, name) for name in PATCH_FIGURES]
+            for patch in edition.patches
+            if patch.id != number
+        )
+        return any(all(map(same_figure, figures, other)) for other in others)
+
+    swapped = [
+        number for number in dict.fromkeys(number for _, number in keys if number) if is_another(number)
+    ]
+    never, half = [key for key in keys if figure(table, key) == NEVER], len(edition.patches) // 2
+    removal = resetting(
+        ruleset,
+        edition,
+        [k for k in keys if k[1] in swapped or (k[1] and max(len(swapped), len(never)) > half)],
+    )
+    if len(never) > half:
+        sentence = f"{len(never)} patches are never allowed. If the engine has its own ids, declare its table in hello."
+        yield Cause("patch.ids", sentence, removal, is_confirmed=False, also=_OF_TABLE, is_figure=True)
+    elif len(swapped) > 1:
+        sentence = (
+            f"The engine numbers {len(swapped)} patches differently, such as patch {swapped[0]}. "
+            "Declare its table in the reply to hello, and it keeps its own ids."
+        )
+        yield Cause("patch.ids", sentence, removal, also=_OF_TABLE, is_figure=True)
+
+
+def _track_causes(
+    ruleset: Ruleset, name: str, ours: tuple[int, ...], theirs: tuple[int, ...]
+) -> Iterator[Cause]:
+    noun = "payday" if name == "paydays" else "leather"
+
+    def cause(sentence: str, spaces: Sequence[int], subject: str = "") -> Cause:
+        removal = Change(ruleset=ruleset, figures=(((name, 0), tuple(sorted(spaces))),))
+        return Cause(FIGURES[name], sentence, removal, subject, is_figure=True)
+
+    missing, extra = sorted({*ours} - {*theirs}), sorted({*theirs} - {*ours})
+    if len(missing) > max(2, len(ours) // 2):
+        where = f"is on {', '.join(map(str, theirs))}" if theirs else "is on no space"
+        yield cause(
+            f"The {noun} {where}, not on {', '.join(map(str, ours))}.".replace("payday is", "paydays are"),
+            ours,
+        )
+        return
+    for space in missing:
+        near = [other for other in extra if abs(other - space) <= 3][:1]
+        extra = [other for other in extra if other not in near]
+        sentence = f"The {noun} of space {space} is {f'on {near[0]}' if near else 'missing'}."
+        yield cause(sentence, [*({*theirs} - {*near}), space], f"space {space}")
+    for space in extra:
+        yield cause(
+            f"Space {space} has {'a payday' if noun == 'payday' else noun}, and should not.",
+            [*({*theirs} - {space})],
+            f"space {space}",
+        )
