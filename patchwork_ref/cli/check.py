@@ -1,5 +1,6 @@
 """`check`."""
 
+import gc
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
@@ -73,6 +74,7 @@ def check(
     transcript: str | None,
 ) -> int:
     """Test the engine that CMD starts, and name the rules that it breaks."""
+    gc.set_threshold(runner.COLLECTION_THRESHOLD)
     guard([json_file, junit_file, html_file, transcript], [*command, ruleset, known_failures])
     write = partial(_write_reports, json_file, junit_file, html_file)
     with common.reporting(lambda why: write(Report(stopped=why))), ExitStack() as stack:

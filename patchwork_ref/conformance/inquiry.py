@@ -91,37 +91,32 @@ class Inquiry:
 
     def play(self, games: Iterable[Record]) -> None:
         """Plays the games as nearly as the engine can, and again if what they taught lets it come nearer."""
-        session = self.session
         for attempt in range(RETRIES + 1):
-            known = self.variant, len(session.avoided), len(session.untried), len(session.features)
-            sent: list[tuple[Record, Case]] = []
-
-            def cases(
-                games: Iterable[Record] = games, sent: list[tuple[Record, Case]] = sent
-            ) -> Iterator[Case]:
-                for game in games:
-                    sent.append(
-                        (game, self.question(adapted(game, game.ruleset, self.variant), game.ruleset))
-                    )
-                    yield sent[-1][1]
-
-            traces = [self.add(referee) for referee in session.play_all(cases(), self.variant)]
+            known, sent = self._knowledge, list[tuple[Record, Case]]()
+            traces = [self.add(r) for r in self.session.play_all(self._cases(games, sent), self.variant)]
             self.learn()
-            has_learnt = known != (
-                self.variant,
-                len(session.avoided),
-                len(session.untried),
-                len(session.features),
-            )
             games = [
                 game
                 for (game, case), trace in zip(sent, traces, strict=False)
-                if (has_learnt and self._went_astray(trace, case))
+                if (known != self._knowledge and self._went_astray(trace, case))
                 or (not attempt and trace.broke_down and not trace.replies)
             ]
-            if not games or session.stopped:
+            if not games or self.session.stopped:
                 return
             self._questioners[games[0].ruleset.name] = Questioner(attempt + 1)
+
+    @property
+    def _knowledge(self) -> object:
+        return self.variant, *map(len, (self.session.avoided, self.session.untried, self.session.features))
+
+    def _cases(
+        self, games: Iterable[Record], sent: list[tuple[Record, Case]]
+    ) -> Iterator[tuple[Case, Match]]:
+        """One by one, so that the engine need not wait for all of them to be made."""
+        for game in games:
+            match = adapted(game, game.ruleset, self.variant)
+            sent.append((game, self.question(match, game.ruleset)))
+            yield sent[-1][1], match
 
     def add(self, referee: Referee) -> Trace:
         trace = referee.trace

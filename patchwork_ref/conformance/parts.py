@@ -30,9 +30,12 @@ class Convention(NamedTuple):
         return Cell(column, row) if self.swaps_corner else Cell(row, column)
 
     def parts(self, shape: Shape, cells: Cells) -> Parts | None:
-        """`None` if the cells do not form the shape."""
-        way = _ways(self, shape).get(in_corner(cells))
+        way = self.way(shape, cells)
         return way and Parts(*self.corner(*corner_of(cells)), *way)
+
+    def way(self, shape: Shape, cells: Cells) -> tuple[bool, int] | None:
+        """The flip and the turns, or `None` if the cells do not form the shape."""
+        return _ways(self, shape).get(in_corner(cells))
 
 
 STANDARD = Convention()

@@ -26,6 +26,8 @@ from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.game.ruleset import Ruleset
 
 DEFAULT_TIMEOUT = 5.0
+# A run keeps a great many small values and makes few cycles, so frequent collections only cost time.
+COLLECTION_THRESHOLD = 1_000_000
 INTERRUPTED = "it was interrupted"
 FAILED_FAST = "--fail-fast, after the first games that showed a failure"
 
@@ -56,9 +58,8 @@ def check(launch: Callable[[], Transport], options: Options) -> Report:
     """Raises `CannotRun` if the engine does not start or does not answer `hello`."""
     began = monotonic()
     with ExitStack() as stack:
-        # A run keeps a great many small values and makes few cycles, so frequent collections only cost time.
         stack.callback(gc.set_threshold, *gc.get_threshold())
-        gc.set_threshold(1_000_000)
+        gc.set_threshold(COLLECTION_THRESHOLD)
         clients = []
         for number in range(1 if options.cases else options.jobs):
             clients.append(Client(launch, options.timeout, options.log and partial(options.log, number)))

@@ -8,11 +8,12 @@ from msgspec import Meta
 
 from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
-from patchwork_ref.game.quilt import Cell
+from patchwork_ref.game.quilt import CELLS, Cell
 
 MAX_MOVE_LENGTH = 1000
 
 _CELL = re.compile(r"([a-z])([0-9]{1,4})")
+_NAMED = {str(cell): cell for cell in CELLS}
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _ADVANCE, _BUY, _LEATHER = (
     "".join(f"[{letter}{letter.upper()}]" for letter in word) for word in ("advance", "buy", "leather")
@@ -39,7 +40,7 @@ def _parse(text: str) -> Move:
         case ["leather", cell]:
             return Leather(_cell(cell, text))
         case ["buy", patch, *cells] if cells and _NUMBER.fullmatch(patch):
-            return Buy(int(patch), tuple(_cell(cell, text) for cell in cells))
+            return Buy(int(patch), tuple([_NAMED.get(cell) or _cell(cell, text) for cell in cells]))
     raise InputError(f"{excerpt(text)!r} is not a move: write 'advance', 'buy 7 a1 b1 c1 d1' or 'leather e5'")
 
 

@@ -104,3 +104,7 @@ def select_ids(patterns: Iterable[str], ids: Iterable[str], noun: str) -> list[s
 
 def select_rules(patterns: Iterable[str]) -> list[str]:
     return select_ids(patterns, rules(), "rule")
+
+
+def section_of(rule: str) -> str:
+    return rule.partition(".")[0]

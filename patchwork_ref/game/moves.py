@@ -5,7 +5,7 @@ from functools import cached_property
 from operator import index
 from typing import SupportsIndex
 
-from patchwork_ref.game.quilt import Cell, Cells
+from patchwork_ref.game.quilt import Cell, Cells, cell_name
 
 
 def patch_id(value: SupportsIndex) -> int:
@@ -41,7 +41,7 @@ class Buy:
 
     @cached_property
     def _text(self) -> str:
-        return " ".join(["buy", str(self.patch), *map(str, self.cells)])
+        return " ".join(["buy", str(self.patch), *map(cell_name, self.cells)])
 
     def __str__(self) -> str:
         return self._text

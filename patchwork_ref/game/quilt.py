@@ -22,11 +22,11 @@ class Cell(NamedTuple):
     column: int
 
     def __str__(self) -> str:
-        return _cell_name(self)
+        return cell_name(self)
 
 
 @lru_cache(maxsize=256)
-def _cell_name(cell: Cell) -> str:
+def cell_name(cell: Cell) -> str:
     return f"{chr(ord('a') + cell.column)}{cell.row + 1}"
 
 

@@ -167,11 +167,17 @@ def mixed(profile: str, named: Mapping[Fault, Sequence[str]], seed: int) -> Mixe
     report = check_faults(faults, profile, Options(ORIGINAL, log=transcript))
     found, missed, source = list(map(_name, report.failures)), [], source_of(faults, profile)
     names = {fault: {f"{fault.rule} {fault.subject}".strip(), *named.get(fault, ())} for fault in faults}
-    for fault in (fault for fault in faults if names[fault].isdisjoint(found)):
-        without, own = source_of([other for other in faults if other is not fault], profile), Transcript()
+    untold = [fault for fault in faults if names[fault].isdisjoint(found)]
+
+    def matter(left_out: list[Fault]) -> bool:
+        without, own = source_of([other for other in faults if other not in left_out], profile), Transcript()
+        if transcript.first_unlike(without) is not None:
+            return True
         check_source(without, Options(ORIGINAL, log=own))
-        if transcript.first_unlike(without) is not None or own.first_unlike(source) is not None:
-            missed.append(f"{fault.rule}: {fault.description}")
+        return own.first_unlike(source) is not None
+
+    if untold and (len(untold) == 1 or matter(untold)):
+        missed = [f"{fault.rule}: {fault.description}" for fault in untold if matter([fault])]
     true = set[str]().union(*names.values(), *(fault.also for fault in faults))
     false = [_name(f) for f in report.failures if f.certainty == "confirmed" and _name(f) not in true]
     passed = [name.partition(":")[0] for name in missed if name.partition(":")[0] in report.passed]

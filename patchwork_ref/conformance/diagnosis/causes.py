@@ -10,7 +10,12 @@ from patchwork_ref.conformance.diagnosis.changes import Change
 from patchwork_ref.conformance.diagnosis.fit import Fit, gains_and_losses
 from patchwork_ref.conformance.diagnosis.knowledge import Clue, Sign
 from patchwork_ref.conformance.play.referee import Difference, Referee
-from patchwork_ref.conformance.variant import NEVER
+from patchwork_ref.conformance.variant import LEGALITY, NEVER
+from patchwork_ref.game.moves import ADVANCE
+from patchwork_ref.game.steps import RULES
+
+# A table may have dozens of wrong entries. If no reply is left to contradict them, so many places each will do.
+ENOUGH_SITES = 20
 
 
 class Site(NamedTuple):
@@ -41,10 +46,6 @@ class Cause:
     misses: int = 0
 
 
-def section_of(rule: str) -> str:
-    return rule.partition(".")[0]
-
-
 def deviation_causes(fit: Fit) -> Iterator[Cause]:
     for own in fit.variant.deviations:
         yield Cause(own.rule, own.sentence, Change(dropped=own), also=own.also)
@@ -53,8 +54,10 @@ def deviation_causes(fit: Fit) -> Iterator[Cause]:
 def weigh(cause: Cause, fit: Fit) -> Cause:
     """Finds where the cause matters, and whether the engine bears it out in all those places."""
     without = cause.removal.applied(fit.variant)
-    missed = Counter[str]()
+    missed, is_certain = Counter[str](), cause.entry and not fit.differing()
     for trace, referee in fit.referees.items():
+        if is_certain and len(cause.sites) >= ENOUGH_SITES:
+            break
         if cause.removal.touches(trace):
             other = fit.judge(without, trace).hear_all()
             hits, _ = gains_and_losses(other, referee)
@@ -62,7 +65,14 @@ def weigh(cause: Cause, fit: Fit) -> Cause:
             if referee.differences:
                 same = {(d.site, str(d.expected)) for d in other.differences}
                 judged = (d for d in referee.differences if d.index < len(other.plies))
-                missed.update(d.field for d in judged if (d.site, str(d.expected)) not in same)
+                for wrong in judged:
+                    if wrong.field == "denied" and not RULES.allows(
+                        referee.states[wrong.ply], wrong.move or ADVANCE
+                    ):
+                        # The engine refuses a move that only a deviation would allow.
+                        missed["allowed"] += not LEGALITY.isdisjoint(cause.removal.steps)
+                    elif (wrong.site, str(wrong.expected)) not in same:
+                        missed[wrong.field] += 1
     # It matters in the fields where it explains something. In others, it only changes what a second fault does.
     cause.misses = sum(missed[name] for name in {site.difference.field for site in cause.sites})
     cause.is_confirmed &= not cause.misses

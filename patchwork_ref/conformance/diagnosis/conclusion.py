@@ -8,7 +8,6 @@ from patchwork_ref.conformance.diagnosis.causes import (
     Site,
     deviation_causes,
     rivals,
-    section_of,
     weigh,
 )
 from patchwork_ref.conformance.diagnosis.figures import by_formula, figure_causes, nearest_edition, resetting
@@ -16,7 +15,7 @@ from patchwork_ref.conformance.diagnosis.fit import Fit
 from patchwork_ref.conformance.diagnosis.likely import Unexplained
 from patchwork_ref.conformance.diagnosis.symptoms import place_of, signs_of, symptom
 from patchwork_ref.conformance.variant import REFERENCE, Variant
-from patchwork_ref.formats.rulebook import rules
+from patchwork_ref.formats.rulebook import rules, section_of
 from patchwork_ref.formats.rulesets import is_builtin
 from patchwork_ref.game.ruleset import Ruleset
 

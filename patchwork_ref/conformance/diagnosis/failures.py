@@ -180,10 +180,8 @@ class Illustrator:
         if isinstance(failure.game, Played):
             failure.message += " The game is shown as the engine's other faults make it."
         places = len({(site.referee.trace, site.difference.index) for site in cause.sites})
-        failure.hint = (
-            cause.sentence
-            + f" Confirmed on {places:,} {'reply' if places == 1 else 'replies'}." * cause.is_confirmed
-        )
+        count = f"{'at least ' * bool(cause.entry)}{places:,} {'reply' if places == 1 else 'replies'}"
+        failure.hint = cause.sentence + f" Confirmed on {count}." * cause.is_confirmed
         failure.subject, failure.entry = cause.subject, cause.entry
         failure.certainty = "confirmed" if cause.is_confirmed else "likely"
         failure.is_deviation, failure.is_edition = cause.is_confirmed, cause.is_edition

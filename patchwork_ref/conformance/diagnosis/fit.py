@@ -16,6 +16,7 @@ from patchwork_ref.conformance.diagnosis.symptoms import field_of, roots, visibl
 from patchwork_ref.conformance.play.evidence import Listed, Trace
 from patchwork_ref.conformance.play.referee import Difference, Referee
 from patchwork_ref.conformance.variant import Variant, figure
+from patchwork_ref.formats.rulebook import section_of
 from patchwork_ref.formats.states import StateView
 
 # Games that differ, and as many that do not, on which changes are ranked before the best is tried on all.
@@ -86,7 +87,7 @@ class Fit:
         self._preferred, self._is_withheld = preferred, is_withheld
         self.referees: dict[Trace, Referee] = {}
         self.kept: dict[Hashable, Kept] = {}
-        self._rethought: dict[Hashable, int] = {}
+        self._doubted: dict[Hashable, int] = {}
         self._tried: set[Hashable] = set()
         self._refuted: dict[Variant, set[Change]] = {}
         self._in_vain: Counter[Hashable] = Counter()
@@ -103,10 +104,12 @@ class Fit:
         start = self.variant
         self._in_vain = Counter({kind: min(count, PATIENCE - 1) for kind, count in self._in_vain.items()})
         self._descend()
-        for name, kept in list(self.kept.items()):
-            is_due = name in self.kept and len(self.referees) >= 1.5 * self._rethought.get(name, 0)
-            if is_due and self.try_out(kept.removal, self.differing()[: 5 * SAMPLE]).gains:
-                self._think_again(name, kept.removal)
+        # What was kept on little evidence may since have been contradicted, and stand in the way of what is right.
+        for name, (removal, _, _) in list(self.kept.items()):
+            if name in self.kept and self._is_contradicted(name, removal):
+                del self.kept[name]
+                self._apply(self.try_out(removal, self.referees.values()))
+                self._descend(afresh=True)
         return self.variant != start
 
     def adopt(self, variant: Variant) -> None:
@@ -142,43 +145,47 @@ class Fit:
                     return Outcome(change, 0, losses, [])
         return Outcome(change, gains, losses, judged)
 
-    def _descend(self) -> None:
-        while any(self._explain(clue) for clue in self._targets()):
+    def _descend(self, afresh: bool = False) -> None:
+        if afresh:
+            self._tried.clear()
+            self._in_vain.clear()
+        start = self.variant
+        while any(self._explain(clue, is_root) for clue, is_root in self._targets()):
             self._prune()
+        if self.variant != start:
+            # What failed may have failed for want of what has been learnt since.
+            self._descend(afresh=True)
 
-    def _think_again(self, name: Hashable, removal: Change) -> None:
-        """A change that was kept on little evidence can stand in the way of the right one, so it is learnt anew."""
-        self._rethought[name] = len(self.referees)
-        before, count = (self.variant, dict(self.referees), dict(self.kept)), self._count()
-        del self.kept[name]
-        self._apply(outcome := self.try_out(removal, self.referees.values()))
-        self._tried.clear()
-        self._in_vain.clear()
-        self._descend()
-        if self._count() >= count and outcome.losses > TOLERANCE * outcome.gains:
-            self.variant, self.referees, self.kept = before
+    def _is_contradicted(self, name: Hashable, removal: Change) -> bool:
+        if len(self.referees) < 1.5 * self._doubted.get(name, 0):
+            return False
+        for referees in (self.differing()[: 3 * SAMPLE], self.referees.values()):
+            without = self.try_out(removal, referees)
+            if without.losses >= TOLERANCE * without.gains:
+                return False
+            self._doubted[name] = len(self.referees)
+        return True
 
-    def _count(self) -> int:
-        return sum(len(referee.differences) for referee in self.referees.values())
-
-    def _targets(self) -> Iterator[Clue]:
+    def _targets(self) -> Iterator[tuple[Clue, bool]]:
+        """In each game, the first difference in each field, and whether no other of its turn could have caused it."""
         for referee in self.differing():
-            fields = set[str]()
-            for difference in roots(referee, in_game=False):
+            fields, first = set[str](), list(roots(referee, in_game=False))
+            for place, difference in enumerate(first + referee.differences):
                 if difference.field not in fields:
                     fields.add(difference.field)
-                    yield Clue(referee, difference, self.referees)
+                    yield Clue(referee, difference, self.referees), place < len(first)
 
-    def _explain(self, clue: Clue) -> bool:
+    def _explain(self, clue: Clue, is_root: bool) -> bool:
         referee, difference = clue.referee, clue.difference
         field, action = field_of(referee, difference), type(difference.move or clue.action)
-        kind = field, action, bool(clue.paydays), clue.after.is_over, difference.extent
+        kind = field, action, bool(clue.paydays), clue.after.is_over, difference.extent, is_root
         entry = referee.trace.ruleset.name, field, clue.patch and clue.patch.id
         attempt = id(referee.trace), difference.site, str(difference.expected)
         if attempt in self._tried or min(self._in_vain[kind], self._in_vain[entry]) >= PATIENCE:
             return False
         self._tried.add(attempt)
-        if any(self._venture(o, clue) for o in self._promising(clue, self._in_vain[kind] >= PATIENCE)):
+        figures_only = not is_root or self._in_vain[kind] >= PATIENCE
+        if any(self._venture(outcome, clue) for outcome in self._promising(clue, figures_only)):
             return True
         self._in_vain.update([kind, entry])
         return False
@@ -194,7 +201,11 @@ class Fit:
             if gains > TOLERANCE * len(lost):
                 break
             others = ((o, c) for c in lost[:: len(lost) // PATIENCE + 1] for o in self._promising(c))
-            if not (found := next((item for item in others if _is_apart(item[0], outcome)), None)):
+            if not (
+                found := next(
+                    (item for item in others if _is_apart(item[0], outcome.change, len(lost))), None
+                )
+            ):
                 self.variant, self.referees, self.kept, self._in_vain = variant, referees, kept, in_vain
                 self._refuted[variant].add(outcome.change)
                 return False
@@ -210,10 +221,11 @@ class Fit:
         wanted = [change for change in changes if change.rule in self._preferred]
         for tried in (wanted, shapes, [change for change in changes if change not in (*wanted, *shapes)]):
             if tried := [change for change in tried if self.removes(change, self.variant, clue)]:
-                yield from self._ranked(tried, clue.referee, refuted)
+                yield from self._ranked(tried, clue, refuted)
 
-    def _ranked(self, changes: list[Change], target: Referee, refuted: set[Change]) -> list[Outcome]:
-        differing, fields = self.differing(), {difference.field for difference in target.differences}
+    def _ranked(self, changes: list[Change], clue: Clue, refuted: set[Change]) -> list[Outcome]:
+        differing, target = self.differing(), clue.referee
+        fields = {difference.field for difference in target.differences}
         clean = [referee for referee in self.referees.values() if not referee.differences]
         alike = [other for other in differing if other is not target and other.differences[0].field in fields]
         good: list[Outcome] = []
@@ -227,11 +239,13 @@ class Fit:
             narrow = [c._replace(added=d) for c in partial[:SAMPLE] if c.added for d in narrowed(c.added)]
             yield from (c for c in narrow if c not in refuted and self.try_out(c, [target], True).is_sound)
 
-        for tried in (changes, narrower()):
+        # Among so many narrower forms some would fit by chance, so one counts only if it leaves less than it removes.
+        in_field = sum(difference.field == clue.field for r in differing for difference in r.differences)
+        for tried, least in ((changes, 0), (narrower(), in_field // 2)):
             for place, outcome in enumerate(sorted(map(sampled, tried), key=lambda o: o.losses - o.gains)):
                 if is_finalist := outcome.merit > 0 and place < (PATIENCE if outcome.losses else SAMPLE):
                     outcome = self.try_out(outcome.change, chain(differing, clean), True)
-                if is_finalist and outcome.merit > 0:
+                if is_finalist and outcome.merit > least:
                     good.append(outcome)
                     good.sort(key=lambda outcome: -outcome.merit)
                     if not good[0].losses:
@@ -247,7 +261,6 @@ class Fit:
         self.kept.pop(change.dropped, None)
         if change.added:
             self.kept[change.added] = Kept(Change(dropped=change.added), *witness)
-            self._in_vain.clear()
         for key, _ in change.figures[:1] if len(change.figures) < 3 else ():
             if change.ruleset and key[1] in (0, *change.ruleset.patch):
                 removal = change._replace(figures=((key, figure(change.ruleset, key)),))
@@ -277,10 +290,11 @@ class Fit:
                     break
 
 
-def _is_apart(other: Outcome, venture: Outcome) -> bool:
+def _is_apart(other: Outcome, venture: Change, losses: int) -> bool:
     """Whether a change stands for a second fault, and does not just take back the venture."""
-    keys = [dict(outcome.change.figures).keys() for outcome in (other, venture)]
-    return not other.change.dropped and keys[0].isdisjoint(keys[1])
+    if other.change.dropped or not dict(other.change.figures).keys().isdisjoint(dict(venture.figures)):
+        return False
+    return other.gains > losses or section_of(other.change.rule) != section_of(venture.rule)
 
 
 def _is_of_one_turn(change: Change, trace: Trace) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from patchwork_ref.conformance.diagnosis.causes import Cause, Site, section_of
+from patchwork_ref.conformance.diagnosis.causes import Cause, Site
 from patchwork_ref.conformance.diagnosis.changes import Change
 from patchwork_ref.conformance.diagnosis.knowledge import Sign, sign
 from patchwork_ref.conformance.diagnosis.symptoms import (
@@ -20,6 +20,7 @@ from patchwork_ref.conformance.diagnosis.symptoms import (
 from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.tags import Tag, Tags
+from patchwork_ref.formats.rulebook import section_of
 from patchwork_ref.game.events import counted
 from patchwork_ref.game.tracing import IMPLEMENTATIONS
 
@@ -138,14 +139,14 @@ class Unexplained:
             field, tags = naming.sign.field, naming.sign.tags - ANY_EXTENT
             alike = [found for _, found in members if found.field == field]
             # A wrong entry of the table shows in other ways as well.
-            if len(alike) > len(others) or len(alike) < len(members) / (1 if cause.entry else 2):
+            if len(alike) < len(members) / (1 if cause.entry else 2):
                 continue
-            if section_of(cause.rule) == section_of(naming.rule) and all(
-                tags <= found.tags for found in alike
-            ):
+            is_kin, is_lesser = section_of(cause.rule) == section_of(naming.rule), len(alike) <= len(others)
+            if is_kin and is_lesser and all(tags <= found.tags for found in alike):
                 return True
             pattern = frozenset.intersection(*(found.tags for found in (*alike, *(f for _, f in others))))
-            if self._times_right(field, pattern, explained) < len(others) + len(alike):
+            is_usual = self._times_right(field, pattern, explained) < len(others) + len(alike)
+            if is_usual and (is_lesser or (is_kin and not cause.misses)):
                 return True
         return False
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from functools import partial
 from itertools import cycle
 from time import monotonic
@@ -22,6 +23,7 @@ from patchwork_ref.game.moves import ADVANCE, Buy, Move
 from patchwork_ref.game.refusals import broken_rule
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.setup import circle_starting
+from patchwork_ref.game.steps import RULES
 
 MAX_HANGS = 4
 MAX_BROKEN_IN_A_ROW = 8
@@ -87,25 +89,24 @@ class Session:
             self.stopped = "the engine's replies were out of step with the requests"
         return is_out
 
-    def play_all(self, cases: Iterable[Case], variant: Variant) -> Iterator[Referee]:
+    def play_all(self, cases: Iterable[tuple[Case, Match]], variant: Variant) -> Iterator[Referee]:
         """While games go as planned they are sent whole, and the engine works on while its replies are judged.
 
-        Otherwise it gets one request at a time, so that each can depend on the reply before.
+        Otherwise it gets one request at a time, so that each can depend on the reply before. Each case comes with
+        the match in which the variant played it.
         """
-        source, sent, clients = (
-            iter(cases),
-            deque[tuple[Client, Case, Trace, list[str]]](),
-            cycle(self.clients),
-        )
+        source, clients = iter(cases), cycle(self.clients)
+        sent: deque[tuple[Client, Case, Trace, list[str]]] = deque()
         # Games that were sent to a process which has since broken down. They go again, before any other is sent.
         orphans = 0
         while not self.stopped:
             room = 0 if orphans else min(self._streak - STREAK + 1, GAMES_AHEAD * len(self.clients))
             while (
-                self.takes_batches and not self.isolates and len(sent) < room and (case := next(source, None))
+                self.takes_batches and not self.isolates and len(sent) < room and (item := next(source, None))
             ):
-                trace = Trace(case.record.ruleset, self.dialect.circle(case.record.circle), [Ask("start")])
-                trace.asks += self._planned(case, variant.start(trace.ruleset, trace.circle))
+                case, match = item
+                circle = self.dialect.circle(case.record.circle)
+                trace = Trace(case.record.ruleset, circle, self._planned(case, match))
                 sent.append((next(clients), case, trace, [self._request(trace, ask) for ask in trace.asks]))
                 sent[-1][0].send_ahead(sent[-1][3])
             if sent:
@@ -115,8 +116,8 @@ class Session:
                 if self.refusals_spoil and not trace.broke_down:
                     trace.end_at_first_refusal()
                 referee = self.referee(variant, trace).hear_all()
-            elif case := next(source, None):
-                referee = self.play(case, variant)
+            elif item := next(source, None):
+                referee = self.play(case := item[0], variant)
             else:
                 return
             on_course = referee.moves == list(case.record.moves) and (self.rejects or not referee.differences)
@@ -203,11 +204,15 @@ class Session:
             self._count(trace, monotonic() - began)
         return trace
 
-    def _planned(self, case: Case, match: Match) -> Iterator[Ask]:
-        for ask in self._asks(case, match):
-            yield ask
-            if ask.kind == "play" and ask.move:
-                match.go(ask.move)
+    def _planned(self, case: Case, played: Match) -> list[Ask]:
+        asks, match = [Ask("start")], copy(played)
+        for index, (state, move) in enumerate([*played.past, (played.state, None)]):
+            if index in case.listed or index in case.probes:
+                match.state, match.past = state, played.past[:index]
+                asks += self._questions(case, index, match)
+            if move:
+                asks.append(ask_to_play(move, state.circle))
+        return asks
 
     def _asks(self, case: Case, match: Match) -> Iterator[Ask]:
         """The caller moves `match` on. A move that can no longer be played gives way to the next that can."""
@@ -239,11 +244,13 @@ class Session:
         if index in case.listed and "moves" in self.features:
             yield Ask("moves", probes=probes, circle=match.state.circle)
         for probe in probes if "rejects" in self.features else ():
-            is_illegal = broken_rule(match.state, probe.move) and not (
-                match.variant.limits_moves and match.accepts(probe.move)
-            )
-            if is_illegal and probe.kind not in self.avoided:
-                yield Ask("probe", probe.move, [probe], ask_to_play(probe.move, match.state.circle).place)
+            move, limits = probe.move, match.variant.limits_moves
+            if not (
+                RULES.allows(match.state, move)
+                or (limits and match.accepts(move))
+                or probe.kind in self.avoided
+            ):
+                yield Ask("probe", move, [probe], _place(move, match.state.circle))
 
     def _request(self, trace: Trace, ask: Ask) -> str:
         if ask.move:
@@ -324,6 +331,8 @@ class Session:
 
 
 def ask_to_play(move: Move, circle: tuple[int, ...]) -> Ask:
-    return Ask(
-        "play", move, (), circle.index(move.patch) if isinstance(move, Buy) and move.patch in circle else None
-    )
+    return Ask("play", move, (), _place(move, circle))
+
+
+def _place(move: Move, circle: tuple[int, ...]) -> int | None:
+    return circle.index(move.patch) if isinstance(move, Buy) and move.patch in circle else None

@@ -186,7 +186,8 @@ class Client:
         """The reply, and any stray lines before it."""
         if self._log:
             self._log(">", request)
-        deadline, strays = monotonic() + limit, list[bytes]()
+        deadline = monotonic() + limit
+        strays: list[bytes] = []
         try:
             while len(strays) < MAX_STRAY_LINES:
                 line = engine.receive(deadline - monotonic())

@@ -21,6 +21,7 @@ from patchwork_ref.game.ruleset import Patch, Ruleset
 
 # Stands for any id that the engine's table does not have.
 UNKNOWN = 0
+_encode = msgspec.json.Encoder().encode
 
 
 class Dialect:
@@ -70,23 +71,27 @@ class Dialect:
     def play(self, ruleset: Ruleset, move: Move, place: int | None) -> str:
         key = str(move), self.sending
         if key not in self._requests:
-            self._requests[key] = json.dumps(self._play(ruleset, move))
+            self._requests[key] = msgspec.json.format(_encode(self._play(ruleset, move)), indent=0).decode()
         request = self._requests[key]
         return f'{request[:-1]}, "offer": {place}}}' if self.in_parts and place is not None else request
 
     def _play(self, ruleset: Ruleset, move: Move) -> dict[str, object]:
-        text, cells, parts = str(move), cells_of(move), dict[str, object]()
-        if isinstance(move, Buy):
-            theirs = parts["patch"] = self.ids.get(move.patch, move.patch)
-            text = " ".join(["buy", str(theirs), *map(str, cells)])
+        text, cells = str(move), cells_of(move)
+        if isinstance(move, Buy) and self._is_renumbered:
+            text = f"buy {self.ids.get(move.patch, move.patch)} {text.split(' ', 2)[-1]}"
+        request: dict[str, object] = {"cmd": "play", "move": text}
         if not self.in_parts:
-            return {"cmd": "play", "move": text}
+            return request
+        request["action"] = text.partition(" ")[0]
+        if isinstance(move, Buy):
+            request["patch"] = self.ids.get(move.patch, move.patch)
         if cells:
-            parts |= {"cells": cells, **self.sending.corner(*corner_of(cells))._asdict()}
+            request["cells"] = cells
+            request["row"], request["column"] = self.sending.corner(*corner_of(cells))
         shape = self.shape(ruleset, move.patch) if isinstance(move, Buy) else None
-        if shape and (way := self.sending.parts(shape, cells)):
-            parts |= way._asdict()
-        return {"cmd": "play", "move": text, "action": text.partition(" ")[0], **parts}
+        if shape and (way := self.sending.way(shape, cells)):
+            request["flip"], request["turns"] = way
+        return request
 
     def outcome(self, line: bytes, slips: list[Breach], may_refuse: bool) -> StateView | str:
         """The state, or the engine's reason for refusing."""

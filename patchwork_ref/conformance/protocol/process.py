@@ -20,7 +20,7 @@ from patchwork_ref.conformance.protocol.transport import CannotRun, Ended, Silen
 MAX_REPLY = 1_000_000
 STDERR_TAIL = 2000
 
-_CHUNK = 1 << 16
+_CHUNK = 1 << 19
 _POLL = 0.05
 # How long to wait for the last output of an engine that has exited, if a child of it keeps the pipe open.
 _LINGER = 0.5
@@ -48,9 +48,10 @@ class EngineProcess:
         except OSError as error:
             advice = " Give its words separately, without quotes." if " " in command[0] else ""
             raise CannotRun(f"cannot start {command[0]!r}: {error.strerror}.{advice}") from None
+        _widen(self._child.stdout)
         self._outgoing: SimpleQueue[bytes | None] = SimpleQueue()
         # Bounded, so that an engine which floods its output blocks instead of filling our memory.
-        self._incoming: Queue[bytes] = Queue(256)
+        self._incoming: Queue[bytes] = Queue(32)
         self._lines: deque[bytes] = deque()
         self._partial = self._stderr = b""
         self._at_end = self._stopped = False
@@ -71,6 +72,8 @@ class EngineProcess:
         self._outgoing.put(None)
 
     def receive(self, timeout: float) -> bytes:
+        if self._lines:
+            return self._lines.popleft()
         deadline, exited = monotonic() + timeout, False
         while not self._lines:
             if len(self._partial) > MAX_REPLY:
@@ -151,6 +154,15 @@ class EngineProcess:
     def _read_stderr(self, pipe: IO[bytes]) -> None:
         while chunk := pipe.read(_CHUNK):
             self._stderr = (self._stderr + chunk[-STDERR_TAIL:])[-STDERR_TAIL:]
+
+
+def _widen(pipe: IO[bytes] | None) -> None:
+    """Our reader runs only when the judging pauses. With the usual small pipe, the engine would wait for it."""
+    if sys.platform == "linux" and pipe:
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _CHUNK)
 
 
 def _pump(work: Callable[[IO[bytes]], None], pipe: IO[bytes] | None) -> Thread:

@@ -16,7 +16,7 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
 from patchwork_ref.conformance.play.evidence import Listed
 from patchwork_ref.conformance.variant import NEVER
 from patchwork_ref.formats.notation import parse_move
-from patchwork_ref.game.moves import Buy
+from patchwork_ref.game.moves import Buy, cells_of
 from patchwork_ref.game.quilt import EMPTY, Cells, on_quilt, quilt_of, shape_from
 from patchwork_ref.game.ruleset import Patch
 
@@ -71,15 +71,16 @@ def _cells_taken_for_patch(clue: Clue) -> Iterator[Cells]:
     theirs = quilt_of(rows).cells() if clue.field == "quilt" and isinstance(rows, tuple) else []
     if patch and (sewn := set(theirs).difference(clue.before.players[clue.seat].quilt.cells())):
         yield tuple(sorted(sewn))
-    if patch and (example := _allowed_purchase(clue, patch)) and isinstance(move, Buy):
-        yield from [example.cells] * all(map(on_quilt, example.cells))
+    if patch and isinstance(move, Buy):
+        yield from (cells for cells in _allowed_cells(clue, patch) if all(map(on_quilt, cells)))
 
 
-def _allowed_purchase(clue: Clue, patch: Patch) -> Buy | None:
+def _allowed_cells(clue: Clue, patch: Patch) -> list[Cells]:
+    """A few, since another fault may bend some of them."""
     played = [str(clue.difference.move)] * (clue.field == "allowed")
     texts = clue.reply.texts if isinstance(clue.reply, Listed) else played
-    example = next((parse_move(text) for text in texts if text.startswith(f"buy {patch.id} ")), None)
-    return example if isinstance(example, Buy) else None
+    texts = [text for text in texts if text.startswith(f"buy {patch.id} ")]
+    return [cells_of(parse_move(text)) for text in texts[:: len(texts) // 4 + 1]]
 
 
 @fitted
@@ -95,14 +96,15 @@ def other_patches(clue: Clue) -> Iterator[Patch]:
 def prices_and_shapes_from_legality(clue: Clue) -> Iterator[Guess]:
     if not (patch := clue.patch):
         return
-    yield from ((("shape", patch.id), shape_from(cells)) for cells in _cells_taken_for_patch(clue))
+    shapes = (shape_from(cells) for cells in _cells_taken_for_patch(clue))
+    yield from ((("shape", patch.id), shape) for shape in {min(s.orientations): s for s in shapes}.values())
     if not isinstance(clue.difference.move, Buy):
         return
     state = clue.reported
-    buttons, example = state.players[state.turn or 0].buttons, _allowed_purchase(clue, patch)
+    buttons = state.players[state.turn or 0].buttons
     if clue.field == "allowed" and 0 <= buttons < patch.cost:
         yield ("cost", patch.id), buttons
-    if clue.field == "denied" and not example:
+    if clue.field == "denied" and not _allowed_cells(clue, patch):
         # Beyond this, an opening would have shown the price.
         if buttons < max(other.cost for other in clue.referee.trace.ruleset.patches) + 5:
             yield ("cost", patch.id), buttons + 1

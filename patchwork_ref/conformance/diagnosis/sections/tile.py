@@ -63,13 +63,16 @@ def _regions(cells: Callable[[int, int, int], Iterable[tuple[int, int]]]) -> Cal
     """Any of the regions earns the tile. `cells` gives one for a side and a top left corner, or none."""
 
     @cache
-    def regions(side: int) -> list[Cells]:
-        corners = product(range(SIDE - side + 1), repeat=2)
-        return [
-            region for corner in corners if (region := tuple(Cell(*cell) for cell in cells(side, *corner)))
-        ]
+    def regions(side: int) -> tuple[list[Cells], int]:
+        every = (cells(side, *corner) for corner in product(range(SIDE - side + 1), repeat=2))
+        found = [tuple(Cell(*cell) for cell in region) for region in every if region]
+        return found, AREA - min(map(len, found), default=0)
 
-    return lambda at: any(map(at.quilt.covers_all, regions(at.rules.tile_side)))
+    def square(at: At) -> bool:
+        found, most_empty = regions(at.state.ruleset.tile_side)
+        return at.quilt.empty_cells <= most_empty and any(map(at.quilt.covers_all, found))
+
+    return square
 
 
 def _block(top: int, bottom: int, left: int, right: int) -> list[tuple[int, int]]:
