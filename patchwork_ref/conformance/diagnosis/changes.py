@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.knowledge import DEVIATIONS, FIGURES, FITTERS, Clue
-from patchwork_ref.conformance.play.evidence import Listed, Trace
+from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.referee import OF_RESULT
 from patchwork_ref.conformance.variant import (
     LEGALITY,
@@ -113,7 +113,7 @@ def candidates(clue: Clue, variant: Variant, figures_only: bool = False) -> list
 def _could_show(deviation: Deviation, clue: Clue) -> bool:
     steps = deviation.steps.keys()
     if "convention" in steps:
-        return isinstance(clue.reply, Listed) or clue.field in ("quilt", "denied", "allowed")
+        return "parts" in clue.referee.features and clue.field in ("quilt", "denied", "allowed")
     if steps <= LEGALITY:
         return clue.difference.move is not None
     if steps <= {"take"}:

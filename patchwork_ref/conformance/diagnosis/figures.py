@@ -18,7 +18,7 @@ _OF_TABLE = tuple(FIGURES[name] for name in PATCH_FIGURES)
 _NAMES = {
     "start_buttons": "Players start with {} buttons, not {}.",
     "last_space": "The track ends on space {}, not {}.",
-    "offer_size": "{} patches are on offer, not {}.",
+    "offer_size": "The number of patches on offer is {}, not {}.",
     "tile_side": "The tile needs a square of side {}, not {}.",
     "tile_points": "The tile scores {}, not {}.",
     "empty_penalty": "An empty cell costs {}, not {}.",

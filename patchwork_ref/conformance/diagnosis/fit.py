@@ -136,11 +136,17 @@ class Fit:
     def try_out(self, change: Change, referees: Iterable[Referee], gives_up: bool = False) -> Outcome:
         """It `gives_up` once the change has done more harm than it is likely to make up for."""
         variant, gains, losses, judged = change.applied(self.variant), 0, 0, []
+        strays, explains_refusals = 0, False
         for old in referees:
             if change.touches(old.trace):
-                judged.append(self.judge(variant, old.trace).hear_all())
-                gone, come = gains_and_losses(old, judged[-1])
+                judged.append(new := self.judge(variant, old.trace).hear_all())
+                gone, come = gains_and_losses(old, new)
                 gains, losses = gains + len(gone), losses + len(come)
+                # An engine without `rejects` may play any move. But if it is said to check them, it is held to that.
+                strays += _strays(old, new) and not come
+                explains_refusals = explains_refusals or any(hit.field == "denied" for hit in gone)
+                if explains_refusals:
+                    losses, strays = losses + strays, 0
                 if gives_up and losses > gains // 2 + (SAMPLE if old.differences else 0):
                     return Outcome(change, 0, losses, [])
         return Outcome(change, gains, losses, judged)
@@ -198,7 +204,9 @@ class Fit:
         while not outcome.is_sound:
             now = ((new, gains_and_losses(referees[trace], new)[1]) for trace, new in self.referees.items())
             lost = [Clue(new, loss, self.referees) for new, losses in now for loss in losses]
-            if gains > TOLERANCE * len(lost):
+            if gains > TOLERANCE * (
+                len(lost) + sum(_strays(referees[t], r) for t, r in self.referees.items())
+            ):
                 break
             others = ((o, c) for c in lost[:: len(lost) // PATIENCE + 1] for o in self._promising(c))
             if not (
@@ -288,6 +296,10 @@ class Fit:
                 ):
                     self.kept[name] = Kept(removal, trace, lost[0].index)
                     break
+
+
+def _strays(old: Referee, new: Referee) -> bool:
+    return len(new.plies) < len(old.plies)
 
 
 def _is_apart(other: Outcome, venture: Change, losses: int) -> bool:

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.causes import Cause, Site
 from patchwork_ref.conformance.diagnosis.changes import Change
-from patchwork_ref.conformance.diagnosis.knowledge import Sign, sign
+from patchwork_ref.conformance.diagnosis.knowledge import SEATS, Sign, sign
 from patchwork_ref.conformance.diagnosis.symptoms import (
     ANY_EXTENT,
     Agreement,
     Symptom,
     agreements,
+    depending_on,
     field_of,
+    hidden_by,
     roots,
     signs_of,
     symptom,
@@ -107,13 +109,21 @@ class Unexplained:
             by_field.setdefault((found := symptom(*site)).field, []).append((site, found))
         named = [item for group in by_field.values() for item in self._grouped(group)]
         named.sort(key=lambda item: -len(item[1]))
-        self._named = [
-            (naming, members)
-            for n, (naming, members) in enumerate(named)
-            if not any(
-                _all_with_patch(other, members) for other, _ in (named[:n] if naming.subject else named)
-            )
-        ]
+        self._named: list[tuple[Naming, list[Member]]] = []
+        knock_ons = set[str]()
+        for place, (naming, members) in enumerate(named):
+            patches = (other for other, _ in (named[:place] if naming.subject else named))
+            if not (
+                any(_all_with_patch(other, members) for other in patches) or naming.sign.field in knock_ons
+            ):
+                self._named.append((naming, members))
+                # A fault in a field that is not reported shows in all that depends on that field.
+                shared = Symptom(naming.sign.field, _shared(members))
+                signs = (
+                    s for rule, s in signs_of(shared, reported) if section_of(rule) == section_of(naming.rule)
+                )
+                knock_ons.update(*(depending_on(sign.unless) for sign in signs if sign.unless))
+                knock_ons.update(hidden_by(members[0][0].referee, naming.sign.field))
 
     @property
     def causes(self) -> list[Cause]:
@@ -137,14 +147,14 @@ class Unexplained:
             if _all_with_patch(naming, members) and not cause.entry:
                 return True
             field, tags = naming.sign.field, naming.sign.tags - ANY_EXTENT
-            alike = [found for _, found in members if found.field == field]
+            alike = [member for member in members if member[1].field == field]
             # A wrong entry of the table shows in other ways as well.
             if len(alike) < len(members) / (1 if cause.entry else 2):
                 continue
             is_kin, is_lesser = section_of(cause.rule) == section_of(naming.rule), len(alike) <= len(others)
-            if is_kin and is_lesser and all(tags <= found.tags for found in alike):
+            if is_lesser and ((is_kin and tags <= _shared(alike)) or (cause.misses and not cause.entry)):
                 return True
-            pattern = frozenset.intersection(*(found.tags for found in (*alike, *(f for _, f in others))))
+            pattern = _shared([*alike, *others])
             is_usual = self._times_right(field, pattern, explained) < len(others) + len(alike)
             if is_usual and (is_lesser or (is_kin and not cause.misses)):
                 return True
@@ -170,7 +180,11 @@ class Unexplained:
             # An entry of the table is the same every time, so it is not at fault if the engine mostly has it right.
             namings = [n for n in hits if not n.subject or times_right(n) < len(hits[n])]
             if common := [naming for naming in namings if len(hits[naming]) == len(group)]:
-                best = min(common, key=lambda n: (n.rule not in self._preferred, times_right(n)))
+                sharp = {n: n._replace(sign=_with_side(n.sign, group)) for n in common}
+                best = min(
+                    common,
+                    key=lambda n: (n.rule not in self._preferred, times_right(sharp[n]), n.sign.unless),
+                )
             else:
                 best = max(namings, key=lambda n: len(hits[n]) ** 2 / (len(hits[n]) + times_right(n)))
             # Where only the refused placements are left, a fault of some placements looks like one of all.
@@ -190,7 +204,7 @@ class Unexplained:
 
     def _in_common(self, sign: Sign, members: Sequence[Member]) -> list[str]:
         """What the places share, less what does not set them apart from those where the engine is right."""
-        shared = frozenset.intersection(*(found.tags for _, found in members))
+        shared = _shared(members)
         # A refusal does not say how far it goes.
         shared -= ANY_EXTENT if shared >= ANY_EXTENT else set()
         phrases = _PHRASES | {tag: f"the patch is {tag[1]}" for tag in shared if tag[0] == "patch"}
@@ -200,6 +214,17 @@ class Unexplained:
             if tag in told - sign.tags - ANY_EXTENT and self._times_right(sign.field, told - {tag}) == fewest:
                 told -= {tag}
         return [phrase for tag, phrase in phrases.items() if tag in told]
+
+
+def _shared(members: Sequence[Member]) -> Tags:
+    return frozenset.intersection(*(found.tags for _, found in members))
+
+
+def _with_side(sign: Sign, members: Sequence[Member]) -> Sign:
+    """Differences that all lie on one side of a rule's boundary speak for that rule."""
+    shared, ruleset = _shared(members), members[0][0].referee.trace.ruleset
+    sides = (side for side in sign.sides(ruleset) if shared.issuperset(side) and sign.sides is not SEATS)
+    return sign._replace(tags=sign.tags.union(*sides))
 
 
 def _same_gap(sites: Sequence[Site]) -> list[str]:
@@ -212,7 +237,7 @@ def _same_gap(sites: Sequence[Site]) -> list[str]:
 def _all_with_patch(naming: Naming, members: Sequence[Member]) -> bool:
     """Whether they show only on turns with the patch that is blamed."""
     patches = {tag for tag in naming.sign.tags if tag[0] == "patch"} if naming.subject else set()
-    return bool(patches) and all(patches <= found.tags for _, found in members)
+    return bool(patches) and patches <= _shared(members)
 
 
 def _namings(found: Symptom, reported: Collection[str]) -> Iterator[Naming]:

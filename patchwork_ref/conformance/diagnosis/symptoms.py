@@ -13,7 +13,7 @@ from patchwork_ref.conformance.play.evidence import Listed, Trace
 from patchwork_ref.conformance.play.referee import OF_RESULT, Difference, Referee
 from patchwork_ref.conformance.tags import Tags, Turn, illegal_tags, move_tags
 from patchwork_ref.formats.states import StateView
-from patchwork_ref.game.moves import Buy, Leather
+from patchwork_ref.game.moves import Advance, Buy, Leather
 from patchwork_ref.game.rules import offer
 
 _OF_MOVES = frozenset(["denied", "allowed"])
@@ -50,16 +50,36 @@ class Symptom(NamedTuple):
 
 
 def field_of(referee: Referee, difference: Difference) -> str:
-    index, ply, field, seat, expected, actual, *_ = difference
+    index, ply, field, seat, expected, actual, move, _ = difference
+    if move and ply and _is_unlike_in_leather(referee, ply):
+        state, view = referee.states[ply], referee.trace.replies[referee.plies.index(ply)]
+        time = view.players[state.last_mover].time if isinstance(view, StateView) else None
+        return "leather" if time == state.players[state.last_mover].time else "time"
     if seat is not None:
         return "other" if ply and seat != (referee.states[ply - 1].turn or 0) else field
     if field != "turn":
         return {"leather": "leather-list", "leather_due": "leather"}.get(field, field)
-    view = referee.trace.replies[index]
-    due, is_unsaid = referee.due[ply], isinstance(view, StateView) and view.leather_due is UNSET
+    due, is_unsaid = referee.due[ply], _is_silent_on_leather(referee)
     if is_unsaid and (due.leather_due or (actual == due.last_mover and _wants_leather(referee, index))):
         return "leather"
     return "over" if None in (expected, actual) else "turn"
+
+
+def _is_silent_on_leather(referee: Referee) -> bool:
+    return isinstance(view := referee.trace.replies[0], StateView) and view.leather_due is UNSET
+
+
+def _is_unlike_in_leather(referee: Referee, ply: int) -> bool:
+    """An engine that does not say whether leather is due shows it in the moves that it takes."""
+    if not _is_silent_on_leather(referee):
+        return False
+    wrong = {(d.field, type(d.move)) for d in referee.differences if d.ply == ply and d.extent != "part"}
+    ours, theirs = (Leather, Advance) if referee.states[ply].leather_due else (Advance, Leather)
+    then = referee.moves[ply : ply + 1]
+    # After a refusal, an engine gets other moves to try.
+    is_stuck = not then and isinstance(referee.trace.replies[len(referee.plies) - 1], str)
+    takes_other = ("allowed", theirs) in wrong or (referee.is_lost and not then)
+    return ("denied", ours) in wrong and (takes_other or is_stuck)
 
 
 def _wants_leather(referee: Referee, index: int) -> bool:
@@ -78,12 +98,13 @@ def _turn_at(referee: Referee, ply: int) -> Turn:
 
 def place_of(referee: Referee, difference: Difference) -> tuple[Trace, int]:
     """The game, and the ply that an `Agreement` there would have."""
-    return referee.trace, difference.ply if difference.move else _turn_at(referee, difference.ply).last
+    is_of_move = field_of(referee, difference) in _OF_MOVES
+    return referee.trace, difference.ply if is_of_move else _turn_at(referee, difference.ply).last
 
 
 def symptom(referee: Referee, difference: Difference) -> Symptom:
     field, state, move = field_of(referee, difference), referee.states[difference.ply], difference.move
-    if move is None:
+    if move is None or field not in _OF_MOVES:
         turn = _turn_at(referee, difference.ply)
         return Symptom(field, turn.result if field in OF_RESULT and turn.result else turn.tags)
     if field == "allowed" or (isinstance(move, Buy) and move.patch not in state.ruleset.patch):
@@ -99,7 +120,7 @@ def roots(referee: Referee, in_game: bool = True) -> Iterator[Difference]:
         ply, field = difference.ply, field_of(referee, difference)
         while ply and isinstance(referee.moves[ply - 1], Leather):
             ply -= 1
-        found.append(((ply, difference.index if difference.move else 0), _ORDER[field], field, difference))
+        found.append(((ply, difference.index * (field in _OF_MOVES)), _ORDER[field], field, difference))
     spoilt, spoilt_now, latest = set[str](), set[str](), None
     for place, _, field, difference in sorted(found, key=itemgetter(0, 1)):
         if place != latest:
@@ -108,7 +129,17 @@ def roots(referee: Referee, in_game: bool = True) -> Iterator[Difference]:
             yield difference
         now, later = _SPOILS[field]
         spoilt_now.update(now)
-        spoilt.update(later if in_game else ())
+        if in_game:
+            spoilt.update(later, hidden_by(referee, field))
+
+
+def depending_on(field: str) -> Collection[str]:
+    return _SPOILS[field][1]
+
+
+def hidden_by(referee: Referee, field: str) -> Collection[str]:
+    """Where it is not known whether leather is due, neither is it known who may make which move."""
+    return {"turn", *_OF_MOVES} if "leather" in depending_on(field) and _is_silent_on_leather(referee) else ()
 
 
 def visible(view: StateView) -> frozenset[str]:

@@ -4,7 +4,7 @@ After a difference it carries on from what the engine reported, so one slip is o
 engine accepts a move that the rules forbid in the engine's own position, since nothing says what follows that.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -65,8 +65,10 @@ def group_of(move: Move) -> Hashable:
 class Referee:
     """`states` follow the engine, and `due` holds what each of the `moves` should have led to."""
 
-    def __init__(self, variant: Variant, trace: Trace, rejects: bool, drawn: dict[int, Shape]) -> None:
-        self.trace, self._rejects = trace, rejects
+    def __init__(
+        self, variant: Variant, trace: Trace, features: Collection[str], drawn: dict[int, Shape]
+    ) -> None:
+        self.trace, self.features, self._rejects = trace, features, "rejects" in features
         self.match = variant.start(trace.ruleset, trace.circle, trace.is_dealt)
         self.match.drawn, self._steps = drawn, variant.steps
         self._always_scores = not RESULT.isdisjoint(variant.steps)
@@ -99,6 +101,8 @@ class Referee:
         if ask.move is not None:
             move = self._understood(ask.move) if "convention" in self._steps else ask.move
             self._hear_move(move, reply)
+            if self.is_lost and not self._rejects:
+                return
         elif isinstance(reply, Listed):
             self._hear_list(ask, reply)
         elif isinstance(reply, StateView):

@@ -44,6 +44,7 @@ class Session:
     def __init__(self, clients: Sequence[Client], dialect: Dialect) -> None:
         self.clients, self.dialect = clients, dialect
         self.features = set(clients[0].hello.features)
+        self._declared = frozenset(self.features)
         self.rejects = "rejects" in self.features
         self.drawn = {number: entry.shape for number, entry in dialect.entries.items()}
         self.stopped = ""
@@ -62,7 +63,7 @@ class Session:
         self._feature_breaches: Counter[str] = Counter()
 
     def referee(self, variant: Variant, trace: Trace) -> Referee:
-        return Referee(variant, trace, self.rejects, self.drawn)
+        return Referee(variant, trace, self._declared, self.drawn)
 
     def try_batches(self, ruleset: Ruleset) -> Trace | None:
         """Returns the game in which the engine broke, if it did so for another reason than the batch."""

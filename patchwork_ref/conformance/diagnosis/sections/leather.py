@@ -50,6 +50,7 @@ hinted(
     "leather.one-cell",
     *(sign(field, "leather-sewn") for field in ("quilt", "income", "buttons", "time", "other")),
 )
+hinted("leather.one-cell", sign("buttons", "owns-leather", unless="income"))
 shown("leather.full-quilt", sign("leather", "leather-discarded", sides=once))
 hinted("leather.full-quilt", sign("leather-list", "leather-discarded"), sign("leather", "follows-discard"))
 
