@@ -158,9 +158,8 @@ class Findings:
 
     def report(self, inquiry: Inquiry) -> Report:
         session, greeting, fit = self._session, self._greeting, inquiry.fit
-        if fit.variant.figures != greeting.variant.figures:
-            # A figure is judged only on the games that it seemed to touch.
-            fit.adopt(fit.variant)
+        # A figure is tried only on the games that it seemed to touch.
+        fit.adopt(fit.variant)
         declared = {r.name: greeting.variant.table(r) for r in greeting.rulesets if session.dialect.entries}
         preferred, variant = self._selected if self._is_by_case else (), fit.variant
         conclusion = conclude(fit, greeting.rulesets, declared, inquiry.coverage.reported, preferred)

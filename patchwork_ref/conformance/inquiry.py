@@ -29,9 +29,6 @@ RETRIES = 4
 _OWN_IDS = (
     "Most ids stand for other patches. Declare the table in the reply to hello, and the engine keeps its ids."
 )
-_MOSTLY_CHANCE = (
-    "the same game hardly ever goes the same way twice, as when paydays or leather are placed at random"
-)
 
 
 class StartAgain(Exception):
@@ -58,7 +55,6 @@ class Inquiry:
         self._questioners = {ruleset.name: Questioner() for ruleset in rulesets}
         self.forget_coverage()
         self._kinds_kept: set[object] = set()
-        self._voted: set[Trace] = set()
         self._seats = len(session.dialect.seats)
 
     @property
@@ -135,17 +131,8 @@ class Inquiry:
         """Call it only between batches: it may send the engine other games."""
         if len(self.session.dialect.seats) > self._seats:
             raise StartAgain
-        for referee in self.fit.differing() if self._history.is_random else ():
-            if referee.trace.is_dealt:
-                self._drop_if_by_chance(referee)
-            elif referee.trace not in self._voted:
-                del self.fit.referees[referee.trace]
-                trace = self._history.by_majority(referee.trace)
-                if self._history.is_mostly_chance:
-                    self.session.stopped = _MOSTLY_CHANCE
-                    raise StartAgain
-                self._voted.add(trace)
-                self.fit.add(self.session.referee(self.variant, trace).hear_all())
+        if not self._history.outvote(self.fit):
+            raise StartAgain
         if not self.fit.differing() or self.session.stop_if_out_of_step():
             return
         if failure := self._history.chance(self.fit):
@@ -176,12 +163,6 @@ class Inquiry:
         self.session.stopped = "moves in parts need the engine's own table"
         cause = Cause("patch.ids", _OWN_IDS, Change(), sites=[site])
         raise StartAgain(Illustrator(self.session, self.variant, may_ask=False).of_cause(cause))
-
-    def _drop_if_by_chance(self, dealt: Referee) -> None:
-        """A deal cannot be asked for again, so its difference counts only if most deals have it too."""
-        deals, site = [r for r in self.fit.referees.values() if r.trace.is_dealt], dealt.differences[0].site
-        if 2 * sum(any(d.site == site for d in deal.differences) for deal in deals) <= len(deals):
-            del self.fit.referees[dealt.trace]
 
     def _went_astray(self, trace: Trace, case: Case) -> bool:
         referee = self.fit.referees.get(trace)

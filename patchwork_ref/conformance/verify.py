@@ -79,7 +79,7 @@ def _first_failure(entry: Entry, compared: Compared) -> Failure | None:
 def _wrong_claim(game: Record, claim: StateView) -> Failure:
     asks = [Ask("start"), *(Ask("play", move) for move in game.moves)]
     trace = Trace(game.ruleset, game.circle, asks, [*[StateView()] * len(game.moves), claim])
-    referee = Referee(REFERENCE, trace, False, {}).hear_all()
+    referee = Referee(REFERENCE, trace, (), {}).hear_all()
     first = next(roots(referee))
     field, tags = symptom(referee, first)
     rule = next(rule for tag, rule in _PLAINEST[field] if tag in tags)

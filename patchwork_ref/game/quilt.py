@@ -207,8 +207,7 @@ class Quilt:
         return list(Choices((), self, [_placement_finder(shape)]))
 
     def has_square(self, side: int) -> bool:
-        bits = self._bits
-        return bits.bit_count() >= side * side and any(bits & mask == mask for mask in _square_masks(side))
+        return self._bits.bit_count() >= side * side and 0 in self.gaps_in_squares(side)
 
     def gaps_in_squares(self, side: int) -> list[int]:
         """The number of empty cells in each of `squares(side)`."""
@@ -322,9 +321,10 @@ class Choices(Sequence[T]):
     @overload
     def __getitem__(self, index: slice) -> Sequence[T]: ...
     def __getitem__(self, index: int | slice) -> T | Sequence[T]:
-        if isinstance(index, slice) or index < len(self._fixed):
-            return self._fixed[0] if index == 0 and self._fixed else tuple(self)[index]
-        index -= len(self._fixed)
+        fixed = self._fixed
+        if isinstance(index, slice) or index < len(fixed):
+            return fixed[0] if index == 0 and fixed else tuple(self)[index]
+        index -= len(fixed)
         for finder, corners, count in self._groups:
             if index < count:
                 return finder.labels[_nth_set_bit(corners, index)]
@@ -348,20 +348,24 @@ def _set_bits(bits: int) -> Iterator[int]:
     return compress(range(bits.bit_length()), f"{bits:b}"[::-1].encode().translate(_DIGIT_VALUES))
 
 
+_PLACES = [tuple(_set_bits(word)) for word in range(1 << 10)]
+
+
 def _nth_set_bit(bits: int, index: int) -> int:
     position = 0
     while (count := (chunk := bits & _CHUNK).bit_count()) <= index:
         index -= count
         bits >>= 120
         position += 120
-    while (count := (word := chunk & 0x7FFF).bit_count()) <= index:
+    while (count := (word := chunk & 0x3FFFFFFF).bit_count()) <= index:
         index -= count
-        chunk >>= 15
-        position += 15
-    while index:
-        word &= word - 1
-        index -= 1
-    return position + (word & -word).bit_length() - 1
+        chunk >>= 30
+        position += 30
+    while (count := len(places := _PLACES[word & 0x3FF])) <= index:
+        index -= count
+        word >>= 10
+        position += 10
+    return position + places[index]
 
 
 @lru_cache(maxsize=128)

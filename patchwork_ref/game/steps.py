@@ -14,6 +14,7 @@ from patchwork_ref.game.state import Player, State, build
 from patchwork_ref.game.tracing import implements
 
 LEATHER_MOVES: Finder[Move] = Finder(SINGLE_CELL, lambda cells: Leather(*cells))
+_ONLY_ADVANCE, _ACTIONS, _SEWING = (ADVANCE,), (Advance, Buy), (Leather,)
 
 
 class Steps:
@@ -35,7 +36,8 @@ class Steps:
         """The position after a move that `allows` accepts."""
         ruleset, players, circle, leather, tile, _, _, in_hand = state
         mover, opponent = players[seat], players[1 - seat]
-        end, buttons, income, quilt = mover
+        start, buttons, income, quilt = mover
+        end, other = start, opponent.time
         if isinstance(move, Leather):
             quilt = self.sew(state, quilt, (move.cell,))
             tile = self.tile(state, seat, quilt)
@@ -48,15 +50,15 @@ class Steps:
                 quilt = self.sew(state, quilt, move.cells)
                 income += patch.income
                 tile = self.tile(state, seat, quilt)
-                end = self.move(state, mover.time + patch.time)
+                end = self.move(state, start + patch.time)
             else:
-                end = self.move(state, opponent.time + 1)
-                buttons += self.wages(state, mover.time, end)
-            for payday in self.paydays(state, mover.time, end):
+                end = self.move(state, other + 1)
+                buttons += self.wages(state, start, end)
+            for payday in self.paydays(state, start, end):
                 buttons += self.collect(state, payday, income)
-            if taken := self.leather(state, mover.time, end):
+            if taken := self.leather(state, start, end):
                 leather, in_hand = self.pick_up(state, taken, quilt)
-        over = self.end(state, end, opponent.time) and not in_hand
+        over = self.end(state, end, other) and not in_hand
         turn = None if over else self.whose_turn(state, seat, end, in_hand)
         mover = build(Player, (end, buttons, income, quilt))
         players = (opponent, mover) if seat else (mover, opponent)
@@ -68,7 +70,7 @@ class Steps:
     def actions(self, state: State) -> tuple[type[Move], ...]:
         if state.turn is None:
             return ()
-        return (Leather,) if state.leather_in_hand else (Advance, Buy)
+        return _SEWING if state.leather_in_hand else _ACTIONS
 
     @implements("buy.next-three", "buy.last-patches")
     def offer(self, state: State) -> tuple[int, ...]:
@@ -101,24 +103,24 @@ class Steps:
     @implements("buy.must-fit")
     def legal_moves(self, state: State) -> Choices[Move]:
         """The finders give just the cells that `fit` and `fit_leather` accept, all at once."""
-        actions, mover = (
-            self.actions(state),
-            state.players[state.last_mover if state.turn is None else state.turn],
-        )
-        finders = [LEATHER_MOVES] if Leather in actions else []
+        turn, actions = state.turn, self.actions(state)
+        mover, finders = state.players[state.last_mover if turn is None else turn], []
         if Buy in actions:
             table = state.ruleset.patch
             for number in self.offer(state):
-                if self.afford(state, mover, table[number]):
-                    finders.append(table[number].purchases)
-        return Choices((ADVANCE,) if Advance in actions else (), mover.quilt, finders)
+                if self.afford(state, mover, patch := table[number]):
+                    finders.append(patch.purchases)
+        if Leather in actions:
+            finders.insert(0, LEATHER_MOVES)
+        return Choices(_ONLY_ADVANCE if Advance in actions else (), mover.quilt, finders)
 
     # What a move does
 
     @implements("buy.token-moves", "buy.patch-leaves", "buy.wraps")
     def take(self, state: State, patch: Patch) -> tuple[int, ...]:
-        place = state.circle.index(patch.id)
-        return state.circle[place + 1 :] + state.circle[:place]
+        circle = state.circle
+        place = circle.index(patch.id)
+        return circle[place + 1 :] + circle[:place]
 
     @implements("buy.pay", "patch.cost")
     def pay(self, state: State, patch: Patch) -> int:

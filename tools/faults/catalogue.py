@@ -731,8 +731,7 @@ add(
     'top, left = request["row"], request["column"]',
     'left, top = request["row"], request["column"]',
     "(int(word[1:]) - 1, ord(word[0]) - 97) for word in words",
-    "(request['column'], request['row']) if kind == 'leather' else (int(word[1:]) - 1, ord(word[0]) - 97) "
-    "for word in words",
+    "(int(word[1:]) - 1, ord(word[0]) - 97)[:: -1 if request.get('action') == 'leather' else 1] for word in words",
 )
 add("protocol.undo", "Undo does not give the tile back.", *_undo_forgets("tile"))
 add("protocol.undo", "Undo does not put leather back on the track.", *_undo_forgets("leather"))

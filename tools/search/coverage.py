@@ -5,7 +5,8 @@ from itertools import product
 
 from patchwork_ref.conformance.diagnosis.coverage import UNSTEERED
 from patchwork_ref.conformance.diagnosis.knowledge import NEEDS
-from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT, OF_RESULT
+from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT
+from patchwork_ref.conformance.play.referee import OF_RESULT
 from patchwork_ref.conformance.suite.cases import Case
 from patchwork_ref.conformance.tags import EDGES, Tag, turns_of
 from patchwork_ref.formats.records import Record

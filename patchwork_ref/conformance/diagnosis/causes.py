@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.changes import Change
-from patchwork_ref.conformance.diagnosis.fit import Fit, gains_and_losses
+from patchwork_ref.conformance.diagnosis.fit import Fit, gains_and_losses, is_lost_sooner
 from patchwork_ref.conformance.diagnosis.knowledge import Clue, Sign
 from patchwork_ref.conformance.play.referee import Difference, Referee
 from patchwork_ref.conformance.variant import LEGALITY, NEVER
@@ -94,7 +94,8 @@ def rivals(cause: Cause, fit: Fit) -> list[Change]:
 
     def is_as_good(change: Change) -> bool:
         variant = change.applied(without)
-        return not any(gains_and_losses(fit.referees[t], fit.judge(variant, t).hear_all())[1] for t in traces)
+        pairs = ((fit.referees[trace], fit.judge(variant, trace).hear_all()) for trace in traces)
+        return not any(gains_and_losses(*pair)[1] or is_lost_sooner(*pair) for pair in pairs)
 
     others = (c for c in fit.changes(clue, without) if c.rule not in ("", cause.rule) and not c.dropped)
     others = (c for c in others if not _is_vague(c) and fit.removes(c, without, clue))

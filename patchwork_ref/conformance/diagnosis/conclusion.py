@@ -10,7 +10,13 @@ from patchwork_ref.conformance.diagnosis.causes import (
     rivals,
     weigh,
 )
-from patchwork_ref.conformance.diagnosis.figures import by_formula, figure_causes, nearest_edition, resetting
+from patchwork_ref.conformance.diagnosis.figures import (
+    by_formula,
+    figure_causes,
+    nearest_edition,
+    never_allowed,
+    resetting,
+)
 from patchwork_ref.conformance.diagnosis.fit import Fit
 from patchwork_ref.conformance.diagnosis.likely import Unexplained
 from patchwork_ref.conformance.diagnosis.symptoms import place_of, signs_of, symptom
@@ -84,8 +90,8 @@ def _borne_out(
     """The causes that stand, and the likely ones. Where a cause falls, its replies are described as they are."""
     for ruleset in rulesets:
         claimed = declared.get(ruleset.name) or nearest_edition(ruleset, fit.variant.table(ruleset))
-        if keys := by_formula(claimed, fit.variant.table(ruleset)):
-            fit.adopt(resetting(ruleset, claimed, keys).applied(fit.variant))
+        variant = fit.variant if declared else never_allowed(fit, ruleset)
+        fit.adopt(resetting(ruleset, claimed, by_formula(claimed, variant.table(ruleset))).applied(variant))
     while True:
         tables = ((ruleset, fit.variant.table(ruleset)) for ruleset in rulesets)
         causes = [c for pair in tables for c in figure_causes(*pair, bool(declared), "listed" in reported)]

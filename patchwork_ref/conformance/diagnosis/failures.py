@@ -20,7 +20,7 @@ from patchwork_ref.conformance.suite.cases import Case
 from patchwork_ref.conformance.suite.probes import Probe
 from patchwork_ref.conformance.suite.steer import states_of
 from patchwork_ref.conformance.tags import turns_of
-from patchwork_ref.conformance.variant import REFERENCE, Match, Variant
+from patchwork_ref.conformance.variant import NEVER, REFERENCE, Match, Variant, with_figure
 from patchwork_ref.formats.errors import excerpt
 from patchwork_ref.formats.records import Record, first_moves, is_legal
 from patchwork_ref.formats.states import PlayerView, StateView
@@ -59,7 +59,12 @@ def game_of(referee: Referee, ply: int, *then: Move) -> Record:
     positions = (*referee.states[:ply], referee.states[ply] if then else referee.due[ply])
     if not (is_legal(game) and game.states()[-1][1:] == positions[-1][1:]):
         after = [play(positions[-1], move) for move in then if not broken_rule(positions[-1], move)]
-        game = Played(ruleset, game.circle, game.moves, (*positions, *after))
+        table = positions[0].ruleset
+        for patch in (patch for patch in table.patches if patch.cost == NEVER):
+            table = with_figure(table, ("cost", patch.id), ruleset.patch.get(patch.id, patch).cost)
+        game = Played(
+            ruleset, game.circle, game.moves, tuple(s._replace(ruleset=table) for s in (*positions, *after))
+        )
     return first_moves(game, ply, *then)
 
 

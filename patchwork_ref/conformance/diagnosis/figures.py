@@ -9,7 +9,16 @@ from patchwork_ref.conformance.diagnosis.changes import Change, entries
 from patchwork_ref.conformance.diagnosis.fit import SAMPLE, Fit
 from patchwork_ref.conformance.diagnosis.knowledge import FIGURES, Clue
 from patchwork_ref.conformance.diagnosis.sections.patch import other_patches
-from patchwork_ref.conformance.variant import NEVER, PATCH_FIGURES, Key, changed_keys, figure, same_figure
+from patchwork_ref.conformance.variant import (
+    LEGALITY,
+    NEVER,
+    PATCH_FIGURES,
+    Key,
+    Variant,
+    changed_keys,
+    figure,
+    same_figure,
+)
 from patchwork_ref.formats.rulesets import builtin_rulesets, is_builtin
 from patchwork_ref.game.quilt import Shape
 from patchwork_ref.game.ruleset import Patch, Ruleset
@@ -97,6 +106,24 @@ def renumbering(fit: Fit) -> tuple[Change, Site] | None:
         if len(meant) > len(ruleset.patches) // 2:
             return entries(ruleset, [entry for entry, _ in meant.values()]), next(iter(meant.values()))[1]
     return None
+
+
+def never_allowed(fit: Fit, ruleset: Ruleset) -> Variant:
+    """If most patches could never be bought, the ids are in doubt, and so is every other reason for a refusal."""
+    variant = fit.variant
+    if all(patch.cost != NEVER for patch in variant.table(ruleset).patches):
+        return variant
+    seen = [trace.figures for trace in fit.referees if trace.ruleset == ruleset]
+    allowed, refused = ({patch for sides in seen for patch, _ in sides[side]} for side in (0, 1))
+    if len(never := (refused - allowed) & variant.table(ruleset).patch.keys()) <= len(ruleset.patches) // 2:
+        return variant
+    reasons = (
+        *variant.replacing(*LEGALITY, "take", "sew"),
+        *(d for d in variant.deviations if d.rule == "setup.circle"),
+    )
+    return Change(ruleset=ruleset, figures=tuple((("cost", n), NEVER) for n in never)).applied(
+        variant.without(*reasons)
+    )
 
 
 def by_formula(claimed: Ruleset, table: Ruleset) -> list[Key]:

@@ -73,6 +73,10 @@ def gains_and_losses(old: Referee, new: Referee) -> tuple[list[Difference], list
     ]
 
 
+def is_lost_sooner(old: Referee, new: Referee) -> bool:
+    return len(new.plies) < len(old.plies)
+
+
 class Fit:
     """`preferred` rules win ties. `is_withheld` keeps changes out, to measure what is said without them."""
 
@@ -113,8 +117,11 @@ class Fit:
         return self.variant != start
 
     def adopt(self, variant: Variant) -> None:
+        """Judges anew every game that was judged under another variant."""
         self.variant = variant
-        self.referees = {trace: self.judge(variant, trace).hear_all() for trace in self.referees}
+        for trace, referee in self.referees.items():
+            if referee.match.variant != variant:
+                self.referees[trace] = self.judge(variant, trace).hear_all()
 
     def changes(self, clue: Clue, variant: Variant, figures_only: bool = False) -> list[Change]:
         found = (c for c in candidates(clue, variant, figures_only) if not self._is_withheld(c))
@@ -143,10 +150,10 @@ class Fit:
                 gone, come = gains_and_losses(old, new)
                 gains, losses = gains + len(gone), losses + len(come)
                 # An engine without `rejects` may play any move. But if it is said to check them, it is held to that.
-                strays += _strays(old, new) and not come
+                strays += is_lost_sooner(old, new) and not come
                 explains_refusals = explains_refusals or any(hit.field == "denied" for hit in gone)
                 if explains_refusals:
-                    losses, strays = losses + strays, 0
+                    losses, strays = losses + TOLERANCE * strays, 0
                 if gives_up and losses > gains // 2 + (SAMPLE if old.differences else 0):
                     return Outcome(change, 0, losses, [])
         return Outcome(change, gains, losses, judged)
@@ -183,7 +190,7 @@ class Fit:
 
     def _explain(self, clue: Clue, is_root: bool) -> bool:
         referee, difference = clue.referee, clue.difference
-        field, action = field_of(referee, difference), type(difference.move or clue.action)
+        field, action = field_of(referee, difference), type(difference.move or clue.action).__name__
         kind = field, action, bool(clue.paydays), clue.after.is_over, difference.extent, is_root
         entry = referee.trace.ruleset.name, field, clue.patch and clue.patch.id
         attempt = id(referee.trace), difference.site, str(difference.expected)
@@ -204,9 +211,8 @@ class Fit:
         while not outcome.is_sound:
             now = ((new, gains_and_losses(referees[trace], new)[1]) for trace, new in self.referees.items())
             lost = [Clue(new, loss, self.referees) for new, losses in now for loss in losses]
-            if gains > TOLERANCE * (
-                len(lost) + sum(_strays(referees[t], r) for t, r in self.referees.items())
-            ):
+            strays = sum(is_lost_sooner(referees[trace], new) for trace, new in self.referees.items())
+            if gains > TOLERANCE * (len(lost) + TOLERANCE * strays):
                 break
             others = ((o, c) for c in lost[:: len(lost) // PATIENCE + 1] for o in self._promising(c))
             if not (
@@ -296,10 +302,6 @@ class Fit:
                 ):
                     self.kept[name] = Kept(removal, trace, lost[0].index)
                     break
-
-
-def _strays(old: Referee, new: Referee) -> bool:
-    return len(new.plies) < len(old.plies)
 
 
 def _is_apart(other: Outcome, venture: Change, losses: int) -> bool:

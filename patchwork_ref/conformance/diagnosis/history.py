@@ -25,6 +25,9 @@ MAX_REPEATED = 20
 VOTES = 5
 # Games of which no two playings agree, before the run gives up. Rare noise all but never gives one.
 MAX_NEVER_ALIKE = 4
+_MOSTLY_CHANCE = (
+    "the same game hardly ever goes the same way twice, as when paydays or leather are placed at random"
+)
 
 
 def _is_same(one: Reply | None, other: Reply | None) -> bool:
@@ -45,6 +48,7 @@ class History:
         self._session = session
         self._repeated: set[Hashable] = set()
         self._seen_afresh: set[Hashable] = set()
+        self._voted: set[Trace] = set()
         self._never_alike = 0
         self._tried_for_chance = self.is_random = False
 
@@ -62,7 +66,27 @@ class History:
         pictures = Illustrator(self._session, fit.variant, may_ask=False)
         return self._by_chance(other, index, one.replies[index], pictures)
 
-    def by_majority(self, trace: Trace) -> Trace:
+    def outvote(self, fit: Fit) -> bool:
+        """Takes chance out of the evidence. False, and the run stops, if there is too much of it."""
+        for referee in fit.differing() if self.is_random else ():
+            if (trace := referee.trace).is_dealt:
+                # A deal cannot be asked for again, so its difference counts only if most deals have it too.
+                deals, site = (
+                    [r for r in fit.referees.values() if r.trace.is_dealt],
+                    referee.differences[0].site,
+                )
+                if 2 * sum(any(d.site == site for d in deal.differences) for deal in deals) <= len(deals):
+                    del fit.referees[trace]
+            elif trace not in self._voted:
+                del fit.referees[trace]
+                self._voted.add(trace := self._by_majority(trace))
+                if self._never_alike >= MAX_NEVER_ALIKE:
+                    self._session.stopped = _MOSTLY_CHANCE
+                    return False
+                fit.add(fit.judge(fit.variant, trace).hear_all())
+        return True
+
+    def _by_majority(self, trace: Trace) -> Trace:
         """The game with each reply that the engine gives most often."""
         runs = [trace]
         while len(runs) < VOTES:
@@ -78,11 +102,6 @@ class History:
             for replies in zip(*(run.replies for run in runs), strict=True)
         ]
         return trace
-
-    @property
-    def is_mostly_chance(self) -> bool:
-        """Such as a track that is laid out anew for each game. No variant could give the replies."""
-        return self._never_alike >= MAX_NEVER_ALIKE
 
     def spoiler(self, fit: Fit) -> Failure | None:
         """Asks again for some of the differences. If one depends on history, it says on what."""
@@ -120,7 +139,7 @@ class History:
         for referee in fit.differing():
             first = referee.differences[0]
             field = field_of(referee, first)
-            kind = field, first.gap, type(referee.trace.asks[first.index].move)
+            kind = field, first.gap, type(referee.trace.asks[first.index].move).__name__
             key = id(referee.trace) if self.is_random else kind
             if not referee.trace.is_dealt and key not in self._repeated:
                 self._repeated.add(key)

@@ -127,7 +127,6 @@ deviates(
     "The offer skips the patches that the player cannot afford.",
     offer=lambda at: _passing_over(at, lambda patch: patch.cost <= at.mover.buttons),
 )
-deviates("buy.next-three", "No patch can ever be bought.", offer=lambda at: ())
 deviates("buy.next-three", "Any patch of the circle may be bought.", offer=lambda at: at.state.circle)
 deviates(
     "buy.next-three",
@@ -235,6 +234,9 @@ def offer_price_and_time(clue: Clue) -> Iterator[Guess]:
     move, circle = clue.difference.move, clue.reported.circle
     if isinstance(move, Buy) and move.patch in circle[:6]:
         yield ("offer_size", 0), max(1, circle.index(move.patch) + (clue.field == "allowed"))
+    if clue.field == "denied" and not any(trace.figures[0] for trace in clue.evidence):
+        sentence = "No patch can ever be bought. If the engine has its own ids, declare its table in hello."
+        yield way("buy.next-three", sentence, ("patch.ids",), offer=lambda at: ())
     if isinstance(clue.action, Buy) and (price := -clue.gap("buttons")):
         yield way("buy.pay", f"Every purchase costs {more(price)}.", pay=lambda at: at.usual + price)
     if isinstance(clue.action, Buy) and (gap := clue.gap("time")):

@@ -15,25 +15,34 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     follows,
     giving,
     hinted,
+    needed,
     once,
     setting,
     shown,
     sign,
     track_edits,
 )
+from patchwork_ref.conformance.tags import Tag
 from patchwork_ref.conformance.variant import At
 from patchwork_ref.game.moves import Advance, Buy, Leather, cells_of
 from patchwork_ref.game.quilt import EMPTY, on_quilt
+from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES
 
 FIGURES["leather"] = "leather.spaces"
 
 
+def _on_the_way_home(ruleset: Ruleset) -> list[list[Tag]]:
+    reach = ruleset.last_space - max(patch.time for patch in ruleset.patches)
+    return [["reaches-end"]] * any(reach < space < ruleset.last_space for space in ruleset.leather)
+
+
 shown("leather.spaces", sign("leather", "turn", sides=each_mark(lambda r: r.leather, "to", "first-to")))
 hinted("leather.spaces", sign("leather-list", "setup"), sign("leather", "setup"))
 shown("leather.landing", sign("leather", "leather-landed", sides=each("advance", "buy")))
 shown("leather.passing", sign("leather", "leather-passed"))
+needed("leather.passing", sign("leather", "leather-passed", sides=_on_the_way_home))
 shown("leather.either-action", sign("leather", "leather-taken", "buy"))
 shown("leather.either-action", sign("leather", "leather-taken", "advance"))
 shown("leather.first-only", sign("leather", "leather-gone"))
