@@ -87,6 +87,8 @@ def move_tags(setup: State, state: State, move: Move) -> Iterator[Tag]:
         yield "exact-price"
     if not mover.buttons:
         yield "empty-purse"
+    if state.players[1 - seat].time >= state.ruleset.last_space:
+        yield "opponent-home"
     if state.players[1 - seat].buttons < patch.cost:
         yield "opponent-short"
     if mover.time + patch.time >= state.ruleset.last_space:

@@ -45,7 +45,7 @@ class Rule:
 
     @property
     def section(self) -> str:
-        return self.id.partition(".")[0]
+        return section_of(self.id)
 
     @cached_property
     def examples(self) -> tuple[Example, ...]:

@@ -50,6 +50,8 @@ def _mask(cells: Iterable[Cell]) -> int:
     return sum({_BIT.get(cell, 0) for cell in cells})
 
 
+# The cells that were last tested for fit are nearly always the next to be sewn on.
+_fitted: tuple[Cells, int | None] = ((), None)
 _kept_mask = lru_cache(maxsize=1 << 15)(_mask)
 _NOT_LAST_COLUMN = _mask(cell for cell in CELLS if cell.column < SIDE - 1)
 
@@ -166,7 +168,8 @@ class Quilt:
         return [CELLS[index] for index in _set_bits(self._bits if covered else self._bits ^ _FULL)]
 
     def fits(self, shape: Shape, cells: Cells) -> bool:
-        mask = shape._masks.get(cells)
+        global _fitted
+        _fitted = _, mask = cells, shape._masks.get(cells)
         return mask is not None and not mask & self._bits
 
     def sew(self, shape: Shape, cells: Cells) -> "Quilt":
@@ -179,8 +182,8 @@ class Quilt:
         return self.covering(ordered)
 
     def covering(self, cells: Cells) -> "Quilt":
-        quilt = _new(Quilt)
-        _store_bits(quilt, self._bits | _kept_mask(cells))
+        quilt, (latest, mask) = _new(Quilt), _fitted
+        _store_bits(quilt, self._bits | (mask if latest is cells and mask else _kept_mask(cells)))
         return quilt
 
     def without(self, cells: Cells) -> "Quilt":
@@ -322,7 +325,7 @@ class Choices(Sequence[T]):
     def __getitem__(self, index: slice) -> Sequence[T]: ...
     def __getitem__(self, index: int | slice) -> T | Sequence[T]:
         fixed = self._fixed
-        if isinstance(index, slice) or index < len(fixed):
+        if type(index) is slice or index < len(fixed):
             return fixed[0] if index == 0 and fixed else tuple(self)[index]
         index -= len(fixed)
         for finder, corners, count in self._groups:

@@ -14,7 +14,7 @@ from patchwork_ref.game.state import Player, State, build
 from patchwork_ref.game.tracing import implements
 
 LEATHER_MOVES: Finder[Move] = Finder(SINGLE_CELL, lambda cells: Leather(*cells))
-_ONLY_ADVANCE, _ACTIONS, _SEWING = (ADVANCE,), (Advance, Buy), (Leather,)
+_ONLY_ADVANCE, _ACTIONS, _SEWING = (ADVANCE,), (Buy, Advance), (Leather,)
 
 
 class Steps:
@@ -92,7 +92,7 @@ class Steps:
     def allows(self, state: State, move: Move) -> bool:
         if not isinstance(move, self.actions(state)):
             return False
-        mover = state.players[state.last_mover if state.turn is None else state.turn]
+        mover = state.players[state.last_mover if (turn := state.turn) is None else turn]
         if isinstance(move, Buy):
             if move.patch not in self.offer(state):
                 return False

@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from patchwork_ref.conformance.report import Report
-from patchwork_ref.formats.rulebook import rules
+from patchwork_ref.formats.rulebook import rules, section_of
 from patchwork_ref.render.safety import printable
 from patchwork_ref.render.text import failure_body, rerun
 
@@ -46,7 +46,7 @@ def junit(report: Report) -> str:
     for rule, outcome in found.items():
         # The rules share their games, so they share the time.
         time = f"{report.seconds / len(found):.3f}"
-        case = SubElement(suite, "testcase", classname=rule.partition(".")[0], name=rule, time=time)
+        case = SubElement(suite, "testcase", classname=section_of(rule), name=rule, time=time)
         if outcome:
             kind, text = outcome
             tag = "failure" if kind == "failure" else "skipped"

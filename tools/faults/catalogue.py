@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from patchwork_ref.formats.rulebook import section_of
+
 
 @dataclass(frozen=True)
 class Fault:
@@ -16,7 +18,7 @@ class Fault:
 
     @property
     def section(self) -> str:
-        return self.rule.partition(".")[0]
+        return section_of(self.rule)
 
 
 FAULTS: list[Fault] = []

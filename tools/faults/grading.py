@@ -10,6 +10,7 @@ import msgspec
 from patchwork_ref.conformance.diagnosis.changes import Change
 from patchwork_ref.conformance.report import Failure
 from patchwork_ref.conformance.runner import Options
+from patchwork_ref.formats.rulebook import section_of
 from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.game.quilt import Cell, shape_from
 from tools.faults.catalogue import FAULTS, Fault
@@ -101,7 +102,7 @@ def withheld(profile: str, job: tuple[Fault, frozenset[str]]) -> tuple[bool, lis
     """Withholds every deviation and figure of the rule that named the fault. A declared table is no fit."""
     fault, used = job
     failures = check_faults([fault], profile, Options(ORIGINAL, is_withheld=partial(_is_of, used))).failures
-    return len(failures) == 1 and failures[0].rule.startswith(f"{fault.section}."), list(map(_name, failures))
+    return [section_of(failure.rule) for failure in failures] == [fault.section], list(map(_name, failures))
 
 
 def table_errors(count: int, rng: Random) -> list[Fault]:

@@ -1,6 +1,7 @@
 """Which rules a run has seen from every side, and what it still lacks."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.knowledge import NEEDS, Sign
@@ -43,12 +44,11 @@ class Coverage:
             self._wanted.clear()
         if not (wanted := self._wanted_under(name)):
             return
-        rows = list(agreements(referee))
-        anywhere, progress = frozenset().union(*(tags for _, tags, _ in rows)), False
-        for way, goal in wanted:
-            if goal <= anywhere and any(
-                goal <= tags and way.sign.field in fields for fields, tags, _ in rows
-            ):
+        rows = list(agreements(referee, {way.sign.field for way, _ in wanted}))
+        tags = [row.tags for row in rows]
+        anywhere, progress = frozenset().union(*tags), False
+        for way, goal in [item for item in wanted if item[1] <= anywhere]:
+            if any(way.sign.field in row.fields for row in compress(rows, map(goal.issubset, tags))):
                 way.goals.discard(goal)
                 progress = True
         if progress:

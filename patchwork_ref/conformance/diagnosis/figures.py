@@ -1,7 +1,7 @@
 """Says how an engine's figures differ from ours: another edition, other ids, a formula, or single slips."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
 from patchwork_ref.conformance.diagnosis.causes import Cause, Site
@@ -117,31 +117,36 @@ def never_allowed(fit: Fit, ruleset: Ruleset) -> Variant:
     allowed, refused = ({patch for sides in seen for patch, _ in sides[side]} for side in (0, 1))
     if len(never := (refused - allowed) & variant.table(ruleset).patch.keys()) <= len(ruleset.patches) // 2:
         return variant
-    reasons = (
-        *variant.replacing(*LEGALITY, "take", "sew"),
-        *(d for d in variant.deviations if d.rule == "setup.circle"),
-    )
-    return Change(ruleset=ruleset, figures=tuple((("cost", n), NEVER) for n in never)).applied(
-        variant.without(*reasons)
-    )
+    circles = (deviation for deviation in variant.deviations if deviation.rule == "setup.circle")
+    variant = variant.without(*variant.replacing(*LEGALITY, "take", "sew"), *circles)
+    return Change(ruleset=ruleset, figures=tuple((("cost", n), NEVER) for n in never)).applied(variant)
 
 
 def by_formula(claimed: Ruleset, table: Ruleset) -> list[Key]:
-    """Where one sum of a patch's figures gives most of a column, a step is at fault and not the table."""
+    """The wrong entries that follow from the right ones. For those a step is at fault, and not the table."""
     found = []
     for name in ("cost", "time", "income"):
-        wrong = [
-            (patch, theirs)
-            for patch in claimed.patches
-            if (theirs := getattr(table.patch.get(patch.id, patch), name))
-            not in (getattr(patch, name), NEVER)
-        ]
-        for a, b, c in product(range(-1, 3), repeat=3):
-            rests = Counter(theirs - a * p.cost - b * p.time - c * p.income for p, theirs in wrong)
-            if max(rests.values(), default=0) > len(claimed.patches) // 2:
-                found += [(name, patch.id) for patch, _ in wrong]
-                break
+        column = {patch: getattr(table.patch.get(patch.id, patch), name) for patch in claimed.patches}
+        column = {patch: theirs for patch, theirs in column.items() if theirs != NEVER}
+        wrong = {patch: theirs for patch, theirs in column.items() if theirs != getattr(patch, name)}
+        if _is_a_sum(wrong, len(claimed.patches) // 2) or _goes_by_value(column, name):
+            found += [(name, patch.id) for patch in wrong]
     return found
+
+
+def _is_a_sum(wrong: Mapping[Patch, int], more_than: int) -> bool:
+    return len(wrong) > more_than and any(
+        max(Counter(theirs - a * p.cost - b * p.time - c * p.income for p, theirs in wrong.items()).values())
+        > more_than
+        for a, b, c in product(range(-1, 3), repeat=3)
+    )
+
+
+def _goes_by_value(column: Mapping[Patch, int], name: str) -> bool:
+    """Whether all patches with one true figure have one figure in the engine, too often to be separate slips."""
+    pairs = Counter((getattr(patch, name), theirs) for patch, theirs in column.items())
+    repeats = sum(count - 1 for (ours, theirs), count in pairs.items() if ours != theirs)
+    return len(dict(pairs.keys())) == len(pairs) and repeats > 1
 
 
 def _other_ids(ruleset: Ruleset, edition: Ruleset, table: Ruleset, keys: list[Key]) -> Iterator[Cause]:

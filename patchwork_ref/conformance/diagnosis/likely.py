@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.causes import Cause, Site
 from patchwork_ref.conformance.diagnosis.changes import Change
-from patchwork_ref.conformance.diagnosis.knowledge import SEATS, Sign, sign
+from patchwork_ref.conformance.diagnosis.knowledge import NEEDS, SEATS, Sign, sign
 from patchwork_ref.conformance.diagnosis.symptoms import (
     ANY_EXTENT,
     Agreement,
@@ -48,6 +48,7 @@ _PHRASES: dict[Tag, str] = {
     "still-behind": "the mover stays behind",
     "reaches-end": "the token reaches the last space",
     "overshoot": "the move would pass the last space",
+    "opponent-home": "the opponent is on the last space",
     "game-over": "the game ends",
     "full-quilt": "the quilt is full",
     "exact-price": "the price is all that the player has",
@@ -110,11 +111,13 @@ class Unexplained:
         named = [item for group in by_field.values() for item in self._grouped(group)]
         named.sort(key=lambda item: -len(item[1]))
         self._named: list[tuple[Naming, list[Member]]] = []
-        knock_ons = set[str]()
+        knock_ons, unsettled = set[str](), set[str]()
         for place, (naming, members) in enumerate(named):
             patches = (other for other, _ in (named[:place] if naming.subject else named))
             if not (
-                any(_all_with_patch(other, members) for other in patches) or naming.sign.field in knock_ons
+                any(_all_with_patch(other, members) for other in patches)
+                or naming.sign.field in knock_ons
+                or (naming.sign.field in unsettled and all(_is_mid_turn(site) for site, _ in members))
             ):
                 self._named.append((naming, members))
                 # A fault in a field that is not reported shows in all that depends on that field.
@@ -123,6 +126,7 @@ class Unexplained:
                     s for rule, s in signs_of(shared, reported) if section_of(rule) == section_of(naming.rule)
                 )
                 knock_ons.update(*(depending_on(sign.unless) for sign in signs if sign.unless))
+                unsettled.update(depending_on(naming.sign.field))
                 knock_ons.update(hidden_by(members[0][0].referee, naming.sign.field))
 
     @property
@@ -227,6 +231,11 @@ def _with_side(sign: Sign, members: Sequence[Member]) -> Sign:
     return sign._replace(tags=sign.tags.union(*sides))
 
 
+def _is_mid_turn(site: Site) -> bool:
+    """While leather is due, the rest of the position has not been compared, and may be wrong already."""
+    return site.referee.states[site.difference.ply].leather_due
+
+
 def _same_gap(sites: Sequence[Site]) -> list[str]:
     gaps = {difference.gap for _, difference in sites}
     if len(gaps) > 1 or not (gap := gaps.pop()) or sites[0].difference.seat is None:
@@ -245,6 +254,9 @@ def _namings(found: Symptom, reported: Collection[str]) -> Iterator[Naming]:
     for rule, shown in signs:
         if not rule.startswith("patch."):
             yield Naming(rule, "", shown)
+            continue
+        if not any(shown in ways for ways in NEEDS[rule]):
+            # A price that is wrong shows when it is paid.
             continue
         name = "owns" if "payday" in shown.tags else "patch"
         for tag in sorted((tag for tag in found.tags if tag[0] == name), key=str):

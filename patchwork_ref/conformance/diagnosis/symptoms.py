@@ -1,6 +1,6 @@
 """Reads a judged game as rows of a field and some tags: where the engine differed, and where it agreed."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from patchwork_ref.game.rules import offer
 _OF_MOVES = frozenset(["denied", "allowed"])
 _ALWAYS = frozenset(["reply", "time", "buttons", "other", "turn", "over", "leather", "denied"])
 _EVERYTHING = _ALWAYS | OF_RESULT | {"allowed", "listed", "circle", "quilt", "income", "tile", "leather-list"}
+_WHILE_DUE = frozenset(["reply", "turn", "leather", "denied"])
 ANY_EXTENT: Tags = frozenset(["whole", "part"])
 _SEWING = ANY_EXTENT | {"leather"}
 
@@ -144,14 +145,21 @@ def hidden_by(referee: Referee, field: str) -> Collection[str]:
 
 def visible(view: StateView) -> frozenset[str]:
     player = view.players[0]
-    values = (view.circle, view.leather, view.tile, view.scores, view.winner, player.income, player.quilt)
-    return _visible(tuple([value is not UNSET for value in values]))
+    return _visible(
+        view.circle is UNSET,
+        view.leather is UNSET,
+        view.tile is UNSET,
+        view.scores is UNSET,
+        view.winner is UNSET,
+        player.income is UNSET,
+        player.quilt is UNSET,
+    )
 
 
 @lru_cache
-def _visible(present: tuple[bool, ...]) -> frozenset[str]:
+def _visible(*absent: bool) -> frozenset[str]:
     names = ("circle", "leather-list", "tile", "scores", "winner", "income", "quilt")
-    return _ALWAYS.union(name for name, there in zip(names, present, strict=True) if there)
+    return _ALWAYS.union(name for name, is_absent in zip(names, absent, strict=True) if not is_absent)
 
 
 class Agreement(NamedTuple):
@@ -173,7 +181,7 @@ def _worthless(referee: Referee) -> list[frozenset[str]]:
     return found
 
 
-def agreements(referee: Referee) -> Iterator[Agreement]:
+def agreements(referee: Referee, wanted: Container[str] = _EVERYTHING) -> Iterator[Agreement]:
     """The fields in which the engine was seen to be right, with the tags of each place."""
     trace, lost = referee.trace, _worthless(referee)
     views: dict[int, StateView] = {}
@@ -182,20 +190,24 @@ def agreements(referee: Referee) -> Iterator[Agreement]:
             views.setdefault(ply, reply)
         elif _OF_MOVES.isdisjoint(lost[ply]):
             state = referee.states[ply]
-            for probe in ask.probes:
+            for probe in ask.probes if "allowed" in wanted else ():
                 if probe.rule in (tags := frozenset(illegal_tags(state, probe.move))):
                     yield Agreement(("allowed",), tags | {("probe", probe.kind)}, ply)
             if ply < len(referee.moves) and not lost[ply + 1]:
                 yield Agreement(("question",), frozenset())
-            if isinstance(reply, Listed) and state.turn is not None and not state.leather_due:
+            if (
+                "listed" in wanted
+                and isinstance(reply, Listed)
+                and state.turn is not None
+                and not state.leather_due
+            ):
                 for number in offer(state):
                     if any(text.startswith(f"buy {number} ") for text in reply.texts[::16]):
                         yield Agreement(
                             ("listed",), frozenset([("patch", number), ("ruleset", trace.ruleset.name)])
                         )
     for first, last, tags, result in referee.turns if views else ():
-        is_due = referee.due[last].leather_due
-        fields = frozenset(["reply", "turn", "leather", "denied"]) if is_due else visible(views[last])
+        fields = _WHILE_DUE if referee.due[last].leather_in_hand else visible(views[last])
         if referee.differences:
             fields = fields.difference(*lost[first + bool(last) : last + 1])
         if result:

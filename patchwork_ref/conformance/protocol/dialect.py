@@ -15,7 +15,7 @@ from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.formats.rulesets import builtin_rulesets, is_builtin, ruleset_to_json
 from patchwork_ref.formats.states import PatchId, StateView
-from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move, cells_of
+from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move, cells_of, text_of
 from patchwork_ref.game.quilt import Cell, Shape
 from patchwork_ref.game.ruleset import Patch, Ruleset
 
@@ -69,10 +69,9 @@ class Dialect:
         return json.dumps(request)
 
     def play(self, ruleset: Ruleset, move: Move, place: int | None) -> str:
-        key = str(move), self.sending
-        if key not in self._requests:
-            self._requests[key] = msgspec.json.format(_encode(self._play(ruleset, move)), indent=0).decode()
-        request = self._requests[key]
+        if not (request := self._requests.get(key := (text_of(move), self.sending))):
+            request = msgspec.json.format(_encode(self._play(ruleset, move)), indent=0).decode()
+            self._requests[key] = request
         return f'{request[:-1]}, "offer": {place}}}' if self.in_parts and place is not None else request
 
     def _play(self, ruleset: Ruleset, move: Move) -> dict[str, object]:

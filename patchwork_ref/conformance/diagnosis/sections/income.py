@@ -41,7 +41,7 @@ shown("income.either-action", sign("buttons", "payday", "earning", "buy"))
 shown("income.each-player", sign("buttons", "payday-second", "earning"))
 hinted("income.each-player", sign("other", "payday"), sign("buttons", "payday", "earning", "leather-taken"))
 shown("income.whole-quilt", sign("buttons", "several-earners"))
-hinted("income.whole-quilt", sign("buttons", "payday"), sign("income", "buy"))
+hinted("income.whole-quilt", sign("buttons", "payday"), sign("income", "buy"), sign("income", "payday"))
 shown("income.new-patch-counts", sign("buttons", "payday", "new-income"))
 shown("income.each-payday", sign("buttons", "two-paydays", "earning"))
 
