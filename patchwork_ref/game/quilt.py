@@ -37,6 +37,7 @@ _BIT = {cell: 1 << index for index, cell in enumerate(CELLS)}
 _FULL = (1 << AREA) - 1
 _CHUNK = (1 << 120) - 1
 _NOT_EMPTY = re.compile(r"[^.]")
+_NOTHING = object()
 _new_tuple = tuple.__new__
 _DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
 
@@ -50,8 +51,6 @@ def _mask(cells: Iterable[Cell]) -> int:
     return sum({_BIT.get(cell, 0) for cell in cells})
 
 
-# The cells that were last tested for fit are nearly always the next to be sewn on.
-_fitted: tuple[Cells, int | None] = ((), None)
 _kept_mask = lru_cache(maxsize=1 << 15)(_mask)
 _NOT_LAST_COLUMN = _mask(cell for cell in CELLS if cell.column < SIDE - 1)
 
@@ -168,8 +167,7 @@ class Quilt:
         return [CELLS[index] for index in _set_bits(self._bits if covered else self._bits ^ _FULL)]
 
     def fits(self, shape: Shape, cells: Cells) -> bool:
-        global _fitted
-        _fitted = _, mask = cells, shape._masks.get(cells)
+        mask = shape._masks.get(cells)
         return mask is not None and not mask & self._bits
 
     def sew(self, shape: Shape, cells: Cells) -> "Quilt":
@@ -182,8 +180,8 @@ class Quilt:
         return self.covering(ordered)
 
     def covering(self, cells: Cells) -> "Quilt":
-        quilt, (latest, mask) = _new(Quilt), _fitted
-        _store_bits(quilt, self._bits | (mask if latest is cells and mask else _kept_mask(cells)))
+        quilt = _new(Quilt)
+        _store_bits(quilt, self._bits | _kept_mask(cells))
         return quilt
 
     def without(self, cells: Cells) -> "Quilt":
@@ -267,7 +265,7 @@ class Finder(Generic[T]):
 class Choices(Sequence[T]):
     """Some fixed items, then the free placements of some shapes. Counting or picking lists nothing."""
 
-    __slots__ = ("_fixed", "_groups", "_size")
+    __slots__ = ("_fixed", "_groups", "_size", "picked")
 
     def __init__(self, fixed: tuple[T, ...], quilt: Quilt, finders: Iterable[Finder[T]]) -> None:
         free, size, groups = quilt._bits ^ _FULL, len(fixed), []
@@ -282,6 +280,8 @@ class Choices(Sequence[T]):
             groups.append((finder, corners, count))
             size += count
         self._fixed, self._groups, self._size = fixed, groups, size
+        # An item that is known to be among them: the last that was taken by its index.
+        self.picked: object = fixed[0] if fixed else _NOTHING
 
     def __len__(self) -> int:
         return self._size
@@ -330,7 +330,8 @@ class Choices(Sequence[T]):
         index -= len(fixed)
         for finder, corners, count in self._groups:
             if index < count:
-                return finder.labels[_nth_set_bit(corners, index)]
+                self.picked = item = finder.labels[_nth_set_bit(corners, index)]
+                return item
             index -= count
         raise IndexError("index out of range")
 

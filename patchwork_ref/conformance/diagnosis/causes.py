@@ -11,8 +11,7 @@ from patchwork_ref.conformance.diagnosis.fit import Fit, gains_and_losses, is_lo
 from patchwork_ref.conformance.diagnosis.knowledge import Clue, Sign
 from patchwork_ref.conformance.play.referee import Difference, Referee
 from patchwork_ref.conformance.variant import LEGALITY, NEVER
-from patchwork_ref.game.moves import ADVANCE
-from patchwork_ref.game.steps import RULES
+from patchwork_ref.game.refusals import broken_rule
 
 # A table may have dozens of wrong entries. If no reply is left to contradict them, so many places each will do.
 ENOUGH_SITES = 20
@@ -53,30 +52,37 @@ def deviation_causes(fit: Fit) -> Iterator[Cause]:
 
 def weigh(cause: Cause, fit: Fit) -> Cause:
     """Finds where the cause matters, and whether the engine bears it out in all those places."""
-    without = cause.removal.applied(fit.variant)
-    missed, is_certain = Counter[str](), cause.entry and not fit.differing()
+    without, missed = cause.removal.applied(fit.variant), Counter[str]()
+    is_certain = cause.entry and not fit.differing()
     for trace, referee in fit.referees.items():
         if is_certain and len(cause.sites) >= ENOUGH_SITES:
             break
         if cause.removal.touches(trace):
             other = fit.judge(without, trace).hear_all()
-            hits, _ = gains_and_losses(other, referee)
-            cause.sites += [Site(other, hit) for hit in hits]
-            if referee.differences:
-                same = {(d.site, str(d.expected)) for d in other.differences}
-                judged = (d for d in referee.differences if d.index < len(other.plies))
-                for wrong in judged:
-                    if wrong.field == "denied" and not RULES.allows(
-                        referee.states[wrong.ply], wrong.move or ADVANCE
-                    ):
-                        # The engine refuses a move that only a deviation would allow.
-                        missed["allowed"] += not LEGALITY.isdisjoint(cause.removal.steps)
-                    elif (wrong.site, str(wrong.expected)) not in same:
-                        missed[wrong.field] += 1
+            cause.sites += [Site(other, hit) for hit in gains_and_losses(other, referee)[0]]
+            missed.update(map(_kind, _misses(cause, referee, other)))
     # It matters in the fields where it explains something. In others, it only changes what a second fault does.
-    cause.misses = sum(missed[name] for name in {site.difference.field for site in cause.sites})
+    cause.misses = sum(missed[kind] for kind in {_kind(site.difference) for site in cause.sites})
     cause.is_confirmed &= not cause.misses
     return cause
+
+
+def _kind(difference: Difference) -> str:
+    return "moves" if difference.move else difference.field
+
+
+def _misses(cause: Cause, referee: Referee, without: Referee) -> Iterator[Difference]:
+    same = {(d.site, str(d.expected)) for d in without.differences} if referee.differences else set()
+    for wrong in (difference for difference in referee.differences if difference.index < len(without.plies)):
+        # The engine may refuse other moves of that patch too, but this one only a deviation would allow.
+        is_let_through = (
+            wrong.move and wrong.field == "denied" and broken_rule(referee.states[wrong.ply], wrong.move)
+        )
+        if (is_let_through and LEGALITY & cause.removal.steps) or (
+            wrong.site,
+            str(wrong.expected),
+        ) not in same:
+            yield wrong
 
 
 def _is_vague(change: Change) -> bool:

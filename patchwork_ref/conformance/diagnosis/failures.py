@@ -129,7 +129,8 @@ def describe(rule: str, referee: Referee, differences: Sequence[Difference]) -> 
         if reply and isinstance(reply, str)
         else ""
     )
-    error = refusal(referee.states[first.ply], first.move)
+    game = game_of(referee, first.ply, first.move)
+    error = refusal(first_moves(game, first.ply).states()[-1], first.move)
     why = f": {error.reason}" if error else ""
     message = {
         "refused": f"{move} is legal, but the engine refused it{said}.",
@@ -137,9 +138,7 @@ def describe(rule: str, referee: Referee, differences: Sequence[Difference]) -> 
         "accepted": f"{move} is illegal{why}. The engine played it.",
         "listed": f"{move} is illegal{why}. The engine lists it.",
     }[str(first.actual)]
-    return Failure(
-        rule, message, game_of(referee, first.ply, first.move), first.expected, first.actual, cases=cases
-    )
+    return Failure(rule, message, game, first.expected, first.actual, cases=cases)
 
 
 def contrast(expected: Reply, actual: Reply) -> tuple[dict[str, object], dict[str, object]]:

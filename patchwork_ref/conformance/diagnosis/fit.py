@@ -306,9 +306,11 @@ class Fit:
 
 def _is_apart(other: Outcome, venture: Change, losses: int) -> bool:
     """Whether a change stands for a second fault, and does not just take back the venture."""
-    if other.change.dropped or not dict(other.change.figures).keys().isdisjoint(dict(venture.figures)):
+    keys = {key for change in (other.change, venture) for key, _ in change.figures[:1]}
+    if other.change.dropped or (other.change.figures and venture.figures and len(keys) == 1):
         return False
-    return other.gains > losses or section_of(other.change.rule) != section_of(venture.rule)
+    section = section_of(venture.rule)
+    return other.gains > losses or section == "patch" or section_of(other.change.rule) != section
 
 
 def _is_of_one_turn(change: Change, trace: Trace) -> bool:

@@ -167,7 +167,7 @@ class Referee:
         if wrong and state.leather_in_hand and view.leather_due is not True:
             # The engine has finished its turn, so the token can be compared. It may be why no leather is due.
             seat, time = state.last_mover, view.players[state.last_mover].time
-            if time != state.players[seat].time:
+            if time not in (state.players[seat].time, UNSET):
                 wrong.append(Mismatch("time", seat, state.players[seat].time, time))
         return wrong
 
