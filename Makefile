@@ -27,7 +27,7 @@ test: lint docs
 	$(PYTEST)
 
 quick: $(VENV)/.tools
-	$(PYTEST) tests/game tests/spec tests/render tests/conformance/test_parts.py tests/test_compatibility.py
+	$(PYTEST) tests/game tests/spec tests/render tests/conformance/test_parts.py tests/conformance/test_fit.py tests/test_compatibility.py
 
 # The protocol and the formats, on the lowest versions that pyproject.toml allows.
 lowest: $(VENV)/.tools

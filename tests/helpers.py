@@ -7,6 +7,7 @@ import pytest
 from patchwork_ref import Record, load_ruleset, parse_move
 from patchwork_ref.game.setup import circle_starting
 from tools.faults.catalogue import FAULTS
+from tools.faults.unlisted import UNLISTED
 
 ROOT = Path(__file__).resolve().parent.parent
 SIMPLE = [sys.executable, str(ROOT / "examples" / "simple_engine.py")]
@@ -26,7 +27,7 @@ def project_files(*suffixes):
 
 
 def fault(words):
-    (found,) = (fault for fault in FAULTS if words in fault.description)
+    (found,) = (fault for fault in (*FAULTS, *UNLISTED) if words in fault.description)
     return found
 
 

@@ -208,7 +208,8 @@ class Quilt:
         return list(Choices((), self, [_placement_finder(shape)]))
 
     def has_square(self, side: int) -> bool:
-        return self._bits.bit_count() >= side * side and 0 in self.gaps_in_squares(side)
+        bits = self._bits
+        return bits.bit_count() >= side * side and any(bits & mask == mask for mask in _square_masks(side))
 
     def gaps_in_squares(self, side: int) -> list[int]:
         """The number of empty cells in each of `squares(side)`."""

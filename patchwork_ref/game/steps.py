@@ -92,7 +92,7 @@ class Steps:
     def allows(self, state: State, move: Move) -> bool:
         if not isinstance(move, self.actions(state)):
             return False
-        mover = state.players[state.last_mover if (turn := state.turn) is None else turn]
+        mover = state.players[state.last_mover if state.turn is None else state.turn]
         if isinstance(move, Buy):
             if move.patch not in self.offer(state):
                 return False

@@ -7,10 +7,13 @@ import pytest
 from patchwork_ref import load_ruleset
 from patchwork_ref.conformance.runner import Options
 from patchwork_ref.conformance.suite.cases import encode
+from patchwork_ref.conformance.variant import NEVER
+from patchwork_ref.render.text import failure_body
 from tests.helpers import fault, named
 from tools.faults import grading
 from tools.faults.catalogue import FAULTS
-from tools.faults.engines import PROFILES, check_faults, check_source, edited, source_of
+from tools.faults.engines import PROFILES, check_faults, check_source, edited, load, source_of, with_features
+from tools.faults.unlisted import UNLISTED
 
 ORIGINAL = Options(grading.ORIGINAL)
 
@@ -23,8 +26,10 @@ def seeded():
 
 @pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: f"{fault.rule}: {fault.description}")
 def test_fault_is_named(fault):
-    source = source_of([fault])
-    report = check_source(source, ORIGINAL)
+    # Deals, undoing and generated games take a third of a run, and most faults need none of them.
+    is_of_feature = fault.rule in ("setup.circle", "setup.fresh-start", "protocol.undo")
+    source = edited([*fault.edits, *(() if is_of_feature else with_features("moves", "rejects", "parts"))])
+    report = check_source(source, Options(grading.ORIGINAL, games=0))
     assert 1 <= len(report.failures) <= 2
     first, *_ = (failure for failure in report.failures if failure.rule == fault.rule)
     assert fault.subject in ("", first.subject)
@@ -134,8 +139,57 @@ def test_a_price_is_not_given_up_on_because_of_one_refusal():
     assert not any("never allowed" in failure.hint for failure in report.failures)
 
 
-@pytest.mark.parametrize("words", ["one button short", "cannot be flipped", "One time is too long"])
-def test_an_unknown_fault_is_not_split(words):
+@pytest.mark.parametrize(
+    ("words", "profile"),
+    [
+        ("one button short", "every field"),
+        ("cannot be flipped", "every field"),
+        ("One time is too long", "every field"),
+        ("simply alternate", "every field"),
+        ("The tile is never awarded", "every field"),
+        ("From a shared space an advance", "every field"),
+        ("The free patch costs", "every field"),
+        ("leaves the leather for the opponent", "required fields"),
+        ("first to arrive moves", "bare"),
+    ],
+)
+def test_an_unknown_fault_is_not_split(words, profile):
     options = Options(grading.ORIGINAL, is_withheld=lambda change: change.rule == fault(words).rule)
-    (failure,) = check_faults([fault(words)], "every field", options).failures
+    (failure,) = check_faults([fault(words)], profile, options).failures
     assert (failure.certainty, failure.rule.split(".")[0]) == ("likely", fault(words).section)
+
+
+@pytest.mark.parametrize("words", ["five spaces at most", "price's last digit"])
+def test_a_faulty_step_is_not_read_as_wrong_entries(words):
+    (failure,) = check_faults([fault(words)], "every field", ORIGINAL).failures
+    assert (failure.certainty, failure.rule) == ("likely", fault(words).rule)
+
+
+def test_a_known_fault_stays_confirmed_beside_an_unknown_one():
+    chosen = [
+        fault("An advance pays for half"),
+        fault("One time is too long"),
+        fault("An empty cell costs 1"),
+    ]
+    failures = check_faults(chosen, "every field", ORIGINAL).failures
+    assert {(failure.rule, failure.certainty) for failure in failures} == {
+        ("advance.buttons", "likely"),
+        ("patch.time", "confirmed"),
+        ("score.empty-cells", "confirmed"),
+    }
+
+
+def test_an_engine_that_can_only_refuse_is_told_to_declare_its_ids():
+    (failure,) = check_faults([fault("numbered in another order")], "bare", ORIGINAL).failures
+    assert (failure.rule, "declare its table" in failure.hint) == ("patch.ids", True)
+
+
+def test_the_stand_in_for_an_unknown_price_is_never_shown():
+    report = check_faults([fault("One shape lacks a cell"), fault("Player 1 starts")], "bare", ORIGINAL)
+    assert named(report) == {"patch.shape", "setup.first-player"}
+    assert not any(str(NEVER) in failure_body(failure) for failure in report.failures)
+
+
+@pytest.mark.parametrize("unlisted", UNLISTED, ids=lambda fault: fault.description)
+def test_an_unlisted_fault_is_an_edit_that_applies(unlisted):
+    assert load(source_of([unlisted]))({"cmd": "hello"})["protocol"] == 1

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
@@ -31,7 +31,11 @@ def test_property(holds, tight, data):
 
 
 def test_tight_games_earn_the_tile():
-    state = find(strategies.states(tight=True, finished=True), lambda state: state.tile is not None)
+    games, unshrunk = (
+        strategies.states(tight=True, finished=True),
+        settings(max_examples=2000, phases=[Phase.generate]),
+    )
+    state = find(games, lambda state: state.tile is not None, settings=unshrunk)
     assert state.is_over
 
 

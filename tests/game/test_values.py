@@ -122,3 +122,14 @@ def test_a_state_prints_readably():
 def test_the_public_surface_has_no_any():
     for name in set(patchwork_ref.__all__) - {"Move"}:
         assert "Any" not in str(typing.get_type_hints(getattr(patchwork_ref, name)))
+
+
+def test_a_move_drawn_in_one_position_is_still_checked_in_another():
+    state = new_game(seed=1)
+    move = legal_moves(state)[5]
+    after = play(state, move)
+    with pytest.raises(IllegalMove):
+        play(after, move)
+    legal_moves(after)
+    with pytest.raises(IllegalMove):
+        play(after, move)
