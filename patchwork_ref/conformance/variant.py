@@ -200,7 +200,7 @@ class Deviation:
     rule: str
     sentence: str
     steps: Mapping[str, Replacement] = field(compare=False)
-    # Rules of other sections that it may break too.
+    # Rules of other sections that it may break too, or keep out of sight.
     also: tuple[str, ...] = ()
     detail: Hashable = None
     # It matters only where another deviation, or a ruleset file, has led.

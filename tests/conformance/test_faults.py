@@ -193,3 +193,8 @@ def test_the_stand_in_for_an_unknown_price_is_never_shown():
 @pytest.mark.parametrize("unlisted", UNLISTED, ids=lambda fault: fault.description)
 def test_an_unlisted_fault_is_an_edit_that_applies(unlisted):
     assert load(source_of([unlisted]))({"cmd": "hello"})["protocol"] == 1
+
+
+def test_a_figure_that_the_engine_never_uses_does_not_pass():
+    report = check_faults([fault("moves by the button cost")], "every field", ORIGINAL)
+    assert (named(report), "patch.time" in report.unchecked) == ({"buy.time"}, True)

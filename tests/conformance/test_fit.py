@@ -74,7 +74,7 @@ def test_a_reply_is_not_explained_by_making_its_move_illegal():
 
 
 def test_a_score_is_judged_on_the_position_that_the_engine_reports():
-    fit = evidence(*fault("An advance always pays one").edits)
+    fit = evidence(*fault("paid for moving past the last space").edits)
     assert any(referee.states[-1].is_over for referee in fit.differing())
     assert {difference.field for r in fit.differing() for difference in r.differences} == {"buttons"}
 

@@ -159,8 +159,8 @@ deviates(
     "The last patch of the circle is not on offer.",
     offer=lambda at: at.usual[: len(at.state.circle) - 1],
 )
-deviates("buy.pay", "The time cost is paid in buttons.", pay=lambda at: at.patch.time)
-deviates("buy.pay", "A purchase is not paid for.", pay=lambda at: 0)
+deviates("buy.pay", "The time cost is paid in buttons.", ("patch.cost",), pay=lambda at: at.patch.time)
+deviates("buy.pay", "A purchase is not paid for.", ("patch.cost",), pay=lambda at: 0)
 deviates("buy.pay", "The price is paid twice.", pay=lambda at: 2 * at.usual)
 deviates("buy.pay", "The price is added to the purse.", pay=lambda at: -at.usual)
 deviates(
@@ -221,6 +221,9 @@ for _sentence, _aim in {
     "The token moves by the patch's button cost, or 1 if it is free.": lambda at, p: (
         at.mover.time + max(p.cost, 1)
     ),
+}.items():
+    deviates("buy.time", _sentence, ("patch.time",), move=_moving(_aim))
+for _sentence, _aim in {
     "A purchase stops just past the opponent.": lambda at, patch: min(at.aim, at.opponent.time + 1),
     "A purchase does not count the opponent's space.": lambda at, p: (
         at.aim + (at.mover.time < at.opponent.time <= at.aim)

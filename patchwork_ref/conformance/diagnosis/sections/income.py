@@ -137,7 +137,7 @@ deviates("income.either-action", "An advance collects no income.", paydays=_payd
 deviates(
     "income.either-action", "A purchase collects no income.", paydays=_paydays(lambda at, _: not at.bought)
 )
-deviates("income.whole-quilt", "Paydays pay nothing.", collect=lambda at: 0)
+deviates("income.whole-quilt", "Paydays pay nothing.", ("patch.income",), collect=lambda at: 0)
 deviates(
     "income.each-player",
     "A move that takes leather misses its payday.",
@@ -210,7 +210,12 @@ def paydays_and_pay(clue: Clue) -> Iterator[Guess]:
     if clue.paydays and not gap % clue.paydays:
         extra, rule = gap // clue.paydays, "income.whole-quilt"
         yield way(rule, f"A payday pays {more(extra)}.", collect=lambda at: at.usual + extra)
-        yield way(rule, f"A payday always pays {income + extra}.", collect=lambda at: income + extra)
+        yield way(
+            rule,
+            f"A payday always pays {income + extra}.",
+            ("patch.income",),
+            collect=lambda at: income + extra,
+        )
         yield way(
             rule, f"A payday pays {income + extra} at most.", collect=lambda at: min(at.usual, income + extra)
         )
