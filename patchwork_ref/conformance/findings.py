@@ -66,6 +66,10 @@ class Findings:
             if len(kept := self._breaches.setdefault(breach.rule, [])) < BREACHES_KEPT:
                 kept.append((trace, index, breach))
 
+    def retract(self, rule: str) -> None:
+        self.direct = [failure for failure in self.direct if failure.rule != rule]
+        self._doubted.add(rule)
+
     def check_deal(self, trace: Trace, table: Ruleset) -> bool:
         """Whether a game can be played from the deal."""
         if trace.broke_down:

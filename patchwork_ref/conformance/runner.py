@@ -9,7 +9,7 @@ from time import monotonic
 
 from patchwork_ref.conformance import stages
 from patchwork_ref.conformance.diagnosis.changes import Change
-from patchwork_ref.conformance.diagnosis.history import History
+from patchwork_ref.conformance.diagnosis.history import REPEATABLE, History
 from patchwork_ref.conformance.findings import Findings
 from patchwork_ref.conformance.inquiry import Inquiry, StartAgain
 from patchwork_ref.conformance.known import Known, apply_known
@@ -118,6 +118,8 @@ def _run(clients: list[Client], options: Options) -> Report:
         for client in clients:
             client.stop()
         inquiry.fit.improve()
+    if history.was_no_chance and not session.stopped:
+        findings.retract(REPEATABLE)
     report = findings.report(inquiry)
     report.engine, report.rulesets = excerpt(clients[0].hello.name), [ruleset.name for ruleset in rulesets]
     report.unchecked_games = [] if cases else [name for ruleset in rulesets for name in inapplicable(ruleset)]

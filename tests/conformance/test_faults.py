@@ -198,3 +198,22 @@ def test_an_unlisted_fault_is_an_edit_that_applies(unlisted):
 def test_a_figure_that_the_engine_never_uses_does_not_pass():
     report = check_faults([fault("moves by the button cost")], "every field", ORIGINAL)
     assert (named(report), "patch.time" in report.unchecked) == ({"buy.time"}, True)
+
+
+def test_what_is_left_over_is_not_also_called_chance():
+    words = ["share one list of leather", "fits unrotated", "all of its time.", "The offer stops at"]
+    words += ["Listing the moves sorts", "a space too long"]
+    chosen = list(map(fault, words))
+    assert named(check_faults(chosen, "every field", ORIGINAL)) == {fault.rule for fault in chosen}
+
+
+def test_two_faults_in_one_value_are_both_confirmed():
+    report = check_faults(
+        [fault("two scores are swapped"), fault("An empty cell costs 1")], "every field", ORIGINAL
+    )
+    assert (named(report), report.unexplained) == ({"score.buttons", "score.empty-cells"}, 0)
+
+
+def test_a_list_that_changes_the_game_is_not_blamed_on_a_refusal():
+    chosen = list(map(fault, ["Listing the moves sorts", "One cost is too low", "Only the number of cells"]))
+    assert named(check_faults(chosen, "every field", ORIGINAL)) == {fault.rule for fault in chosen}

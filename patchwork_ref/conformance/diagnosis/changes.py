@@ -86,13 +86,11 @@ def candidates(clue: Clue, variant: Variant, figures_only: bool = False) -> list
     """The smaller changes come first."""
     ruleset, table = clue.referee.trace.ruleset, variant.table(clue.referee.trace.ruleset)
     guesses = list(dict.fromkeys(guess for fitter in FITTERS for guess in fitter(clue)))
-    # A patch that was given up on gets its price back with any better guess.
-    patch = clue.patch and ruleset.patch.get(clue.patch.id)
-    price = [(("cost", patch.id), patch.cost)] if patch and table.patch[patch.id].cost == NEVER else []
     figures = [
         Change(ruleset=ruleset, figures=tuple(dict([*price, guess]).items())[::-1])
         for guess in guesses
         if isinstance(guess, tuple) and not same_figure(figure(table, guess[0]), guess[1])
+        for price in _prices(clue, table)
     ]
     figures += [entries(ruleset, [guess]) for guess in guesses if isinstance(guess, Patch)]
     if figures_only:
@@ -105,8 +103,20 @@ def candidates(clue: Clue, variant: Variant, figures_only: bool = False) -> list
         *figures,
         *_editions(ruleset, table),
         *(Change(new, own) for own in bearing for new in added if own.steps.keys() & new.steps.keys()),
-        *map(Change, added),
         *(Change(narrow, own) for own in bearing for narrow in narrowed(own)),
+        *map(Change, added),
+    ]
+
+
+def _prices(clue: Clue, table: Ruleset) -> list[list[tuple[Key, object]]]:
+    """A patch that was given up on gets a price back with any better guess: ours, or all that its buyer had."""
+    patch = clue.patch and clue.referee.trace.ruleset.patch.get(clue.patch.id)
+    if not patch or table.patch[patch.id].cost != NEVER:
+        return [[]]
+    purse = clue.reported.players[clue.reported.turn or 0].buttons
+    return [
+        [(("cost", patch.id), cost)]
+        for cost in (patch.cost, *[purse] * (clue.field == "allowed" and purse >= 0))
     ]
 
 

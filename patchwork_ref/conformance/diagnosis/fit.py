@@ -67,10 +67,17 @@ def gains_and_losses(old: Referee, new: Referee) -> tuple[list[Difference], list
     if not (old.differences or new.differences):
         return [], []
     end = min(len(old.plies), len(new.plies))
-    before, after = ({d.site: d for d in referee.differences if d.index < end} for referee in (old, new))
-    return [d for site, d in before.items() if site not in after], [
-        d for site, d in after.items() if site not in before
-    ]
+    # Where a referee is lost, it has judged that the move was taken, and not the state that came of it.
+    last = end - any(
+        referee.is_lost and len(referee.plies) == end and "rejects" in referee.features
+        for referee in (old, new)
+    )
+    before, after = (
+        {d.site: d for d in referee.differences if d.index < (end if d.move else last)}
+        for referee in (old, new)
+    )
+    gone = [difference for site, difference in before.items() if site not in after]
+    return gone, [difference for site, difference in after.items() if site not in before]
 
 
 def is_lost_sooner(old: Referee, new: Referee) -> bool:
@@ -94,6 +101,7 @@ class Fit:
         self._doubted: dict[Hashable, int] = {}
         self._tried: set[Hashable] = set()
         self._refuted: dict[Variant, set[Change]] = {}
+        self._paired: set[str] = set()
         self._in_vain: Counter[Hashable] = Counter()
 
     def add(self, referee: Referee) -> None:
@@ -114,6 +122,7 @@ class Fit:
                 del self.kept[name]
                 self._apply(self.try_out(removal, self.referees.values()))
                 self._descend(afresh=True)
+        self._try_pairs()
         return self.variant != start
 
     def adopt(self, variant: Variant) -> None:
@@ -128,6 +137,10 @@ class Fit:
         return sorted(found, key=lambda change: change.rule not in self._preferred)
 
     def removes(self, change: Change, variant: Variant, clue: Clue) -> bool:
+        return self.after(change, variant, clue) is None
+
+    def after(self, change: Change, variant: Variant, clue: Clue) -> Clue | None:
+        """What is left of one difference under a change. It judges as little as it can."""
         index, site, move = clue.difference.index, clue.difference.site, clue.difference.move
         referee = self.judge(change.applied(variant), clue.referee.trace)
         if not change.figures and clue.difference.ply and _is_of_one_turn(change, referee.trace):
@@ -136,9 +149,12 @@ class Fit:
             # One move of a list is far quicker to judge than all of it.
             referee.hear_all(index, only_last_question=True)
             if referee.match.accepts(move, "moves") == (clue.difference.expected == "listed"):
-                return False
-        referee.hear_all(index + 1, only_last_question=True)
-        return len(referee.plies) > index and all(other.site != site for other in referee.differences)
+                return clue
+        if len(referee.hear_all(index + 1, only_last_question=True).plies) <= index:
+            return clue
+        return next(
+            (Clue(referee, other, clue.evidence) for other in referee.differences if other.site == site), None
+        )
 
     def try_out(self, change: Change, referees: Iterable[Referee], gives_up: bool = False) -> Outcome:
         """It `gives_up` once the change has done more harm than it is likely to make up for."""
@@ -226,6 +242,48 @@ class Fit:
             self._keep(*found)
         return True
 
+    def _try_pairs(self) -> None:
+        """Where two faults change one value, neither change alone removes a difference. Each field gets one search."""
+        by_field: dict[str, list[Clue]] = {}
+        for referee in self.differing():
+            for difference in (d for d in roots(referee) if not d.move and d.field not in self._paired):
+                by_field.setdefault(difference.field, []).append(Clue(referee, difference, self.referees))
+        for field, clues in by_field.items():
+            if len(clues) >= SAMPLE:
+                self._paired.add(field)
+                if pair := next(self._pairs(clues[:: len(clues) // SAMPLE]), None):
+                    return self._keep_both(*pair)
+
+    def _pairs(self, clues: list[Clue]) -> Iterator[tuple[Change, Change, Clue]]:
+        """Two changes that together remove all of these differences."""
+        clue = max(clues, key=lambda clue: clue.difference.ply)
+        left = {
+            c: self.after(c, self.variant, clue) for c in self.changes(clue, self.variant) if not c.dropped
+        }
+        idle = {
+            c for c, rest in left.items() if rest and rest.difference.expected == clue.difference.expected
+        }
+        for first, rest in ((first, rest) for first, rest in left.items() if rest and first not in idle):
+            variant = first.applied(self.variant)
+            for second in self.changes(rest, variant):
+                if not (second.dropped or second in idle) and self.removes(second, variant, rest):
+                    judged = (self.judge(second.applied(variant), c.referee.trace).hear_all() for c in clues)
+                    if not any(d.field == clue.field for referee in judged for d in referee.differences):
+                        yield first, second, clue
+
+    def _keep_both(self, first: Change, second: Change, clue: Clue) -> None:
+        before = self.variant, dict(self.referees), dict(self.kept)
+        most = self._count() - self._count(clue.field) // 2
+        for change in (first, second):
+            self._keep(self.try_out(change, self.referees.values()), clue)
+        self._descend(afresh=True)
+        self._prune()
+        if self._count() > most:
+            self.variant, self.referees, self.kept = before
+
+    def _count(self, field: str = "") -> int:
+        return sum(field in ("", d.field) for referee in self.referees.values() for d in referee.differences)
+
     def _promising(self, clue: Clue, figures_only: bool = False) -> Iterator[Outcome]:
         """The changes that remove the difference and do more good than harm, the best first."""
         refuted = self._refuted.setdefault(self.variant, set())
@@ -236,6 +294,14 @@ class Fit:
         for tried in (wanted, shapes, [change for change in changes if change not in (*wanted, *shapes)]):
             if tried := [change for change in tried if self.removes(change, self.variant, clue)]:
                 yield from self._ranked(tried, clue, refuted)
+        # A figure that the engine reports outright is worth a venture even if another slip mostly cancels it.
+        for change in (c for c in changes if [name for (name, _), _ in c.figures] == [clue.field]):
+            if (
+                (outcome := self.try_out(change, self.referees.values())).gains
+                > outcome.losses
+                >= outcome.gains / 2
+            ):
+                yield outcome
 
     def _ranked(self, changes: list[Change], clue: Clue, refuted: set[Change]) -> list[Outcome]:
         differing, target = self.differing(), clue.referee
@@ -254,8 +320,7 @@ class Fit:
             yield from (c for c in narrow if c not in refuted and self.try_out(c, [target], True).is_sound)
 
         # Among so many narrower forms some would fit by chance, so one counts only if it leaves less than it removes.
-        in_field = sum(difference.field == clue.field for r in differing for difference in r.differences)
-        for tried, least in ((changes, 0), (narrower(), in_field // 2)):
+        for tried, least in ((changes, 0), (narrower(), self._count(clue.field) // 2)):
             for place, outcome in enumerate(sorted(map(sampled, tried), key=lambda o: o.losses - o.gains)):
                 if is_finalist := outcome.merit > 0 and place < (PATIENCE if outcome.losses else SAMPLE):
                     outcome = self.try_out(outcome.change, chain(differing, clean), True)

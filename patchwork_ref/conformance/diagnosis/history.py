@@ -50,7 +50,12 @@ class History:
         self._seen_afresh: set[Hashable] = set()
         self._voted: set[Trace] = set()
         self._never_alike = 0
-        self._tried_for_chance = self.is_random = False
+        self._tried_for_chance = self.is_random = self._varies_afresh = False
+
+    @property
+    def was_no_chance(self) -> bool:
+        """What looked like chance stopped once each game had a process of its own."""
+        return self.is_random and self._session.isolates and not self._varies_afresh
 
     def chance(self, fit: Fit) -> Failure | None:
         """Asked once, before anything is fitted: do two new processes answer the longest game that differs alike?"""
@@ -63,7 +68,7 @@ class History:
         one, other = (self._session.repeat(trace, trace.asks, afresh=True) for _ in range(2))
         if (index := _first_unlike(one, other)) is None:
             return None
-        pictures = Illustrator(self._session, fit.variant, may_ask=False)
+        self._varies_afresh, pictures = True, Illustrator(self._session, fit.variant, may_ask=False)
         return self._by_chance(other, index, one.replies[index], pictures)
 
     def outvote(self, fit: Fit) -> bool:
@@ -96,6 +101,7 @@ class History:
             if again.broke_down or any(_first_unlike(run, again) is None for run in runs):
                 return again
             runs.append(again)
+            self._varies_afresh |= self._session.isolates
         self._never_alike += 1
         trace.replies = [
             max(replies, key=lambda reply: sum(_is_same(reply, other) for other in replies))
@@ -153,7 +159,12 @@ class History:
             """The game, if these questions change its last reply, and do so twice running."""
             asks = [trace.asks[step] for step in sorted(steps.union(chosen))]
             first = self._session.repeat(trace, asks, afresh)
-            if first.broke_down or _is_same(_last(first), alone):
+            # Without an earlier question, a move that was refused may be taken. That is no longer a question.
+            if (
+                first.broke_down
+                or _is_same(_last(first), alone)
+                or len(first.steps_before(len(asks) - 1)) >= len(steps)
+            ):
                 return None
             return first if _is_same(_last(first), _last(self._session.repeat(trace, asks))) else None
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
+from operator import sub
 
 from patchwork_ref.conformance.diagnosis.knowledge import (
     FIGURES,
@@ -173,8 +175,9 @@ def points(clue: Clue) -> Iterator[Guess]:
         yield ("tile_points", 0), 0
     if not (clue.field == "scores" and isinstance(expected, tuple) and isinstance(actual, tuple)):
         return
-    for seat, player in enumerate(clue.reported.players):
-        gap, empty = actual[seat] - expected[seat], player.quilt.empty_cells
+    # Each gap is tried against each quilt, in case the scores are swapped as well.
+    for gap, (seat, player) in product(map(sub, actual, expected), enumerate(clue.reported.players)):
+        empty = player.quilt.empty_cells
         if gap and clue.reported.tile == seat:
             yield ("tile_points", 0), clue.rules.tile_points + gap
         if gap and empty and not gap % empty:
