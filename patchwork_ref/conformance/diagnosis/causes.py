@@ -7,8 +7,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.changes import Change
-from patchwork_ref.conformance.diagnosis.fit import Fit, gains_and_losses, is_lost_sooner
+from patchwork_ref.conformance.diagnosis.fit import Fit
 from patchwork_ref.conformance.diagnosis.knowledge import Clue, Sign
+from patchwork_ref.conformance.diagnosis.trials import gains_and_losses, is_lost_sooner
 from patchwork_ref.conformance.play.referee import Difference, Referee
 from patchwork_ref.conformance.variant import LEGALITY, NEVER
 from patchwork_ref.game.refusals import broken_rule

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from msgspec import UNSET
 
 from patchwork_ref.conformance.diagnosis.causes import Cause, Site
-from patchwork_ref.conformance.diagnosis.fit import gains_and_losses
 from patchwork_ref.conformance.diagnosis.shrink import shrink, size
 from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT, field_of, roots, symptom
+from patchwork_ref.conformance.diagnosis.trials import gains_and_losses
 from patchwork_ref.conformance.play.evidence import Ask, Listed, Reply, Trace
 from patchwork_ref.conformance.play.referee import Difference, Referee
 from patchwork_ref.conformance.play.session import Session, ask_to_play

@@ -6,37 +6,29 @@ changes that remove those, so the search ends; and a deviation stays only while 
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.changes import Change, candidates, narrowed
 from patchwork_ref.conformance.diagnosis.knowledge import Clue
-from patchwork_ref.conformance.diagnosis.symptoms import field_of, roots, visible
-from patchwork_ref.conformance.play.evidence import Listed, Trace
-from patchwork_ref.conformance.play.referee import Difference, Referee
+from patchwork_ref.conformance.diagnosis.symptoms import field_of, roots
+from patchwork_ref.conformance.diagnosis.trials import (
+    TOLERANCE,
+    Outcome,
+    Trials,
+    gains_and_losses,
+    is_lost_sooner,
+)
+from patchwork_ref.conformance.play.evidence import Trace
+from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.variant import Variant, figure
 from patchwork_ref.formats.rulebook import section_of
-from patchwork_ref.formats.states import StateView
 
 # Games that differ, and as many that do not, on which changes are ranked before the best is tried on all.
 SAMPLE = 10
 # Differences of one kind to try in vain, before the kind is left until there is new evidence.
 PATIENCE = 3
-# Two faults sometimes cancel, so a true change may add one difference for so many that it removes.
-TOLERANCE = 10
-
-# The fields through which a step can matter long after the move in which it ran.
-_LASTING = {
-    "take": {"circle"},
-    "sew": {"quilt"},
-    "tile": {"tile"},
-    "square": {"tile"},
-    "leather": {"leather-list"},
-    "pick_up": {"leather-list"},
-    "make": {"circle", "quilt", "tile", "leather-list", "income"},
-    **{step: {"never reported"} for step in ("set_up", "shown", "convention")},
-}
 
 
 class Kept(NamedTuple):
@@ -47,44 +39,7 @@ class Kept(NamedTuple):
     reply: int
 
 
-class Outcome(NamedTuple):
-    change: Change
-    gains: int
-    losses: int
-    referees: list[Referee]
-
-    @property
-    def merit(self) -> int:
-        return self.gains - 2 * self.losses
-
-    @property
-    def is_sound(self) -> bool:
-        return self.gains > TOLERANCE * self.losses
-
-
-def gains_and_losses(old: Referee, new: Referee) -> tuple[list[Difference], list[Difference]]:
-    """Of `old`'s differences those that go, and of `new`'s those that come, as far as both could judge."""
-    if not (old.differences or new.differences):
-        return [], []
-    end = min(len(old.plies), len(new.plies))
-    # Where a referee is lost, it has judged that the move was taken, and not the state that came of it.
-    last = end - any(
-        referee.is_lost and len(referee.plies) == end and "rejects" in referee.features
-        for referee in (old, new)
-    )
-    before, after = (
-        {d.site: d for d in referee.differences if d.index < (end if d.move else last)}
-        for referee in (old, new)
-    )
-    gone = [difference for site, difference in before.items() if site not in after]
-    return gone, [difference for site, difference in after.items() if site not in before]
-
-
-def is_lost_sooner(old: Referee, new: Referee) -> bool:
-    return len(new.plies) < len(old.plies)
-
-
-class Fit:
+class Fit(Trials):
     """`preferred` rules win ties. `is_withheld` keeps changes out, to measure what is said without them."""
 
     def __init__(
@@ -94,22 +49,14 @@ class Fit:
         preferred: Collection[str] = (),
         is_withheld: Callable[[Change], bool] = lambda change: False,
     ) -> None:
-        self.judge, self.variant = judge, variant
+        super().__init__(judge, variant)
         self._preferred, self._is_withheld = preferred, is_withheld
-        self.referees: dict[Trace, Referee] = {}
         self.kept: dict[Hashable, Kept] = {}
         self._doubted: dict[Hashable, int] = {}
         self._tried: set[Hashable] = set()
         self._refuted: dict[Variant, set[Change]] = {}
         self._paired: set[str] = set()
         self._in_vain: Counter[Hashable] = Counter()
-
-    def add(self, referee: Referee) -> None:
-        self.referees[referee.trace] = referee
-
-    def differing(self) -> list[Referee]:
-        found = (referee for referee in self.referees.values() if referee.differences)
-        return sorted(found, key=lambda referee: referee.differences[0].ply)
 
     def improve(self) -> bool:
         """Whether the variant changed."""
@@ -125,65 +72,20 @@ class Fit:
         self._try_pairs()
         return self.variant != start
 
-    def adopt(self, variant: Variant) -> None:
-        """Judges anew every game that was judged under another variant."""
-        self.variant = variant
-        for trace, referee in self.referees.items():
-            if referee.match.variant != variant:
-                self.referees[trace] = self.judge(variant, trace).hear_all()
-
     def changes(self, clue: Clue, variant: Variant, figures_only: bool = False) -> list[Change]:
         found = (c for c in candidates(clue, variant, figures_only) if not self._is_withheld(c))
         return sorted(found, key=lambda change: change.rule not in self._preferred)
 
-    def removes(self, change: Change, variant: Variant, clue: Clue) -> bool:
-        return self.after(change, variant, clue) is None
-
-    def after(self, change: Change, variant: Variant, clue: Clue) -> Clue | None:
-        """What is left of one difference under a change. It judges as little as it can."""
-        index, site, move = clue.difference.index, clue.difference.site, clue.difference.move
-        referee = self.judge(change.applied(variant), clue.referee.trace)
-        if not change.figures and clue.difference.ply and _is_of_one_turn(change, referee.trace):
-            referee.skip(clue.referee, clue.difference.ply if move else clue.first)
-        if move and isinstance(clue.reply, Listed) and not (change.figures or "convention" in change.steps):
-            # One move of a list is far quicker to judge than all of it.
-            referee.hear_all(index, only_last_question=True)
-            if referee.match.accepts(move, "moves") == (clue.difference.expected == "listed"):
-                return clue
-        if len(referee.hear_all(index + 1, only_last_question=True).plies) <= index:
-            return clue
-        return next(
-            (Clue(referee, other, clue.evidence) for other in referee.differences if other.site == site), None
-        )
-
-    def try_out(self, change: Change, referees: Iterable[Referee], gives_up: bool = False) -> Outcome:
-        """It `gives_up` once the change has done more harm than it is likely to make up for."""
-        variant, gains, losses, judged = change.applied(self.variant), 0, 0, []
-        strays, explains_refusals = 0, False
-        for old in referees:
-            if change.touches(old.trace):
-                judged.append(new := self.judge(variant, old.trace).hear_all())
-                gone, come = gains_and_losses(old, new)
-                gains, losses = gains + len(gone), losses + len(come)
-                # An engine without `rejects` may play any move. But if it is said to check them, it is held to that.
-                strays += is_lost_sooner(old, new) and not come
-                explains_refusals = explains_refusals or any(hit.field == "denied" for hit in gone)
-                if explains_refusals:
-                    losses, strays = losses + TOLERANCE * strays, 0
-                if gives_up and losses > gains // 2 + (SAMPLE if old.differences else 0):
-                    return Outcome(change, 0, losses, [])
-        return Outcome(change, gains, losses, judged)
-
     def _descend(self, afresh: bool = False) -> None:
-        if afresh:
-            self._tried.clear()
-            self._in_vain.clear()
-        start = self.variant
-        while any(self._explain(clue, is_root) for clue, is_root in self._targets()):
-            self._prune()
-        if self.variant != start:
+        visited = set[Variant]()
+        while self.variant not in visited:
             # What failed may have failed for want of what has been learnt since.
-            self._descend(afresh=True)
+            if afresh or visited:
+                self._tried.clear()
+                self._in_vain.clear()
+            visited.add(self.variant)
+            while any(self._explain(clue, is_root) for clue, is_root in self._targets()):
+                self._prune()
 
     def _is_contradicted(self, name: Hashable, removal: Change) -> bool:
         if len(self.referees) < 1.5 * self._doubted.get(name, 0):
@@ -222,7 +124,7 @@ class Fit:
     def _venture(self, outcome: Outcome, clue: Clue) -> bool:
         """Keeps a change. One that adds many differences stays only if other changes then remove those."""
         variant, referees, kept = self.variant, dict(self.referees), dict(self.kept)
-        in_vain, gains = self._in_vain.copy(), outcome.gains
+        in_vain, gains, helpers = self._in_vain.copy(), outcome.gains, set[Change]()
         self._keep(outcome, clue)
         while not outcome.is_sound:
             now = ((new, gains_and_losses(referees[trace], new)[1]) for trace, new in self.referees.items())
@@ -231,14 +133,12 @@ class Fit:
             if gains > TOLERANCE * (len(lost) + TOLERANCE * strays):
                 break
             others = ((o, c) for c in lost[:: len(lost) // PATIENCE + 1] for o in self._promising(c))
-            if not (
-                found := next(
-                    (item for item in others if _is_apart(item[0], outcome.change, len(lost))), None
-                )
-            ):
+            found = next((item for item in others if _is_apart(item[0], outcome.change, len(lost))), None)
+            if not found or found[0].change in helpers:
                 self.variant, self.referees, self.kept, self._in_vain = variant, referees, kept, in_vain
                 self._refuted[variant].add(outcome.change)
                 return False
+            helpers.add(found[0].change)
             self._keep(*found)
         return True
 
@@ -273,16 +173,13 @@ class Fit:
 
     def _keep_both(self, first: Change, second: Change, clue: Clue) -> None:
         before = self.variant, dict(self.referees), dict(self.kept)
-        most = self._count() - self._count(clue.field) // 2
+        most = self.count() - self.count(clue.field) // 2
         for change in (first, second):
             self._keep(self.try_out(change, self.referees.values()), clue)
         self._descend(afresh=True)
         self._prune()
-        if self._count() > most:
+        if self.count() > most:
             self.variant, self.referees, self.kept = before
-
-    def _count(self, field: str = "") -> int:
-        return sum(field in ("", d.field) for referee in self.referees.values() for d in referee.differences)
 
     def _promising(self, clue: Clue, figures_only: bool = False) -> Iterator[Outcome]:
         """The changes that remove the difference and do more good than harm, the best first."""
@@ -294,14 +191,6 @@ class Fit:
         for tried in (wanted, shapes, [change for change in changes if change not in (*wanted, *shapes)]):
             if tried := [change for change in tried if self.removes(change, self.variant, clue)]:
                 yield from self._ranked(tried, clue, refuted)
-        # A figure that the engine reports outright is worth a venture even if another slip mostly cancels it.
-        for change in (c for c in changes if [name for (name, _), _ in c.figures] == [clue.field]):
-            if (
-                (outcome := self.try_out(change, self.referees.values())).gains
-                > outcome.losses
-                >= outcome.gains / 2
-            ):
-                yield outcome
 
     def _ranked(self, changes: list[Change], clue: Clue, refuted: set[Change]) -> list[Outcome]:
         differing, target = self.differing(), clue.referee
@@ -320,7 +209,7 @@ class Fit:
             yield from (c for c in narrow if c not in refuted and self.try_out(c, [target], True).is_sound)
 
         # Among so many narrower forms some would fit by chance, so one counts only if it leaves less than it removes.
-        for tried, least in ((changes, 0), (narrower(), self._count(clue.field) // 2)):
+        for tried, least in ((changes, 0), (narrower(), self.count(clue.field) // 2)):
             for place, outcome in enumerate(sorted(map(sampled, tried), key=lambda o: o.losses - o.gains)):
                 if is_finalist := outcome.merit > 0 and place < (PATIENCE if outcome.losses else SAMPLE):
                     outcome = self.try_out(outcome.change, chain(differing, clean), True)
@@ -376,9 +265,3 @@ def _is_apart(other: Outcome, venture: Change, losses: int) -> bool:
         return False
     section = section_of(venture.rule)
     return other.gains > losses or section == "patch" or section_of(other.change.rule) != section
-
-
-def _is_of_one_turn(change: Change, trace: Trace) -> bool:
-    """Whether all that the change did on earlier turns would have shown there."""
-    reported = visible(view) if isinstance(view := trace.replies[0], StateView) else frozenset()
-    return all(reported.issuperset(_LASTING.get(step, ())) for step in change.steps)
