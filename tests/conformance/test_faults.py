@@ -149,6 +149,8 @@ def test_a_price_is_not_given_up_on_because_of_one_refusal():
         ("The tile is never awarded", "every field"),
         ("From a shared space an advance", "every field"),
         ("The free patch costs", "every field"),
+        ("One shape lacks a cell", "every field"),
+        ("The price goes to the opponent", "every field"),
         ("leaves the leather for the opponent", "required fields"),
         ("first to arrive moves", "bare"),
     ],

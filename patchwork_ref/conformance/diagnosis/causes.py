@@ -10,8 +10,8 @@ from patchwork_ref.conformance.diagnosis.changes import Change
 from patchwork_ref.conformance.diagnosis.fit import Fit
 from patchwork_ref.conformance.diagnosis.knowledge import Clue, Sign
 from patchwork_ref.conformance.diagnosis.trials import gains_and_losses, is_lost_sooner
-from patchwork_ref.conformance.play.referee import Difference, Referee
-from patchwork_ref.conformance.variant import LEGALITY, NEVER
+from patchwork_ref.conformance.play.referee import Difference, Referee, group_of
+from patchwork_ref.conformance.variant import LEGALITY, NEVER, figure
 from patchwork_ref.game.refusals import broken_rule
 
 # A table may have dozens of wrong entries. If no reply is left to contradict them, so many places each will do.
@@ -74,7 +74,12 @@ def _kind(difference: Difference) -> str:
 
 def _misses(cause: Cause, referee: Referee, without: Referee) -> Iterator[Difference]:
     same = {(d.site, str(d.expected)) for d in without.differences} if referee.differences else set()
+    table = referee.states[0].ruleset
+    never = {key[1] for key, _ in cause.removal.figures if figure(table, key) == NEVER}
     for wrong in (difference for difference in referee.differences if difference.index < len(without.plies)):
+        if wrong.field == "allowed" and wrong.move and group_of(wrong.move) in never:
+            yield wrong
+            continue
         # The engine may refuse other moves of that patch too, but this one only a deviation would allow.
         is_let_through = (
             wrong.move and wrong.field == "denied" and broken_rule(referee.states[wrong.ply], wrong.move)

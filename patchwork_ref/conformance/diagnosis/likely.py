@@ -187,7 +187,12 @@ class Unexplained:
                 sharp = {n: n._replace(sign=_with_side(n.sign, group)) for n in common}
                 best = min(
                     common,
-                    key=lambda n: (n.rule not in self._preferred, times_right(sharp[n]), n.sign.unless),
+                    key=lambda n: (
+                        n.rule not in self._preferred,
+                        times_right(sharp[n]),
+                        times_right(n),
+                        n.sign.unless,
+                    ),
                 )
             else:
                 best = max(namings, key=lambda n: len(hits[n]) ** 2 / (len(hits[n]) + times_right(n)))
