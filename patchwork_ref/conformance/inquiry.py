@@ -91,10 +91,11 @@ class Inquiry:
             known, sent = self._knowledge, list[tuple[Record, Case]]()
             traces = [self.add(r) for r in self.session.play_all(self._cases(games, sent), self.variant)]
             self.learn()
+            has_learnt = known != self._knowledge
             games = [
                 game
                 for (game, case), trace in zip(sent, traces, strict=False)
-                if (known != self._knowledge and self._went_astray(trace, case))
+                if (has_learnt and self._went_astray(trace, case))
                 or (not attempt and trace.broke_down and not trace.replies)
             ]
             if not games or self.session.stopped:

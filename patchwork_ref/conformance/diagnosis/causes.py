@@ -73,7 +73,9 @@ def _kind(difference: Difference) -> str:
 
 
 def _misses(cause: Cause, referee: Referee, without: Referee) -> Iterator[Difference]:
-    same = {(d.site, str(d.expected)) for d in without.differences} if referee.differences else set()
+    if not referee.differences:
+        return
+    same = {(d.site, str(d.expected)) for d in without.differences}
     table = referee.states[0].ruleset
     never = {key[1] for key, _ in cause.removal.figures if figure(table, key) == NEVER}
     for wrong in (difference for difference in referee.differences if difference.index < len(without.plies)):

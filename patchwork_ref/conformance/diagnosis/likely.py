@@ -158,10 +158,10 @@ class Unexplained:
             is_kin, is_lesser = section_of(cause.rule) == section_of(naming.rule), len(alike) <= len(others)
             if is_lesser and ((is_kin and tags <= _shared(alike)) or (cause.misses and not cause.entry)):
                 return True
-            pattern = _shared([*alike, *others])
-            is_usual = self._times_right(field, pattern, explained) < len(others) + len(alike)
-            if is_usual and (is_lesser or (is_kin and not cause.misses)):
-                return True
+            if is_lesser or (is_kin and not cause.misses):
+                both = [*alike, *others]
+                if self._times_right(field, _shared(both), explained) < len(both):
+                    return True
         return False
 
     @cached_property
