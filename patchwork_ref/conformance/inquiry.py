@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from patchwork_ref.conformance.diagnosis.causes import Cause
+from patchwork_ref.conformance.diagnosis.causes import Cause, deviation_causes, weigh
 from patchwork_ref.conformance.diagnosis.changes import Change
 from patchwork_ref.conformance.diagnosis.coverage import Coverage
 from patchwork_ref.conformance.diagnosis.failures import Illustrator
-from patchwork_ref.conformance.diagnosis.figures import renumbering
+from patchwork_ref.conformance.diagnosis.figures import figure_causes, renumbering
 from patchwork_ref.conformance.diagnosis.fit import Fit
 from patchwork_ref.conformance.diagnosis.history import History
 from patchwork_ref.conformance.diagnosis.symptoms import signs_of, symptom
@@ -152,6 +152,24 @@ class Inquiry:
                 and referee.differences[0].index == len(referee.plies) - 1
             ):
                 self.session.avoided.add(last.probes[0].kind)
+
+    def learnt(self) -> list[Cause]:
+        """What the variant says so far, before it has been weighed against all the evidence."""
+        tables = ((ruleset, self.variant.table(ruleset)) for ruleset in self._rulesets)
+        causes = [cause for pair in tables for cause in figure_causes(*pair, True) if cause.is_confirmed]
+        return causes + [cause for cause in deviation_causes(self.fit) if not cause.is_knock_on]
+
+    def adopt_misreadings(self) -> Iterator[tuple[Failure, Sequence[str]]]:
+        """From now on, moves in parts are put as the engine reads them. With each failure come the rules in doubt."""
+        for cause in deviation_causes(self.fit):
+            if "convention" in cause.removal.steps and weigh(cause, self.fit).sites and not cause.is_refuted:
+                match, dialect = self.variant.start(self._rulesets[0], ()), self.session.dialect
+                failure = Illustrator(self.session, self.variant, may_ask=True).of_cause(cause)
+                match.asking = "play"
+                dialect.sending = match.convention(match.state)
+                match.asking = "moves"
+                dialect.reading = match.convention(match.state)
+                yield failure, cause.also
 
     def _allow_for_own_ids(self) -> None:
         if not (found := renumbering(self.fit)):

@@ -45,6 +45,14 @@ class Cause:
     # Places where it matters, and the engine's reply is still another.
     misses: int = 0
 
+    @property
+    def is_refuted(self) -> bool:
+        return self.misses * 3 > len(self.sites)
+
+    @property
+    def is_knock_on(self) -> bool:
+        return bool(self.removal.dropped and self.removal.dropped.is_knock_on)
+
 
 def deviation_causes(fit: Fit) -> Iterator[Cause]:
     for own in fit.variant.deviations:

@@ -98,7 +98,7 @@ def _borne_out(
         causes = [weigh(cause, fit) for cause in (*causes, *deviation_causes(fit))]
         rest = Unexplained(list(fit.referees.values()), reported, preferred)
         explained = {place_of(*site) for cause in causes for site in cause.sites} if rest.fields else set()
-        fallen = [c for c in causes if c.misses * 3 > len(c.sites)]
+        fallen = [c for c in causes if c.is_refuted]
         fallen += [c for c in causes if c.sites and rest.could_account_for(c, explained)]
         if (variant := _without(fallen, fit.variant)) == fit.variant:
             break
@@ -112,8 +112,7 @@ def _borne_out(
         )
     unknown = rest.causes
     is_excused = all(map(is_builtin, rulesets)) and len(causes + unknown) > 1
-    knock_ons = [c for c in causes if is_excused and c.removal.dropped and c.removal.dropped.is_knock_on]
-    return [cause for cause in causes if cause.sites and cause not in knock_ons], unknown
+    return [cause for cause in causes if cause.sites and not (is_excused and cause.is_knock_on)], unknown
 
 
 def _without(causes: Iterable[Cause], variant: Variant) -> Variant:

@@ -1,6 +1,6 @@
 """Which rules a run has seen from every side, and what it still lacks."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple
 
@@ -13,6 +13,11 @@ from patchwork_ref.game.ruleset import Ruleset
 
 # These are seen by asking in a position, not by getting there, so no game is steered towards them.
 UNSTEERED = frozenset(["allowed", "listed", "question", "restart", "exit", "undo"])
+_UNLOCKING = {
+    "The feature `moves`": ("allowed", "listed", "question"),
+    "The feature `rejects`": ("allowed", "question"),
+    **{f"The field `{name}`": (name,) for name in ("scores", "tile", "winner", "quilt", "circle", "income")},
+}
 
 
 class _Way(NamedTuple):
@@ -76,7 +81,24 @@ class Coverage:
             if _ruleset_of(goal) == ruleset or (is_first and not _ruleset_of(goal))
         ]
 
-    def unlocked_by(self, fields: Collection[str]) -> set[str]:
+    def unlocks(self, unchecked: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+        """Each rule under the first thing that would unlock it, with the largest gain first."""
+        left, gained = list(unchecked), set[str]()
+        missing = {
+            what: fields for what, fields in _UNLOCKING.items() if not self.reported.issuperset(fields)
+        }
+        while missing:
+            gains = {
+                what: self._unlocked_by({*gained, *missing[what]}).intersection(left) for what in missing
+            }
+            best = max(gains, key=lambda what: len(gains[what]))
+            if not gains[best]:
+                return
+            yield best, [rule for rule in left if rule in gains[best]]
+            left = [rule for rule in left if rule not in gains[best]]
+            gained.update(missing.pop(best))
+
+    def _unlocked_by(self, fields: Collection[str]) -> set[str]:
         """The unseen rules that lack nothing but signs in these fields."""
         blocked = {rule for rule, ways in self._open if not any(way.sign.field in fields for way in ways)}
         return self.unseen - blocked

@@ -28,6 +28,7 @@ from patchwork_ref.game.moves import Buy, Leather, Move
 from patchwork_ref.game.quilt import quilt_of
 from patchwork_ref.game.refusals import broken_rule, refusal
 from patchwork_ref.game.rules import play
+from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.setup import circle_starting, set_up
 from patchwork_ref.game.state import State
 
@@ -93,6 +94,12 @@ def case_of(trace: Trace, asks: Sequence[Ask]) -> list[Case]:
     ):
         return [Case(game, probes={len(moves): [Probe("", rest[0].move, rule)]})]
     return [Case(game, script=tuple(ask.move or ask.kind for ask in rest))]
+
+
+def at_setup(ruleset: Ruleset, rule: str, message: str, expected: object, actual: object) -> Failure:
+    """A failure that needs no move to show."""
+    game = Record(ruleset, circle_starting(ruleset, ()))
+    return Failure(rule, message, game, expected, actual, cases=[Case(game)])
 
 
 def _spaces(noun: str, spaces: list[int]) -> str:

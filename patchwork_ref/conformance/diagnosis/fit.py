@@ -123,8 +123,8 @@ class Fit(Trials):
 
     def _venture(self, outcome: Outcome, clue: Clue) -> bool:
         """Keeps a change. One that adds many differences stays only if other changes then remove those."""
-        variant, referees, kept = self.variant, dict(self.referees), dict(self.kept)
-        in_vain, gains, helpers = self._in_vain.copy(), outcome.gains, set[Change]()
+        variant, referees, restore = self.variant, dict(self.referees), self._checkpoint()
+        gains, helpers = outcome.gains, set[Change]()
         self._keep(outcome, clue)
         while not outcome.is_sound:
             now = ((new, gains_and_losses(referees[trace], new)[1]) for trace, new in self.referees.items())
@@ -135,7 +135,7 @@ class Fit(Trials):
             others = ((o, c) for c in lost[:: len(lost) // PATIENCE + 1] for o in self._promising(c))
             found = next((item for item in others if _is_apart(item[0], outcome.change, len(lost))), None)
             if not found or found[0].change in helpers:
-                self.variant, self.referees, self.kept, self._in_vain = variant, referees, kept, in_vain
+                restore()
                 self._refuted[variant].add(outcome.change)
                 return False
             helpers.add(found[0].change)
@@ -172,14 +172,22 @@ class Fit(Trials):
                         yield first, second, clue
 
     def _keep_both(self, first: Change, second: Change, clue: Clue) -> None:
-        before = self.variant, dict(self.referees), dict(self.kept)
+        restore = self._checkpoint()
         most = self.count() - self.count(clue.field) // 2
         for change in (first, second):
             self._keep(self.try_out(change, self.referees.values()), clue)
         self._descend(afresh=True)
         self._prune()
         if self.count() > most:
-            self.variant, self.referees, self.kept = before
+            restore()
+
+    def _checkpoint(self) -> Callable[[], None]:
+        saved = self.variant, dict(self.referees), dict(self.kept), self._in_vain.copy()
+
+        def restore() -> None:
+            self.variant, self.referees, self.kept, self._in_vain = saved
+
+        return restore
 
     def _promising(self, clue: Clue, figures_only: bool = False) -> Iterator[Outcome]:
         """The changes that remove the difference and do more good than harm, the best first."""

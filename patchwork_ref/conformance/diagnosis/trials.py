@@ -51,8 +51,7 @@ def gains_and_losses(old: Referee, new: Referee) -> tuple[list[Difference], list
     end = min(len(old.plies), len(new.plies))
     # Where a referee is lost, it has judged that the move was taken, and not the state that came of it.
     last = end - any(
-        referee.is_lost and len(referee.plies) == end and "rejects" in referee.features
-        for referee in (old, new)
+        referee.is_lost and len(referee.plies) == end and referee.rejects for referee in (old, new)
     )
     before, after = (
         {d.site: d for d in referee.differences if d.index < (end if d.move else last)}

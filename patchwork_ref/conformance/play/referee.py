@@ -68,7 +68,7 @@ class Referee:
     def __init__(
         self, variant: Variant, trace: Trace, features: Collection[str], drawn: dict[int, Shape]
     ) -> None:
-        self.trace, self.features, self._rejects = trace, features, "rejects" in features
+        self.trace, self.features = trace, features
         self.match = variant.start(trace.ruleset, trace.circle, trace.is_dealt)
         self.match.drawn, self._steps = drawn, variant.steps
         self._always_scores = not RESULT.isdisjoint(variant.steps)
@@ -101,13 +101,17 @@ class Referee:
         if ask.move is not None:
             move = self._understood(ask.move) if "convention" in self._steps else ask.move
             self._hear_move(move, reply)
-            if self.is_lost and not self._rejects:
+            if self.is_lost and not self.rejects:
                 return
         elif isinstance(reply, Listed):
             self._hear_list(ask, reply)
         elif isinstance(reply, StateView):
             self._hear_state(reply)
         self.plies.append(len(self.moves))
+
+    @property
+    def rejects(self) -> bool:
+        return "rejects" in self.features
 
     @cached_property
     def turns(self) -> list[Turn]:
@@ -138,9 +142,9 @@ class Referee:
                 self._differ("denied", "accepted", "refused", move)
             return
         # An engine without `rejects` need not check anything.
-        if not allowed and (legal or self._rejects):
+        if not allowed and (legal or self.rejects):
             self._differ("allowed", "refused", "accepted", move)
-        if not legal and (self._rejects or not _is_only_too_dear(match.state, move)):
+        if not legal and (self.rejects or not _is_only_too_dear(match.state, move)):
             self.is_lost = True
             return
         state = match.go(move)

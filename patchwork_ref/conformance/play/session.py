@@ -43,9 +43,9 @@ SUBSTITUTES = 3
 class Session:
     def __init__(self, clients: Sequence[Client], dialect: Dialect) -> None:
         self.clients, self.dialect = clients, dialect
+        # Those of the `declared` features that are still used.
         self.features = set(clients[0].hello.features)
-        self._declared = frozenset(self.features)
-        self.rejects = "rejects" in self.features
+        self.declared = frozenset(self.features)
         self.drawn = {number: entry.shape for number, entry in dialect.entries.items()}
         self.stopped = ""
         # The engine broke on a move that one of these rules forbids, so it is sent no more such moves.
@@ -62,8 +62,12 @@ class Session:
         self._streak = self._hangs = self._restarts = self._broken_in_a_row = 0
         self._feature_breaches: Counter[str] = Counter()
 
+    @property
+    def rejects(self) -> bool:
+        return "rejects" in self.declared
+
     def referee(self, variant: Variant, trace: Trace) -> Referee:
-        return Referee(variant, trace, self._declared, self.drawn)
+        return Referee(variant, trace, self.declared, self.drawn)
 
     def try_batches(self, ruleset: Ruleset) -> Trace | None:
         """Returns the game in which the engine broke, if it did so for another reason than the batch."""
