@@ -9,6 +9,7 @@ from patchwork_ref.conformance.diagnosis.failures import Illustrator
 from patchwork_ref.conformance.diagnosis.figures import figure_causes, renumbering
 from patchwork_ref.conformance.diagnosis.fit import Fit
 from patchwork_ref.conformance.diagnosis.history import History
+from patchwork_ref.conformance.diagnosis.shapes import ShapeSearch
 from patchwork_ref.conformance.diagnosis.symptoms import signs_of, symptom
 from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.referee import Referee
@@ -54,6 +55,7 @@ class Inquiry:
         self.replies = self.unexplained_in_dropped = 0
         self._questioners = {ruleset.name: Questioner() for ruleset in rulesets}
         self.forget_coverage()
+        self._shapes = ShapeSearch(session)
         self._kinds_kept: set[object] = set()
         self._seats = len(session.dialect.seats)
 
@@ -139,9 +141,11 @@ class Inquiry:
         if failure := self._history.chance(self.fit):
             raise StartAgain(failure)
         if not (self.fit.kept or self.session.dialect.entries):
+            self._add_all(self._shapes.for_own_ids(self.fit))
             self._allow_for_own_ids()
-        if self.fit.improve():
-            self.forget_coverage()
+        self._improve()
+        if self._add_all(self._shapes.for_slips(self.fit)):
+            self._improve()
         if failure := self._history.spoiler(self.fit):
             raise StartAgain(failure)
         for referee in self.fit.differing():
@@ -152,6 +156,13 @@ class Inquiry:
                 and referee.differences[0].index == len(referee.plies) - 1
             ):
                 self.session.avoided.add(last.probes[0].kind)
+
+    def _improve(self) -> None:
+        if self.fit.improve():
+            self.forget_coverage()
+
+    def _add_all(self, traces: Iterable[Trace]) -> bool:
+        return bool([self.add(self.session.referee(self.variant, trace).hear_all()) for trace in traces])
 
     def learnt(self) -> list[Cause]:
         """What the variant says so far, before it has been weighed against all the evidence."""

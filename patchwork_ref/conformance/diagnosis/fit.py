@@ -7,12 +7,13 @@ changes that remove those, so the search ends; and a deviation stays only while 
 
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.changes import Change, candidates, narrowed
 from patchwork_ref.conformance.diagnosis.knowledge import Clue
 from patchwork_ref.conformance.diagnosis.symptoms import field_of, roots
+from patchwork_ref.conformance.diagnosis.together import Path, clues_in, pairs, walk
 from patchwork_ref.conformance.diagnosis.trials import (
     TOLERANCE,
     Outcome,
@@ -22,7 +23,7 @@ from patchwork_ref.conformance.diagnosis.trials import (
 )
 from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.referee import Referee
-from patchwork_ref.conformance.variant import Variant, figure
+from patchwork_ref.conformance.variant import NEVER, Variant, figure
 from patchwork_ref.formats.rulebook import section_of
 
 # Games that differ, and as many that do not, on which changes are ranked before the best is tried on all.
@@ -37,6 +38,11 @@ class Kept(NamedTuple):
     removal: Change
     trace: Trace
     reply: int
+    field: str
+
+    @property
+    def is_entry(self) -> bool:
+        return any(patch for (_, patch), _ in self.removal.figures)
 
 
 class Fit(Trials):
@@ -55,7 +61,7 @@ class Fit(Trials):
         self._doubted: dict[Hashable, int] = {}
         self._tried: set[Hashable] = set()
         self._refuted: dict[Variant, set[Change]] = {}
-        self._paired: set[str] = set()
+        self._searched: dict[str, int] = {}
         self._in_vain: Counter[Hashable] = Counter()
 
     def improve(self) -> bool:
@@ -64,12 +70,12 @@ class Fit(Trials):
         self._in_vain = Counter({kind: min(count, PATIENCE - 1) for kind, count in self._in_vain.items()})
         self._descend()
         # What was kept on little evidence may since have been contradicted, and stand in the way of what is right.
-        for name, (removal, _, _) in list(self.kept.items()):
+        for name, (removal, *_) in list(self.kept.items()):
             if name in self.kept and self._is_contradicted(name, removal):
                 del self.kept[name]
                 self._apply(self.try_out(removal, self.referees.values()))
                 self._descend(afresh=True)
-        self._try_pairs()
+        self._search_together()
         return self.variant != start
 
     def changes(self, clue: Clue, variant: Variant, figures_only: bool = False) -> list[Change]:
@@ -100,10 +106,10 @@ class Fit(Trials):
     def _targets(self) -> Iterator[tuple[Clue, bool]]:
         """In each game, the first difference in each field, and whether no other of its turn could have caused it."""
         for referee in self.differing():
-            fields, first = set[str](), list(roots(referee, in_game=False))
+            fields, first = set[object](), list(roots(referee, in_game=False))
             for place, difference in enumerate(first + referee.differences):
-                if difference.field not in fields:
-                    fields.add(difference.field)
+                if (field := (difference.field, field_of(referee, difference))) not in fields:
+                    fields.add(field)
                     yield Clue(referee, difference, self.referees), place < len(first)
 
     def _explain(self, clue: Clue, is_root: bool) -> bool:
@@ -142,44 +148,50 @@ class Fit(Trials):
             self._keep(*found)
         return True
 
-    def _try_pairs(self) -> None:
-        """Where two faults change one value, neither change alone removes a difference. Each field gets one search."""
-        by_field: dict[str, list[Clue]] = {}
-        for referee in self.differing():
-            for difference in (d for d in roots(referee) if not d.move and d.field not in self._paired):
-                by_field.setdefault(difference.field, []).append(Clue(referee, difference, self.referees))
-        for field, clues in by_field.items():
-            if len(clues) >= SAMPLE:
-                self._paired.add(field)
-                if pair := next(self._pairs(clues[:: len(clues) // SAMPLE]), None):
-                    return self._keep_both(*pair)
+    def _search_together(self) -> None:
+        """For each field that still differs in many games. It is slow, so only far more evidence repeats it."""
+        found = Counter(f for r in self.differing() for f in {field_of(r, d) for d in roots(r)})
+        for field, games in found.most_common():
+            if games >= SAMPLE and len(self.referees) > 2 * self._searched.get(field, 0):
+                self._searched[field] = len(self.referees)
+                if any(self._adopt_path(*way, field) for way in self._paths(field, found.keys() - {field})):
+                    return self._search_together()
 
-    def _pairs(self, clues: list[Clue]) -> Iterator[tuple[Change, Change, Clue]]:
-        """Two changes that together remove all of these differences."""
-        clue = max(clues, key=lambda clue: clue.difference.ply)
-        left = {
-            c: self.after(c, self.variant, clue) for c in self.changes(clue, self.variant) if not c.dropped
-        }
-        idle = {
-            c for c, rest in left.items() if rest and rest.difference.expected == clue.difference.expected
-        }
-        for first, rest in ((first, rest) for first, rest in left.items() if rest and first not in idle):
-            variant = first.applied(self.variant)
-            for second in self.changes(rest, variant):
-                if not (second.dropped or second in idle) and self.removes(second, variant, rest):
-                    judged = (self.judge(second.applied(variant), c.referee.trace).hear_all() for c in clues)
-                    if not any(d.field == clue.field for referee in judged for d in referee.differences):
-                        yield first, second, clue
+    def _paths(self, field: str, ignored: Collection[str]) -> Iterator[tuple[list[Hashable], Path]]:
+        """From the variant, and then from one without what was kept for this field. Each with what it takes back."""
+        clues = clues_in(self, self, ignored)
+        clues, sample = clues[:: len(clues) // SAMPLE + 1], Trials(self.judge, self.variant)
+        clean = [referee for referee in self.referees.values() if not referee.differences]
+        for referee in (*(clue.referee for clue in clues), *clean[:: 2 * len(clean) // SAMPLE + 1]):
+            sample.add(referee)
+        yield from (([], path) for path in walk(sample, self, self.changes, ignored))
+        if suspects := [
+            name for name, kept in self.kept.items() if kept.field == field and not kept.is_entry
+        ]:
+            for name in suspects:
+                sample = sample.with_outcome(
+                    sample.try_out(self.kept[name].removal, sample.referees.values())
+                )
+            yield from ((suspects, path) for path in walk(sample, self, self.changes, ignored))
+        if clues := [clue for clue in clues if not clue.difference.move]:
+            yield from (([], path) for path in islice(pairs(self, clues, self.changes), 1))
 
-    def _keep_both(self, first: Change, second: Change, clue: Clue) -> None:
-        restore = self._checkpoint()
-        most = self.count() - self.count(clue.field) // 2
-        for change in (first, second):
+    def _adopt_path(self, taken_back: list[Hashable], path: Path, field: str) -> bool:
+        """It stays only if, with what can then be learnt, little is left in the field and less in all."""
+        restore, in_all, in_field = self._checkpoint(), self.count(), self._roots_in(field)
+        for name in taken_back:
+            self._apply(self.try_out(self.kept.pop(name).removal, self.referees.values()))
+        for change, clue in path:
             self._keep(self.try_out(change, self.referees.values()), clue)
         self._descend(afresh=True)
         self._prune()
-        if self.count() > most:
-            restore()
+        if is_better := self.count() < in_all and self._roots_in(field) * TOLERANCE < in_field:
+            return is_better
+        restore()
+        return False
+
+    def _roots_in(self, field: str) -> int:
+        return sum(field_of(referee, d) == field for referee in self.differing() for d in roots(referee))
 
     def _checkpoint(self) -> Callable[[], None]:
         saved = self.variant, dict(self.referees), dict(self.kept), self._in_vain.copy()
@@ -206,19 +218,24 @@ class Fit(Trials):
         clean = [referee for referee in self.referees.values() if not referee.differences]
         alike = [other for other in differing if other is not target and other.differences[0].field in fields]
         good: list[Outcome] = []
-        partial: list[Change] = []
+        partial: list[Outcome] = []
 
         def sampled(change: Change) -> Outcome:
             parts = ([r for r in referees if change.touches(r.trace)] for referees in (alike, clean))
             return self.try_out(change, chain([target], *(p[:: len(p) // SAMPLE + 1] for p in parts)), True)
 
         def narrower() -> Iterator[Change]:
-            narrow = [c._replace(added=d) for c in partial[:SAMPLE] if c.added for d in narrowed(c.added)]
+            wide = [outcome.change for outcome in partial[:SAMPLE]]
+            narrow = [c._replace(added=d) for c in wide if c.added for d in narrowed(c.added)]
             yield from (c for c in narrow if c not in refuted and self.try_out(c, [target], True).is_sound)
 
+        def completed() -> Iterator[Change]:
+            for outcome in partial[:SAMPLE]:
+                yield from (change for change in self._completions(outcome) if change not in refuted)
+
         # Among so many narrower forms some would fit by chance, so one counts only if it leaves less than it removes.
-        for tried, least in ((changes, 0), (narrower(), self.count(clue.field) // 2)):
-            for place, outcome in enumerate(sorted(map(sampled, tried), key=lambda o: o.losses - o.gains)):
+        for tried, least in ((changes, 0), (completed(), 0), (narrower(), self.count(clue.field) // 2)):
+            for place, outcome in enumerate(sorted(map(sampled, tried), key=lambda o: o.rank)):
                 if is_finalist := outcome.merit > 0 and place < (PATIENCE if outcome.losses else SAMPLE):
                     outcome = self.try_out(outcome.change, chain(differing, clean), True)
                 if is_finalist and outcome.merit > least:
@@ -228,16 +245,27 @@ class Fit(Trials):
                         return good
                 elif outcome.losses:
                     refuted.add(outcome.change)
-                partial += [outcome.change] * bool(outcome.losses)
+                partial += [outcome] * bool(outcome.losses)
         return good
+
+    def _completions(self, outcome: Outcome) -> Iterator[Change]:
+        """A wrong figure of a patch, with a second of the same patch that partly made up for it."""
+        change, loss = outcome.change, outcome.first_loss
+        if loss and len(change.figures) == 1 and (key := change.figures[0][0])[1]:
+            variant = change.applied(self.variant)
+            for other in self.changes(loss, variant, figures_only=True):
+                (name, patch), value = other.figures[0]
+                is_second = len(other.figures) == 1 and patch == key[1] and name != key[0] and value != NEVER
+                if is_second and self.removes(other, variant, loss):
+                    yield change._replace(figures=change.figures + other.figures)
 
     def _keep(self, outcome: Outcome, clue: Clue) -> None:
         change = outcome.change
-        witness = clue.referee.trace, clue.difference.index
+        witness = clue.referee.trace, clue.difference.index, field_of(clue.referee, clue.difference)
         self.kept.pop(change.dropped, None)
         if change.added:
             self.kept[change.added] = Kept(Change(dropped=change.added), *witness)
-        for key, _ in change.figures[:1] if len(change.figures) < 3 else ():
+        for key, _ in change.figures if len(change.figures) < 3 else ():
             if change.ruleset and key[1] in (0, *change.ruleset.patch):
                 removal = change._replace(figures=((key, figure(change.ruleset, key)),))
                 self.kept[change.ruleset.name, key] = Kept(removal, *witness)
@@ -248,7 +276,7 @@ class Fit(Trials):
         self.referees |= {referee.trace: referee for referee in outcome.referees}
 
     def _prune(self) -> None:
-        for name, (removal, witness, _) in list(self.kept.items()):
+        for name, (removal, witness, _, field) in list(self.kept.items()):
             if witness in self.referees and self.try_out(removal, [self.referees[witness]]).losses:
                 continue
             outcome = self.try_out(removal, self.referees.values(), gives_up=True)
@@ -262,7 +290,7 @@ class Fit(Trials):
                     lost := removal.touches(trace)
                     and gains_and_losses(referee, self.judge(without, trace).hear_all())[1]
                 ):
-                    self.kept[name] = Kept(removal, trace, lost[0].index)
+                    self.kept[name] = Kept(removal, trace, lost[0].index, field)
                     break
 
 

@@ -137,9 +137,9 @@ class History:
 
     def _new_kinds(self, fit: Fit) -> Iterator[tuple[Trace, int, Hashable]]:
         # What is left over from the first game can look just like a deviation, for the rest of the process's life.
-        for name, (removal, trace, index) in list(fit.kept.items()):
+        for name, kept in list(fit.kept.items()):
+            trace, index, is_entry = kept.trace, kept.reply, kept.is_entry
             # A table may have dozens of wrong entries, so only those that first showed after a question are asked for.
-            is_entry = any(patch for (_, patch), _ in removal.figures)
             is_straight = len(trace.steps_before(index)) == index
             if not ((is_entry and is_straight) or trace.is_dealt or name in self._repeated):
                 self._repeated.add(name)

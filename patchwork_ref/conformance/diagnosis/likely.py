@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.causes import Cause, Site
 from patchwork_ref.conformance.diagnosis.changes import Change
+from patchwork_ref.conformance.diagnosis.fit import SAMPLE
 from patchwork_ref.conformance.diagnosis.knowledge import NEEDS, SEATS, Sign, sign
 from patchwork_ref.conformance.diagnosis.symptoms import (
     ANY_EXTENT,
@@ -151,6 +152,8 @@ class Unexplained:
             if _all_with_patch(naming, members) and not cause.entry:
                 return True
             field, tags = naming.sign.field, naming.sign.tags - ANY_EXTENT
+            if _is_set_apart(others, members):
+                continue
             alike = [member for member in members if member[1].field == field]
             # A wrong entry of the table shows in other ways as well.
             if len(alike) < len(members) / (1 if cause.entry else 2):
@@ -234,6 +237,13 @@ def _with_side(sign: Sign, members: Sequence[Member]) -> Sign:
     shared, ruleset = _shared(members), members[0][0].referee.trace.ruleset
     sides = (side for side in sign.sides(ruleset) if shared.issuperset(side) and sign.sides is not SEATS)
     return sign._replace(tags=sign.tags.union(*sides))
+
+
+def _is_set_apart(rest: Sequence[Member], members: Sequence[Member]) -> bool:
+    """Differences that all concern one patch say nothing of the others, and those of play nothing of the setup."""
+    theirs, ours = _shared(rest), _shared(members)
+    patches = {tag for tag in theirs if tag[0] == "patch"} if len(rest) >= SAMPLE else set()
+    return "setup" in ours - theirs or not patches <= ours
 
 
 def _is_mid_turn(site: Site) -> bool:

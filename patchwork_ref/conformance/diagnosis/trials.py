@@ -34,10 +34,18 @@ class Outcome(NamedTuple):
     gains: int
     losses: int
     referees: list[Referee]
+    # Games in which it changes what the engine does not report.
+    unseen: int = 0
+    first_loss: Clue | None = None
 
     @property
     def merit(self) -> int:
         return self.gains - 2 * self.losses
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """Of changes that do equally well, the one that assumes least comes first."""
+        return self.losses - self.gains, self.unseen
 
     @property
     def is_sound(self) -> bool:
@@ -50,9 +58,7 @@ def gains_and_losses(old: Referee, new: Referee) -> tuple[list[Difference], list
         return [], []
     end = min(len(old.plies), len(new.plies))
     # Where a referee is lost, it has judged that the move was taken, and not the state that came of it.
-    last = end - any(
-        referee.is_lost and len(referee.plies) == end and referee.rejects for referee in (old, new)
-    )
+    last = end - (end - 1 in (old.lost_at, new.lost_at))
     before, after = (
         {d.site: d for d in referee.differences if d.index < (end if d.move else last)}
         for referee in (old, new)
@@ -74,6 +80,11 @@ class Trials:
 
     def add(self, referee: Referee) -> None:
         self.referees[referee.trace] = referee
+
+    def with_outcome(self, outcome: Outcome) -> "Trials":
+        after = Trials(self.judge, outcome.change.applied(self.variant))
+        after.referees = self.referees | {referee.trace: referee for referee in outcome.referees}
+        return after
 
     def differing(self) -> list[Referee]:
         found = (referee for referee in self.referees.values() if referee.differences)
@@ -112,20 +123,24 @@ class Trials:
     def try_out(self, change: Change, referees: Iterable[Referee], gives_up: bool = False) -> Outcome:
         """It `gives_up` once the change has done more harm than it is likely to make up for."""
         variant, gains, losses, judged = change.applied(self.variant), 0, 0, []
-        strays, explains_refusals = 0, False
+        strays, unseen, explains_refusals, first_loss = 0, 0, False, None
         for old in referees:
             if change.touches(old.trace):
                 judged.append(new := self.judge(variant, old.trace).hear_all())
                 gone, come = gains_and_losses(old, new)
                 gains, losses = gains + len(gone), losses + len(come)
+                ply = min(len(old.moves), len(new.moves))
+                unseen += old.states[ply][1:] != new.states[ply][1:]
+                if come and not first_loss:
+                    first_loss = Clue(new, come[0], self.referees)
                 # An engine without `rejects` may play any move. But if it is said to check them, it is held to that.
                 strays += is_lost_sooner(old, new) and not come
                 explains_refusals = explains_refusals or any(hit.field == "denied" for hit in gone)
                 if explains_refusals:
                     losses, strays = losses + TOLERANCE * strays, 0
                 if gives_up and losses > gains // 2 + (_SLACK if old.differences else 0):
-                    return Outcome(change, 0, losses, [])
-        return Outcome(change, gains, losses, judged)
+                    return Outcome(change, 0, losses, [], unseen, first_loss)
+        return Outcome(change, gains, losses, judged, unseen, first_loss)
 
 
 def _is_of_one_turn(change: Change, trace: Trace) -> bool:

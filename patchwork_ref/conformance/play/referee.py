@@ -77,6 +77,8 @@ class Referee:
         self.differences: list[Difference] = []
         # For each reply that was judged, how many moves had been played by then.
         self.plies: list[int] = []
+        # The number of the reply after which nothing can be judged.
+        self.lost_at: int | None = None
         self.is_lost = False
 
     def hear_all(self, stop: int | None = None, only_last_question: bool = False) -> "Referee":
@@ -100,8 +102,10 @@ class Referee:
     def hear(self, ask: Ask, reply: Reply) -> None:
         if ask.move is not None:
             move = self._understood(ask.move) if "convention" in self._steps else ask.move
-            self._hear_move(move, reply)
-            if self.is_lost and not self.rejects:
+            # An engine without `rejects` need not check anything. It is probed only once it has been seen to.
+            checks = ask.kind == "probe" or self.rejects
+            self._hear_move(move, reply, checks)
+            if self.is_lost and not checks:
                 return
         elif isinstance(reply, Listed):
             self._hear_list(ask, reply)
@@ -133,7 +137,7 @@ class Referee:
                 return Buy(move.patch, way.cells(shape, parts))
         return move
 
-    def _hear_move(self, move: Move, reply: Reply) -> None:
+    def _hear_move(self, move: Move, reply: Reply, checks: bool) -> None:
         match = self.match
         legal = RULES.allows(match.state, move)
         allowed = match.accepts(move) if match.variant.limits_moves else legal
@@ -141,11 +145,10 @@ class Referee:
             if allowed:
                 self._differ("denied", "accepted", "refused", move)
             return
-        # An engine without `rejects` need not check anything.
-        if not allowed and (legal or self.rejects):
+        if not allowed and (legal or checks):
             self._differ("allowed", "refused", "accepted", move)
-        if not legal and (self.rejects or not _is_only_too_dear(match.state, move)):
-            self.is_lost = True
+        if not legal and (checks or not _is_only_too_dear(match.state, move)):
+            self.is_lost, self.lost_at = True, len(self.plies)
             return
         state = match.go(move)
         self.moves.append(move)

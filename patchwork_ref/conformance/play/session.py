@@ -17,6 +17,8 @@ from patchwork_ref.conformance.protocol.dialect import Dialect
 from patchwork_ref.conformance.protocol.messages import Breach, Listing, MoveParts, decode
 from patchwork_ref.conformance.suite.cases import Case
 from patchwork_ref.conformance.suite.generate import longest_game
+from patchwork_ref.conformance.suite.probes import Probe
+from patchwork_ref.conformance.suite.questions import Challenger
 from patchwork_ref.conformance.variant import Match, Variant
 from patchwork_ref.formats.states import StateView
 from patchwork_ref.game.moves import ADVANCE, Buy, Move
@@ -38,6 +40,7 @@ STREAK = 3
 GAMES_AHEAD = 12
 # Moves to try in place of one that the engine refuses.
 SUBSTITUTES = 3
+CHALLENGE = "a legal move"
 
 
 class Session:
@@ -58,6 +61,7 @@ class Session:
         # Whether a refusal changes the game, so that nothing after one is evidence.
         self.refusals_spoil = False
         self._latest: dict[Client, tuple[int, Trace]] = {}
+        self._challenger, self._reports_circle = Challenger(), False
         self._seconds_lost = 0.0
         self._streak = self._hangs = self._restarts = self._broken_in_a_row = 0
         self._feature_breaches: Counter[str] = Counter()
@@ -169,6 +173,18 @@ class Session:
         self._exchange_all(self.clients[0], trace, requests)
         return trace
 
+    def first_taken(self, game: Trace, line: Sequence[Ask], asks: Iterable[Ask]) -> Ask | None:
+        """The first of some moves that the engine plays, in the position after `line`."""
+        trace = self.repeat(game, line)
+        for ask in asks:
+            if trace.broke_down or self.stopped or not self._exchange(self.clients[0], trace, ask):
+                break
+            if isinstance(trace.replies[-1], StateView):
+                return ask
+            if self.refusals_spoil:
+                trace = self.repeat(game, line)
+        return None
+
     def follow(self, script: Sequence[Move | str], variant: Variant, trace: Trace) -> Trace:
         """Sends a script with `undo` in it, after `start`, or after the deal that the trace holds."""
         match, asks = variant.start(trace.ruleset, trace.circle, bool(trace.asks)), list[Ask]()
@@ -212,7 +228,7 @@ class Session:
     def _planned(self, case: Case, played: Match) -> list[Ask]:
         asks, match = [Ask("start")], copy(played)
         for index, (state, move) in enumerate([*played.past, (played.state, None)]):
-            if index in case.listed or index in case.probes:
+            if index in case.listed or index in case.probes or match.variant.deviations:
                 match.state, match.past = state, played.past[:index]
                 asks += self._questions(case, index, match)
             if move:
@@ -223,8 +239,7 @@ class Session:
         """The caller moves `match` on. A move that can no longer be played gives way to the next that can."""
         moves, index = case.record.moves, 0
         while len(match.past) <= longest_game(case.record.ruleset) + len(moves):
-            if index in case.listed or index in case.probes:
-                yield from self._questions(case, index, match)
+            yield from self._questions(case, index, match)
             if index >= len(moves):
                 break
             move: Move | None = moves[index]
@@ -256,6 +271,15 @@ class Session:
                 or probe.kind in self.avoided
             ):
                 yield Ask("probe", move, [probe], _place(move, match.state.circle))
+        if match.variant.deviations and not (self.refusals_spoil or "moves" in self.features):
+            challenge = self._challenger.challenge(match, self._reports_circle)
+            if challenge and CHALLENGE not in self.avoided:
+                yield Ask(
+                    "probe",
+                    challenge,
+                    [Probe(CHALLENGE, challenge, "")],
+                    _place(challenge, match.state.circle),
+                )
 
     def _request(self, trace: Trace, ask: Ask) -> str:
         if ask.move:
@@ -286,6 +310,9 @@ class Session:
             ]
             client.slips.clear()
         if not index:
+            self._reports_circle = any(
+                isinstance(r, StateView) and r.circle is not UNSET for r in trace.replies
+            )
             launch, before = self._latest.get(client, (0, None))
             if before and launch == client.launches:
                 # A copy, so that a long run does not keep every game alive.

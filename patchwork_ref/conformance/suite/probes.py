@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from patchwork_ref.conformance.suite.generate import pick
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
-from patchwork_ref.game.quilt import CELLS, SIDE, Cell, Cells, Choices, Quilt
+from patchwork_ref.game.quilt import CELLS, SIDE, Cell, Cells, Choices, Quilt, on_quilt
 from patchwork_ref.game.refusals import broken_rule
 from patchwork_ref.game.rules import offer
 from patchwork_ref.game.ruleset import Patch
@@ -94,7 +94,7 @@ def _misplaced(
         yield "overlap", min(clashing, key=lambda cells: len(covered.intersection(cells)))
     for kind, candidates in _over_edges(samples):
         for cells in candidates:
-            if covered.isdisjoint(cells):
+            if covered.isdisjoint(cells) and any(map(on_quilt, cells)):
                 yield kind, cells
                 break
     twins = [other for other in state.ruleset.patches if other.area == patch.area]

@@ -5,18 +5,27 @@ from functools import cache
 from random import Random
 
 from patchwork_ref.conformance.suite.cases import Case
+from patchwork_ref.conformance.suite.generate import pick
 from patchwork_ref.conformance.suite.probes import Probe, probes
+from patchwork_ref.conformance.tags import move_tags
+from patchwork_ref.conformance.variant import Match
 from patchwork_ref.formats.records import Record
 from patchwork_ref.formats.rulebook import rules
-from patchwork_ref.game.moves import Move
+from patchwork_ref.game.moves import Buy, Move
 from patchwork_ref.game.refusals import broken_rule
 from patchwork_ref.game.rules import legal_moves, offer
 from patchwork_ref.game.state import State
+from patchwork_ref.game.steps import RULES
 
 LISTED_SHARE = 0.05
 PROBED_SHARE = 0.02
 # A list this long may be more than an engine has room for.
 LONG_LIST = 1024
+_OF_CIRCLE = ("set_up", "take", "make")
+# With these tags, nearly every move would be of a new kind.
+_TOO_FINE = frozenset(
+    ["patch", "edge", "orientation", "seat", "new-income", "turnable", "chiral", "opponent-covers"]
+)
 
 
 class Questioner:
@@ -80,3 +89,35 @@ def _novelties(setup: State, state: State) -> Iterator[object]:
                 yield "short, with the tile", seat, spare
             if -spare <= income:
                 yield "short of a payday", seat, time % 6
+
+
+class Challenger:
+    """Games avoid the moves that a deviation forbids, so one that forbids too much would never be found out."""
+
+    def __init__(self) -> None:
+        self._met: set[object] = set()
+        self._rng = Random(0)
+
+    def challenge(self, match: Match, is_circle_known: bool) -> Move | None:
+        """A legal move that the engine is expected to refuse, if it is of a new kind."""
+        state = match.state
+        if not is_circle_known and match.variant.replacing(*_OF_CIRCLE):
+            state = state._replace(circle=_true_circle(match))
+        elif not match.variant.limits_moves:
+            return None
+        if not (moves := legal_moves(state)) or match.can_play(move := pick(moves, self._rng)):
+            return None
+        setup = state._replace(circle=match.circle)
+        kind = frozenset(tag for tag in move_tags(setup, state, move) if tag[0] not in _TOO_FINE)
+        if (key := (match.variant.deviations, kind - _TOO_FINE)) in self._met:
+            return None
+        self._met.add(key)
+        return move
+
+
+def _true_circle(match: Match) -> tuple[int, ...]:
+    circle = match.circle
+    for state, move in match.past:
+        if isinstance(move, Buy) and move.patch in circle:
+            circle = RULES.take(state._replace(circle=circle), state.ruleset.patch[move.patch])
+    return circle

@@ -76,6 +76,11 @@ deviates(
     wages=lambda at: at.usual + (at.opponent.time + 1 - at.end) * (at.opponent.time >= at.rules.last_space),
 )
 deviates(
+    "end.advance-pay",
+    "An advance is paid up to the space past the opponent, wherever it stops.",
+    wages=lambda at: at.opponent.time + 1 - at.start,
+)
+deviates(
     "end.overshoot-buy",
     "A purchase may not reach the last space.",
     afford=lambda at: at.buyer.time + at.patch.time < at.rules.last_space and at.usual,

@@ -74,12 +74,14 @@ def _checking_the_overtaken(at: At) -> State:
 
 def _paying_opponent(at: At, paydays: Callable[[At, int], object], instead: bool, own_income: bool) -> State:
     after: State = at.usual
-    mover = after.players[at.seat]
-    count = sum(
-        at.mover.time < space <= mover.time and bool(paydays(at, space)) for space in at.rules.paydays
-    )
-    after = giving(after, at.seat, buttons=-count * mover.income * instead)
-    return giving(after, 1 - at.seat, buttons=count * (at.opponent.income if own_income else mover.income))
+    mover, collect = after.players[at.seat], partial(at.match.collect, at.state)
+    for space in at.match.paydays(at.state, at.mover.time, mover.time):
+        if paydays(at, space):
+            after = giving(after, at.seat, buttons=-collect(space, mover.income) * instead)
+            after = giving(
+                after, 1 - at.seat, buttons=collect(space, (at.opponent if own_income else mover).income)
+            )
+    return after
 
 
 def _once_more_at_the_end(at: At) -> State:

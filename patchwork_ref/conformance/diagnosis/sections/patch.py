@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from patchwork_ref.conformance.diagnosis.knowledge import (
     FIGURES,
@@ -51,10 +52,12 @@ def figures(clue: Clue) -> Iterator[Guess]:
                 yield (name, patch.id), getattr(patch, name) + gap
     if clue.paydays and (gap := clue.gap("buttons")) and not gap % clue.paydays:
         played = zip(clue.referee.states, clue.referee.moves[: clue.difference.ply], strict=False)
-        for number in (
-            move.patch for state, move in played if isinstance(move, Buy) and state.turn == clue.seat
-        ):
-            if (income := clue.rules.patch[number].income + gap // clue.paydays) >= 0:
+        owned = [move.patch for state, move in played if isinstance(move, Buy) and state.turn == clue.seat]
+        # Where another deviation multiplies the income, it multiplies the slip too.
+        slips = [gap // clue.paydays]
+        slips += [1, -1, 2, -2] * bool(clue.referee.match.variant.replacing("collect", "make"))
+        for number, slip in product(owned, slips):
+            if (income := clue.rules.patch[number].income + slip) >= 0 < slip * gap:
                 yield ("income", number), income
     if (
         patch
