@@ -167,8 +167,11 @@ class Inquiry:
     def learnt(self) -> list[Cause]:
         """What the variant says so far, before it has been weighed against all the evidence."""
         tables = ((ruleset, self.variant.table(ruleset)) for ruleset in self._rulesets)
-        causes = [cause for pair in tables for cause in figure_causes(*pair, True) if cause.is_confirmed]
-        return causes + [cause for cause in deviation_causes(self.fit) if not cause.is_knock_on]
+        causes = [
+            *(cause for pair in tables for cause in figure_causes(*pair, True)),
+            *deviation_causes(self.fit),
+        ]
+        return [cause for cause in causes if cause.is_confirmed and not cause.is_knock_on]
 
     def adopt_misreadings(self) -> Iterator[tuple[Failure, Sequence[str]]]:
         """From now on, moves in parts are put as the engine reads them. With each failure come the rules in doubt."""

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from patchwork_ref.conformance.parts import STANDARD, Convention
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from patchwork_ref.game.moves import Buy, Leather, Move
-from patchwork_ref.game.quilt import EMPTY, Cell, Cells, Choices, Finder, Quilt, Shape
+from patchwork_ref.game.quilt import EMPTY, Cell, Cells, Choices, Finder, Quilt, Shape, squares
 from patchwork_ref.game.ruleset import Patch, Ruleset
 from patchwork_ref.game.state import Player, State, build
 from patchwork_ref.game.steps import RULES, Steps
@@ -56,6 +56,14 @@ class Match(Steps):
     def may_lie(self, state: State, patch: Patch, cells: Cells) -> bool:
         """The part of `fit` that does not depend on the quilt. It is apart so that lists of moves stay fast."""
         return True
+
+    def looks_at(self, state: State, cell: Cell) -> bool:
+        """A part of `square`, where that is replaced: whether the square from this cell is tested."""
+        return True
+
+    def region(self, state: State, cell: Cell) -> Cells:
+        """The other part: the cells that are tested."""
+        return next(square for square in squares(state.ruleset.tile_side) if square[0] == cell)
 
     def allows(self, state: State, move: Move) -> bool:
         if not super().allows(state, move):
@@ -206,6 +214,8 @@ class Deviation:
     # It matters only where another deviation, or a ruleset file, has led.
     is_knock_on: bool = False
     is_narrowed: bool = False
+    # It gives the replies only by forbidding all that was tried, so it can never be confirmed.
+    is_vague: bool = False
 
     def only(self, where: str, applies: Callable[[At], bool]) -> "Deviation":
         def narrowed(usual: Replacement) -> Replacement:

@@ -1,5 +1,6 @@
 """Checks one faulty engine, and grades what the report says of it."""
 
+import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -26,7 +27,10 @@ def _name(failure: Failure) -> str:
 
 
 class Transcript:
+    """Make it just before the run. An engine that uses chance then gets the same luck there and in each replay."""
+
     def __init__(self) -> None:
+        random.seed(0)
         self.requests: list[str] = []
         self.replies: list[str] = []
 
@@ -35,6 +39,7 @@ class Transcript:
 
     def first_unlike(self, source: str) -> int | None:
         """The number of the first request that another engine answers otherwise."""
+        random.seed(0)
         engine = load(source)
         for number, (request, reply) in enumerate(zip(self.requests, self.replies, strict=False)):
             try:

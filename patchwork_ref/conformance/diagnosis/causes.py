@@ -9,6 +9,7 @@ from typing import NamedTuple
 from patchwork_ref.conformance.diagnosis.changes import Change
 from patchwork_ref.conformance.diagnosis.fit import Fit
 from patchwork_ref.conformance.diagnosis.knowledge import Clue, Sign
+from patchwork_ref.conformance.diagnosis.symptoms import field_of
 from patchwork_ref.conformance.diagnosis.trials import gains_and_losses, is_lost_sooner
 from patchwork_ref.conformance.play.referee import Difference, Referee, group_of
 from patchwork_ref.conformance.variant import LEGALITY, NEVER, figure
@@ -56,7 +57,7 @@ class Cause:
 
 def deviation_causes(fit: Fit) -> Iterator[Cause]:
     for own in fit.variant.deviations:
-        yield Cause(own.rule, own.sentence, Change(dropped=own), also=own.also)
+        yield Cause(own.rule, own.sentence, Change(dropped=own), "", not own.is_vague, own.also)
 
 
 def weigh(cause: Cause, fit: Fit) -> Cause:
@@ -69,15 +70,17 @@ def weigh(cause: Cause, fit: Fit) -> Cause:
         if cause.removal.touches(trace):
             other = fit.judge(without, trace).hear_all()
             cause.sites += [Site(other, hit) for hit in gains_and_losses(other, referee)[0]]
-            missed.update(map(_kind, _misses(cause, referee, other)))
+            missed.update(_kind(referee, miss) for miss in _misses(cause, referee, other))
     # It matters in the fields where it explains something. In others, it only changes what a second fault does.
-    cause.misses = sum(missed[kind] for kind in {_kind(site.difference) for site in cause.sites})
+    cause.misses = sum(missed[kind] for kind in {_kind(*site) for site in cause.sites})
     cause.is_confirmed &= not cause.misses
     return cause
 
 
-def _kind(difference: Difference) -> str:
-    return "moves" if difference.move else difference.field
+def _kind(referee: Referee, difference: Difference) -> str:
+    if not difference.move:
+        return difference.field
+    return "moves" if field_of(referee, difference) == difference.field else "turn"
 
 
 def _misses(cause: Cause, referee: Referee, without: Referee) -> Iterator[Difference]:
@@ -102,7 +105,8 @@ def _misses(cause: Cause, referee: Referee, without: Referee) -> Iterator[Differ
 
 
 def _is_vague(change: Change) -> bool:
-    return change.added.is_knock_on if change.added else change.figures[0][1] == NEVER
+    added = change.added
+    return added.is_knock_on or added.is_vague if added else change.figures[0][1] == NEVER
 
 
 def rivals(cause: Cause, fit: Fit) -> list[Change]:

@@ -104,20 +104,20 @@ def candidates(clue: Clue, variant: Variant, figures_only: bool = False) -> list
         *_editions(ruleset, table),
         *(Change(new, own) for own in bearing for new in added if own.steps.keys() & new.steps.keys()),
         *(Change(narrow, own) for own in bearing for narrow in narrowed(own)),
-        *map(Change, added),
+        # What is fitted to one sentence is fitted anew, since two such could forbid every move between them.
+        *(Change(new) for new in added if not any(own.detail and own.rule == new.rule for own in bearing)),
     ]
 
 
 def _prices(clue: Clue, table: Ruleset) -> list[list[tuple[Key, object]]]:
-    """A patch that was given up on gets a price back with any better guess: ours, or all that its buyer had."""
+    """A patch that was given up on may get a price back with a better guess: ours, or all that its buyer had."""
     patch = clue.patch and clue.referee.trace.ruleset.patch.get(clue.patch.id)
     if not patch or table.patch[patch.id].cost != NEVER:
         return [[]]
     purse = clue.reported.players[clue.reported.turn or 0].buttons
-    return [
-        [(("cost", patch.id), cost)]
-        for cost in (patch.cost, *[purse] * (clue.field == "allowed" and purse >= 0))
-    ]
+    prices = [patch.cost, *[purse] * (clue.field == "allowed" and purse >= 0)]
+    key: Key = "cost", patch.id
+    return [[(key, cost)] if cost != NEVER else [] for cost in (*prices, NEVER)]
 
 
 def _could_show(deviation: Deviation, clue: Clue) -> bool:
@@ -128,7 +128,7 @@ def _could_show(deviation: Deviation, clue: Clue) -> bool:
         return clue.difference.move is not None
     if steps <= {"take"}:
         return clue.difference.move is not None or clue.field == "circle"
-    if steps <= {"tile", "square"}:
+    if steps <= {"tile", "square", "looks_at", "region"}:
         return clue.field in OF_RESULT | {"tile"}
     return clue.field in OF_RESULT or not steps <= RESULT
 

@@ -151,13 +151,9 @@ def _goes_by_value(column: Mapping[Patch, int], name: str) -> bool:
 
 def _other_ids(ruleset: Ruleset, edition: Ruleset, table: Ruleset, keys: list[Key]) -> Iterator[Cause]:
     def is_another(number: int) -> bool:
-        figures = [figure(table, (name, number)) for name in PATCH_FIGURES]
-        others = (
-            [getattr(patch, name) for name in PATCH_FIGURES]
-            for patch in edition.patches
-            if patch.id != number
+        return any(
+            other.id != number and not _unlike(other, table.patch[number]) for other in edition.patches
         )
-        return any(all(map(same_figure, figures, other)) for other in others)
 
     swapped = [
         number for number in dict.fromkeys(number for _, number in keys if number) if is_another(number)
@@ -177,6 +173,24 @@ def _other_ids(ruleset: Ruleset, edition: Ruleset, table: Ruleset, keys: list[Ke
             "Declare its table in the reply to hello, and it keeps its own ids."
         )
         yield Cause("patch.ids", sentence, removal, also=_OF_TABLE, is_figure=True)
+        yield from _slips_among(ruleset, edition, table) if len(swapped) > half else ()
+
+
+def _unlike(one: Patch, other: Patch) -> list[str]:
+    return [name for name in PATCH_FIGURES if not same_figure(getattr(one, name), getattr(other, name))]
+
+
+def _slips_among(ruleset: Ruleset, edition: Ruleset, table: Ruleset) -> Iterator[Cause]:
+    """Under other ids, a wrong entry is one figure away from a patch that no other id stands for."""
+    lacking = [ours for ours in edition.patches if all(_unlike(ours, theirs) for theirs in table.patches)]
+    for ours, theirs in product(lacking, table.patches):
+        is_stray = theirs.cost != NEVER and all(_unlike(other, theirs) for other in edition.patches)
+        if is_stray and len(names := _unlike(ours, theirs)) == 1:
+            name, right, wrong = names[0], getattr(ours, names[0]), getattr(theirs, names[0])
+            sentence = f"Patch {ours.id}, the engine's {theirs.id}, has the {name} {shown(wrong)}, not {shown(right)}."
+            removal = Change(ruleset=ruleset, figures=(((name, theirs.id), right),))
+            entry = ours.id, name, shown(right), shown(wrong)
+            yield Cause(FIGURES[name], sentence, removal, f"patch {ours.id}", is_figure=True, entry=entry)
 
 
 def _track_causes(

@@ -185,8 +185,8 @@ class Fit(Trials):
             self._keep(self.try_out(change, self.referees.values()), clue)
         self._descend(afresh=True)
         self._prune()
-        if is_better := self.count() < in_all and self._roots_in(field) * TOLERANCE < in_field:
-            return is_better
+        if self.count() < in_all and self._roots_in(field) * TOLERANCE < in_field:
+            return True
         restore()
         return False
 

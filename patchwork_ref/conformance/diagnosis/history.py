@@ -115,8 +115,11 @@ class History:
             line, reply = trace.line_to(index), trace.replies[index]
             if self._session.stopped:
                 break
-            persists = _is_same(_last(self._session.repeat(trace, line)), reply)
+            pictures = Illustrator(self._session, fit.variant, may_ask=False)
+            persists = _is_same(straight := _last(self._session.repeat(trace, line)), reply)
             if self.is_random and not persists:
+                if straight is not None and (failure := self._by_question(trace, index, straight, pictures)):
+                    return failure
                 fit.referees.pop(trace, None)
                 continue
             if persists and field in self._seen_afresh:
@@ -127,7 +130,6 @@ class History:
             if alone is None or (persists and _is_same(alone, reply)):
                 self._seen_afresh.add(field)
                 continue
-            pictures = Illustrator(self._session, fit.variant, may_ask=False)
             return (
                 self._by_question(trace, index, alone, pictures)
                 or self._left_over(trace, index, alone, persists, fit.referees.values(), pictures)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import product
+from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.fit import Fit
 from patchwork_ref.conformance.play.evidence import Ask, Trace
@@ -9,7 +10,8 @@ from patchwork_ref.conformance.play.session import Session
 from patchwork_ref.conformance.suite.probes import Probe
 from patchwork_ref.conformance.variant import NEVER
 from patchwork_ref.game.moves import Buy
-from patchwork_ref.game.quilt import AREA, SIDE, Cell, Cells, Shape, in_corner, shape_from
+from patchwork_ref.game.quilt import EMPTY, SIDE, Cell, Cells, Shape, in_corner, shape_from
+from patchwork_ref.game.rules import offer
 from patchwork_ref.game.ruleset import Ruleset
 
 
@@ -27,6 +29,12 @@ def _centred(figure: Cells) -> Cells:
     return tuple(Cell(row + down, column + right) for row, column in figure)
 
 
+class _Refusal(NamedTuple):
+    trace: Trace
+    reply: int
+    buttons: int
+
+
 class ShapeSearch:
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -35,45 +43,54 @@ class ShapeSearch:
     def for_own_ids(self, fit: Fit) -> Iterator[Trace]:
         """If most patches are refused, each id may stand for another patch."""
         for ruleset, refusals in self._refusals(fit).items():
-            for number, place in refusals.items() if len(refusals) > len(ruleset.patches) // 2 else ():
-                yield from self._offer(fit, number, *place, with_slips=False)
+            for number in refusals if len(refusals) > len(ruleset.patches) // 2 else ():
+                yield from self._offer(fit, number, refusals[number], with_slips=False)
 
     def for_slips(self, fit: Fit) -> Iterator[Trace]:
         """For each patch whose refusal nothing else explains, a game in which it is bought with another shape."""
         for ruleset, refusals in self._refusals(fit).items():
             never = [n for n in refusals if fit.variant.table(ruleset).patch[n].cost == NEVER]
             for number in never if len(never) <= len(ruleset.patches) // 2 else ():
-                yield from self._offer(fit, number, *refusals[number], with_slips=True)
+                yield from self._offer(fit, number, refusals[number], with_slips=True)
 
-    def _refusals(self, fit: Fit) -> dict[Ruleset, dict[int, tuple[Trace, int]]]:
-        """For each patch that was never allowed, where it was refused to the richest buyer with an empty quilt."""
-        session, found = self._session, list[tuple[int, int, Trace, int]]()
+    def _refusals(self, fit: Fit) -> dict[Ruleset, dict[int, list[_Refusal]]]:
+        """For each patch that was never allowed, where it was on offer to a buyer with an empty quilt."""
+        session, found = self._session, dict[Ruleset, dict[int, list[_Refusal]]]()
         if "moves" in session.features or "deal-only" in session.features or session.dialect.in_parts:
             return {}
         allowed = {(trace.ruleset.name, n) for trace in fit.referees for n, _ in trace.figures[0]}
-        for trace, referee in fit.referees.items():
-            for index, (ask, ply) in enumerate(zip(trace.asks, referee.plies, strict=False)):
-                if ask.kind == "play" and isinstance(ask.move, Buy) and isinstance(trace.replies[index], str):
-                    buyer = referee.states[ply].players[referee.states[ply].turn or 0]
-                    if buyer.quilt.empty_cells == AREA and not trace.is_dealt:
-                        found.append((buyer.buttons, ask.move.patch, trace, index))
-        refusals: dict[Ruleset, dict[int, tuple[Trace, int]]] = {}
-        for _, number, trace, index in sorted(found, key=lambda item: item[0]):
-            if (trace.ruleset.name, number) not in allowed and number in trace.ruleset.patch:
-                refusals.setdefault(trace.ruleset, {})[number] = trace, index
-        return refusals
+        for trace, referee in (
+            (trace, referee) for trace, referee in fit.referees.items() if not trace.is_dealt
+        ):
+            for index, (ask, reply, ply) in enumerate(
+                zip(trace.asks, trace.replies, referee.plies, strict=False)
+            ):
+                if ask.kind == "play" and isinstance(ask.move, Buy) and isinstance(reply, str):
+                    state, number = referee.states[ply], ask.move.patch
+                    buyer = state.players[state.turn or 0]
+                    is_clear = (
+                        buyer.quilt == EMPTY and number in offer(state) and number in trace.ruleset.patch
+                    )
+                    if is_clear and (trace.ruleset.name, number) not in allowed:
+                        refusal = _Refusal(trace, index, buyer.buttons)
+                        found.setdefault(trace.ruleset, {}).setdefault(number, []).append(refusal)
+        return found
 
-    def _offer(self, fit: Fit, number: int, trace: Trace, index: int, with_slips: bool) -> Iterator[Trace]:
-        ruleset = trace.ruleset
+    def _offer(self, fit: Fit, number: int, refusals: list[_Refusal], with_slips: bool) -> Iterator[Trace]:
+        """To the richest buyer, and else at the earliest moment, before another fault can interfere."""
+        richest, earliest = max(refusals, key=lambda r: r.buttons), min(refusals, key=lambda r: r.reply)
+        ruleset = richest.trace.ruleset
         if (key := (ruleset.name, number, with_slips)) in self._offered:
             return
         self._offered.add(key)
-        *line, refused = trace.line_to(index)
         own = ruleset.patch[number].shape
         figures = [*(slips_of(own) if with_slips else ()), *(patch.shape.cells for patch in ruleset.patches)]
         if "may_lie" in fit.variant.steps:
             figures += [way for figure in figures for way in shape_from(figure).orientations]
-        moves = (Buy(number, _centred(f)) for f in dict.fromkeys(figures) if f not in own.orientations)
-        asks = (Ask("probe", move, [Probe("another shape", move, "")], refused.place) for move in moves)
-        if taken := self._session.first_taken(trace, line, asks):
-            yield self._session.repeat(trace, [*line, taken])
+        moves = [Buy(number, _centred(f)) for f in dict.fromkeys(figures) if f not in own.orientations]
+        for trace, index, _ in dict.fromkeys([richest, earliest]):
+            *line, refused = trace.line_to(index)
+            asks = (Ask("probe", move, [Probe("another shape", move, "")], refused.place) for move in moves)
+            if taken := self._session.first_taken(trace, line, asks):
+                yield self._session.repeat(trace, [*line, taken])
+                return

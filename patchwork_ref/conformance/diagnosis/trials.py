@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
     gains: int
     losses: int
     referees: list[Referee]
-    # Games in which it changes what the engine does not report.
+    # Whole games that it changes, though no reply shows that.
     unseen: int = 0
     first_loss: Clue | None = None
 
@@ -129,8 +129,7 @@ class Trials:
                 judged.append(new := self.judge(variant, old.trace).hear_all())
                 gone, come = gains_and_losses(old, new)
                 gains, losses = gains + len(gone), losses + len(come)
-                ply = min(len(old.moves), len(new.moves))
-                unseen += old.states[ply][1:] != new.states[ply][1:]
+                unseen += not gone and old.states[-1].is_over and old.states[-1][1:] != new.states[-1][1:]
                 if come and not first_loss:
                     first_loss = Clue(new, come[0], self.referees)
                 # An engine without `rejects` may play any move. But if it is said to check them, it is held to that.

@@ -19,7 +19,7 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     way,
 )
 from patchwork_ref.conformance.tags import Tag
-from patchwork_ref.conformance.variant import At
+from patchwork_ref.conformance.variant import At, Deviation
 from patchwork_ref.game.moves import Buy
 from patchwork_ref.game.quilt import EMPTY, Cells, Shape, in_corner
 from patchwork_ref.game.ruleset import Patch, Ruleset
@@ -239,7 +239,7 @@ def offer_price_and_time(clue: Clue) -> Iterator[Guess]:
         yield ("offer_size", 0), max(1, circle.index(move.patch) + (clue.field == "allowed"))
     if clue.field == "denied" and not any(trace.figures[0] for trace in clue.evidence):
         sentence = "No patch can ever be bought. If the engine has its own ids, declare its table in hello."
-        yield way("buy.next-three", sentence, ("patch.ids",), offer=lambda at: ())
+        yield Deviation("buy.next-three", sentence, {"offer": lambda at: ()}, ("patch.ids",), is_vague=True)
     if isinstance(clue.action, Buy) and (price := -clue.gap("buttons")):
         yield way("buy.pay", f"Every purchase costs {more(price)}.", pay=lambda at: at.usual + price)
     if isinstance(clue.action, Buy) and (gap := clue.gap("time")):

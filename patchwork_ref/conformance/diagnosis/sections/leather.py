@@ -196,6 +196,10 @@ follows(
 def spaces(clue: Clue) -> Iterator[Guess]:
     if clue.field == "leather" and not clue.action:
         yield ("leather", 0), clue.difference.actual
-    elif clue.field in ("turn", "leather_due", "leather") and clue.action:
+    # An engine that does not say whether leather is due shows it by refusing an advance, or the leather.
+    elif clue.action and (
+        clue.field in ("turn", "leather_due", "leather")
+        or isinstance(clue.difference.move, Advance | Leather)
+    ):
         yield from ((("leather", 0), spaces) for spaces in track_edits(clue.rules.leather, *clue.span))
         yield ("leather", 0), ()

@@ -1,7 +1,7 @@
 """The tile. An engine that does not report its holder still shows it in the scores."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import product
 
 from patchwork_ref.conformance.diagnosis.knowledge import (
@@ -22,7 +22,7 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     way,
 )
 from patchwork_ref.conformance.tags import Tag
-from patchwork_ref.conformance.variant import At
+from patchwork_ref.conformance.variant import At, Replacement
 from patchwork_ref.game.moves import Leather
 from patchwork_ref.game.quilt import AREA, SIDE, Cell, Cells, squares
 from patchwork_ref.game.ruleset import Ruleset
@@ -59,28 +59,35 @@ shown("tile.not-buttons", sign("allowed", "tile-would-pay", sides=once))
 needed("tile.not-buttons", *(sign(field, "tile-won", sides=once) for field in ("tile", "scores")))
 
 
-def _regions(cells: Callable[[int, int, int], Iterable[tuple[int, int]]]) -> Callable[[At], object]:
-    """Any of the regions earns the tile. `cells` gives one for a side and a top left corner, or none."""
-
-    @cache
-    def regions(side: int) -> tuple[list[Cells], int]:
-        every = (cells(side, *corner) for corner in product(range(SIDE - side + 1), repeat=2))
-        found = [tuple(Cell(*cell) for cell in region) for region in every if region]
-        return found, AREA - min(map(len, found), default=0)
-
-    def square(at: At) -> bool:
-        found, most_empty = regions(at.state.ruleset.tile_side)
-        return at.quilt.empty_cells <= most_empty and any(map(at.quilt.covers_all, found))
-
-    return square
+def _block(top: int, bottom: int, left: int, right: int) -> Cells:
+    return tuple(Cell(*cell) for cell in product(range(top, bottom), range(left, right)))
 
 
-def _block(top: int, bottom: int, left: int, right: int) -> list[tuple[int, int]]:
-    return list(product(range(top, bottom), range(left, right)))
+_REGIONS: dict[Hashable, tuple[list[Cells], int]] = {}
 
 
-def _searching(looked_at: Callable[[int, int, int], object]) -> Callable[[At], object]:
-    return _regions(lambda n, r, c: _block(r, r + n, c, c + n) if looked_at(r, c, SIDE - n) else [])
+def _any_region(at: At) -> bool:
+    """The search for a square, put together from its two parts, so that each can deviate beside the other."""
+    side, match = at.rules.tile_side, at.match
+    if (key := (match.variant.replacing("looks_at", "region"), side)) not in _REGIONS:
+        corners = (square[0] for square in squares(side) if match.looks_at(at.state, square[0]))
+        found = [region for corner in corners if (region := match.region(at.state, corner))]
+        _REGIONS[key] = found, AREA - min(map(len, found), default=0)
+    found, most_empty = _REGIONS[key]
+    return at.quilt.empty_cells <= most_empty and any(map(at.quilt.covers_all, found))
+
+
+def _searching(looked_at: Callable[[int, int, int], object]) -> dict[str, Replacement]:
+    """`looked_at` takes a square's first row and column, and the last that either can be."""
+    return {
+        "square": _any_region,
+        "looks_at": lambda at: at.usual and looked_at(*at.cell, SIDE - at.rules.tile_side),
+    }
+
+
+def _testing(cells: Callable[[int, int, int], Cells]) -> dict[str, Replacement]:
+    """`cells` takes the side, and a square's first row and column."""
+    return {"square": _any_region, "region": lambda at: cells(at.rules.tile_side, *at.cell)}
 
 
 def _paying(at: At, earns: Callable[[At, State], bool]) -> State:
@@ -143,7 +150,7 @@ for _sentence, _looked_at in {
     "Only the squares on the diagonal count.": lambda r, c, last: r == c,
     "Only the squares in the corners count.": lambda r, c, last: r in (0, last) and c in (0, last),
 }.items():
-    deviates("tile.any-square", _sentence, square=_searching(_looked_at))
+    deviates("tile.any-square", _sentence, (), **_searching(_looked_at))
 deviates(
     "tile.complete",
     "Enough covered cells earn the tile, wherever they lie.",
@@ -163,7 +170,7 @@ for _sentence, _cells in {
     ),
     "The square always ends at row 7 and column g, wherever it starts.": lambda n, r, c: _block(r, n, c, n),
 }.items():
-    deviates("tile.complete", _sentence, square=_regions(_cells))
+    deviates("tile.complete", _sentence, (), **_testing(_cells))
 deviates(
     "tile.by-leather",
     "Nothing looks for the square after leather is sewn on.",
@@ -223,9 +230,7 @@ def squares_missed(clue: Clue) -> Iterator[Guess]:
     for square in squares(side):
         if any(player.quilt.covers_all(square) for player in clue.after.players):
             skipped = partial(lambda corner, r, c, last: (r, c) != corner, square[0])
-            yield way(
-                "tile.any-square", f"The square from {square[0]} is missed.", square=_searching(skipped)
-            )
+            yield way("tile.any-square", f"The square from {square[0]} is missed.", (), **_searching(skipped))
     if side < SIDE:
         yield ("tile_side", 0), side + 1
     if side > 1:
