@@ -74,6 +74,7 @@ def check(
     transcript: str | None,
 ) -> int:
     """Test the engine that CMD starts, and name the rules that it breaks."""
+    # The runner puts back the threshold that it found, and a low one would then start a long collection.
     gc.set_threshold(runner.COLLECTION_THRESHOLD)
     guard([json_file, junit_file, html_file, transcript], [*command, ruleset, known_failures])
     write = partial(_write_reports, json_file, junit_file, html_file)

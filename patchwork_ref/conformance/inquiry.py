@@ -144,8 +144,12 @@ class Inquiry:
             self._add_all(self._shapes.for_own_ids(self.fit))
             self._allow_for_own_ids()
         self._improve()
-        if self._add_all(self._shapes.for_slips(self.fit)):
+        if offered := self._add_all(self._shapes.for_slips(self.fit)):
             self._improve()
+            # A shape that was taken, and that explains nothing, is no fault of its own.
+            for trace in offered:
+                if (judged := self.fit.referees.get(trace)) and judged.is_lost:
+                    del self.fit.referees[trace]
         if failure := self._history.spoiler(self.fit):
             raise StartAgain(failure)
         for referee in self.fit.differing():
@@ -161,8 +165,8 @@ class Inquiry:
         if self.fit.improve():
             self.forget_coverage()
 
-    def _add_all(self, traces: Iterable[Trace]) -> bool:
-        return bool([self.add(self.session.referee(self.variant, trace).hear_all()) for trace in traces])
+    def _add_all(self, traces: Iterable[Trace]) -> list[Trace]:
+        return [self.add(self.session.referee(self.variant, trace).hear_all()) for trace in traces]
 
     def learnt(self) -> list[Cause]:
         """What the variant says so far, before it has been weighed against all the evidence."""

@@ -167,6 +167,7 @@ def _track(before: State, action: Move, after: State) -> Iterator[Tag]:
     start, end, other = before.players[seat].time, mover.time, before.players[1 - seat].time
     yield "from", start
     yield "to", end
+    yield "spaces", end - start
     yield "game-over" if after.is_over else "not-over"
     paydays = 0
     for space in range(max(start, -1) + 1, min(end, 2 * rules.last_space) + 1):

@@ -19,8 +19,8 @@ from patchwork_ref.conformance.diagnosis.figures import (
 )
 from patchwork_ref.conformance.diagnosis.fit import Fit
 from patchwork_ref.conformance.diagnosis.likely import Unexplained
-from patchwork_ref.conformance.diagnosis.symptoms import place_of, signs_of, symptom
-from patchwork_ref.conformance.variant import REFERENCE, Variant
+from patchwork_ref.conformance.diagnosis.symptoms import field_of, place_of, signs_of, symptom
+from patchwork_ref.conformance.variant import REFERENCE, Variant, figure
 from patchwork_ref.formats.rulebook import rules, section_of
 from patchwork_ref.formats.rulesets import is_builtin
 from patchwork_ref.game.ruleset import Ruleset
@@ -100,6 +100,7 @@ def _borne_out(
         explained = {place_of(*site) for cause in causes for site in cause.sites} if rest.fields else set()
         fallen = [c for c in causes if c.is_refuted]
         fallen += [c for c in causes if c.sites and rest.could_account_for(c, explained)]
+        fallen = fallen or _makeshifts(causes, rest, fit, reported)
         if (variant := _without(fallen, fit.variant)) == fit.variant:
             break
         fit.adopt(variant)
@@ -115,9 +116,32 @@ def _borne_out(
     return [cause for cause in causes if cause.sites and not (is_excused and cause.is_knock_on)], unknown
 
 
-def _without(causes: Iterable[Cause], variant: Variant) -> Variant:
-    for cause in causes:
-        variant = cause.removal.applied(variant)
+def _makeshifts(
+    causes: Sequence[Cause], rest: Unexplained, fit: Fit, reported: Collection[str]
+) -> list[Cause]:
+    """Figures and partial fits can each absorb a piece of one unknown fault, whose pattern shows without them."""
+    for field in rest.named_fields:
+        of_field = [c for c in causes if 2 * sum(field_of(*site) == field for site in c.sites) > len(c.sites)]
+        weak = [c for c in of_field if c.misses or (c.is_figure and not c.is_edition)]
+        for suspects in dict.fromkeys([tuple(weak), tuple(of_field)]) if weak else ():
+            variant = _without(suspects, fit.variant)
+            referees = [fit.judge(variant, trace).hear_all() for trace in fit.referees]
+            if Unexplained(referees, reported, ()).is_one_pattern(field):
+                return list(suspects)
+    return []
+
+
+def _without(causes: Iterable[Cause], start: Variant) -> Variant:
+    variant = start
+    for removal in (cause.removal for cause in causes):
+        for key, value in removal.figures:
+            assert removal.ruleset
+            if isinstance(value, tuple):
+                # Several causes may each move one mark of the same track.
+                was, now = ({*figure(v.table(removal.ruleset), key)} for v in (start, variant))
+                value = tuple(sorted(now - (was - {*value}) | ({*value} - was)))
+            variant = variant.with_figure(removal.ruleset, key, value)
+        variant = removal._replace(figures=()).applied(variant)
     return variant
 
 

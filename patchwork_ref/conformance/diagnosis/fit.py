@@ -30,6 +30,8 @@ from patchwork_ref.formats.rulebook import section_of
 SAMPLE = 10
 # Differences of one kind to try in vain, before the kind is left until there is new evidence.
 PATIENCE = 3
+# Replies that trials may judge, for each game played. A hopeless search ends here, and what is left is likely.
+EFFORT = 2000
 
 
 class Kept(NamedTuple):
@@ -78,6 +80,10 @@ class Fit(Trials):
         self._search_together()
         return self.variant != start
 
+    @property
+    def is_spent(self) -> bool:
+        return self.work > EFFORT * len(self.referees)
+
     def changes(self, clue: Clue, variant: Variant, figures_only: bool = False) -> list[Change]:
         found = (c for c in candidates(clue, variant, figures_only) if not self._is_withheld(c))
         return sorted(found, key=lambda change: change.rule not in self._preferred)
@@ -94,7 +100,7 @@ class Fit(Trials):
                 self._prune()
 
     def _is_contradicted(self, name: Hashable, removal: Change) -> bool:
-        if len(self.referees) < 1.5 * self._doubted.get(name, 0):
+        if self.is_spent or len(self.referees) < 1.5 * self._doubted.get(name, 0):
             return False
         for referees in (self.differing()[: 3 * SAMPLE], self.referees.values()):
             without = self.try_out(removal, referees)
@@ -118,7 +124,11 @@ class Fit(Trials):
         kind = field, action, bool(clue.paydays), clue.after.is_over, difference.extent, is_root
         entry = referee.trace.ruleset.name, field, clue.patch and clue.patch.id
         attempt = id(referee.trace), difference.site, str(difference.expected)
-        if attempt in self._tried or min(self._in_vain[kind], self._in_vain[entry]) >= PATIENCE:
+        if (
+            self.is_spent
+            or attempt in self._tried
+            or min(self._in_vain[kind], self._in_vain[entry]) >= PATIENCE
+        ):
             return False
         self._tried.add(attempt)
         figures_only = not is_root or self._in_vain[kind] >= PATIENCE
@@ -152,7 +162,11 @@ class Fit(Trials):
         """For each field that still differs in many games. It is slow, so only far more evidence repeats it."""
         found = Counter(f for r in self.differing() for f in {field_of(r, d) for d in roots(r)})
         for field, games in found.most_common():
-            if games >= SAMPLE and len(self.referees) > 2 * self._searched.get(field, 0):
+            if (
+                not self.is_spent
+                and games >= SAMPLE
+                and len(self.referees) > 2 * self._searched.get(field, 0)
+            ):
                 self._searched[field] = len(self.referees)
                 if any(self._adopt_path(*way, field) for way in self._paths(field, found.keys() - {field})):
                     return self._search_together()
@@ -233,8 +247,9 @@ class Fit(Trials):
             for outcome in partial[:SAMPLE]:
                 yield from (change for change in self._completions(outcome) if change not in refuted)
 
+        # Two figures can be made to fit any two replies.
         # Among so many narrower forms some would fit by chance, so one counts only if it leaves less than it removes.
-        for tried, least in ((changes, 0), (completed(), 0), (narrower(), self.count(clue.field) // 2)):
+        for tried, least in ((changes, 0), (completed(), 2), (narrower(), self.count(clue.field) // 2)):
             for place, outcome in enumerate(sorted(map(sampled, tried), key=lambda o: o.rank)):
                 if is_finalist := outcome.merit > 0 and place < (PATIENCE if outcome.losses else SAMPLE):
                     outcome = self.try_out(outcome.change, chain(differing, clean), True)

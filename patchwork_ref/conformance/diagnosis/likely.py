@@ -1,6 +1,6 @@
 """Names the differences that no deviation reproduces, from what their turns have in common."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from patchwork_ref.conformance.diagnosis.symptoms import (
     signs_of,
     symptom,
 )
+from patchwork_ref.conformance.diagnosis.trials import TOLERANCE
 from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.tags import Tag, Tags
@@ -70,6 +71,7 @@ _PHRASES: dict[Tag, str] = {
     "tied": "the scores are equal",
     "negative": "a score is below zero",
 }
+_NUMBERED = {"patch": "the patch is {}", "spaces": "the length of the move is {}"}
 # For a field that no sign accounts for.
 _LAST_RESORT = {
     "time": "buy.time",
@@ -134,6 +136,15 @@ class Unexplained:
     def causes(self) -> list[Cause]:
         return [self._cause(*item) for item in self._named]
 
+    @property
+    def named_fields(self) -> list[str]:
+        return list(dict.fromkeys(naming.sign.field for naming, _ in self._named))
+
+    def is_one_pattern(self, field: str) -> bool:
+        """Whether the field's differences share a pattern, on whose turns the engine is hardly ever right."""
+        members = [m for naming, group in self._named if naming.sign.field == field for m in group]
+        return bool(members) and self._times_right(field, _shared(members)) * TOLERANCE < len(members)
+
     def could_account_for(self, cause: Cause, explained: Collection[tuple[Trace, int]]) -> bool:
         """A deviation may happen to give some replies of a wider fault that we do not know. It is not blamed.
 
@@ -197,6 +208,8 @@ class Unexplained:
                         n.sign.unless,
                     ),
                 )
+                if times_right(sharp[best]) > len(group):
+                    best = self._head_of_section(hits, len(group)) or best
             else:
                 best = max(namings, key=lambda n: len(hits[n]) ** 2 / (len(hits[n]) + times_right(n)))
             # Where only the refused placements are left, a fault of some placements looks like one of all.
@@ -205,6 +218,17 @@ class Unexplained:
                 named |= {id(site) for site, found in group if tags - ANY_EXTENT <= found.tags}
             yield best, sorted((i for i in group if id(i[0]) in named), key=lambda i: not tags <= i[1].tags)
             group = [item for item in group if id(item[0]) not in named]
+
+    def _head_of_section(self, hits: Mapping[Naming, list[Member]], count: int) -> Naming | None:
+        """One slip may break several rules of a section, each more often than not. That says more than a vague sign."""
+        by_section: dict[str, list[Naming]] = {}
+        for naming, members in hits.items():
+            if not naming.subject and self._times_right(naming.sign.field, _shared(members)) < len(members):
+                by_section.setdefault(section_of(naming.rule), []).append(naming)
+        for namings in by_section.values():
+            if len({id(site) for naming in namings for site, _ in hits[naming]}) == count:
+                return max(namings, key=lambda naming: len(hits[naming]))
+        return None
 
     def _cause(self, naming: Naming, members: Sequence[Member]) -> Cause:
         rule, subject, sign = naming
@@ -219,7 +243,7 @@ class Unexplained:
         shared = _shared(members)
         # A refusal does not say how far it goes.
         shared -= ANY_EXTENT if shared >= ANY_EXTENT else set()
-        phrases = _PHRASES | {tag: f"the patch is {tag[1]}" for tag in shared if tag[0] == "patch"}
+        phrases = _PHRASES | {tag: _NUMBERED[tag[0]].format(tag[1]) for tag in shared if tag[0] in _NUMBERED}
         told = frozenset(shared & phrases.keys())
         fewest = self._times_right(sign.field, told)
         for tag in reversed(phrases):

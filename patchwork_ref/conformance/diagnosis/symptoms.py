@@ -88,7 +88,8 @@ def _wants_leather(referee: Referee, index: int) -> bool:
     for ask, reply in zip(referee.trace.asks[index + 1 :], referee.trace.replies[index + 1 :], strict=False):
         if isinstance(reply, Listed):
             return all(text.startswith("leather") for text in reply.texts)
-        if ask.kind == "play":
+        # A purchase may be refused for many reasons.
+        if ask.kind == "play" and not (isinstance(reply, str) and isinstance(ask.move, Buy)):
             return isinstance(reply, str) != isinstance(ask.move, Leather)
     return referee.due[referee.plies[index]].players[0].time in referee.trace.ruleset.leather
 

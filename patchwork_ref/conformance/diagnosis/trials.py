@@ -77,6 +77,8 @@ class Trials:
     def __init__(self, judge: Callable[[Variant, Trace], Referee], variant: Variant) -> None:
         self.judge, self.variant = judge, variant
         self.referees: dict[Trace, Referee] = {}
+        # How many replies have been judged in trials.
+        self.work = 0
 
     def add(self, referee: Referee) -> None:
         self.referees[referee.trace] = referee
@@ -127,6 +129,7 @@ class Trials:
         for old in referees:
             if change.touches(old.trace):
                 judged.append(new := self.judge(variant, old.trace).hear_all())
+                self.work += len(new.plies)
                 gone, come = gains_and_losses(old, new)
                 gains, losses = gains + len(gone), losses + len(come)
                 unseen += not gone and old.states[-1].is_over and old.states[-1][1:] != new.states[-1][1:]

@@ -14,7 +14,7 @@ from msgspec import UNSET
 from patchwork_ref.conformance.parts import STANDARD
 from patchwork_ref.conformance.play.evidence import Ask, Listed, Reply, Trace
 from patchwork_ref.conformance.tags import Turn, turns_of
-from patchwork_ref.conformance.variant import RESULT, Variant
+from patchwork_ref.conformance.variant import RESULT, Match, Variant
 from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.formats.states import Mismatch, StateView, mismatches
 from patchwork_ref.game.moves import Buy, Leather, Move, text_of
@@ -80,6 +80,8 @@ class Referee:
         # The number of the reply after which nothing can be judged.
         self.lost_at: int | None = None
         self.is_lost = False
+        # The moves still expected, the next one last, each with the position before and after it.
+        self._plan: list[tuple[State, Move, State]] = []
 
     def hear_all(self, stop: int | None = None, only_last_question: bool = False) -> "Referee":
         asks, replies = self.trace.asks, self.trace.replies
@@ -91,6 +93,14 @@ class Referee:
                 self.plies.append(len(self.moves))
             else:
                 self.hear(asks[index], replies[index])
+        return self
+
+    def expect(self, plan: Match) -> "Referee":
+        """The variant has played this game already, so its positions serve for as long as the engine follows."""
+        states = [*(state for state, _ in plan.past), plan.state]
+        if plan.variant == self.match.variant and states[0] == self.match.state:
+            self.match.state = states[0]
+            self._plan = [(*step, after) for step, after in zip(plan.past, states[1:], strict=True)][::-1]
         return self
 
     def skip(self, other: "Referee", ply: int) -> None:
@@ -139,6 +149,15 @@ class Referee:
 
     def _hear_move(self, move: Move, reply: Reply, checks: bool) -> None:
         match = self.match
+        if (
+            (plan := self._plan)
+            and plan[-1][0] is match.state
+            and plan[-1][1] is move
+            and isinstance(reply, StateView)
+        ):
+            match.past.append((match.state, move))
+            match.playing, match.state = move, plan.pop()[2]
+            return self._hear_outcome(move, reply)
         legal = RULES.allows(match.state, move)
         allowed = match.accepts(move) if match.variant.limits_moves else legal
         if not isinstance(reply, StateView):
@@ -150,11 +169,14 @@ class Referee:
         if not legal and (checks or not _is_only_too_dear(match.state, move)):
             self.is_lost, self.lost_at = True, len(self.plies)
             return
-        state = match.go(move)
+        match.go(move)
+        self._hear_outcome(move, reply)
+
+    def _hear_outcome(self, move: Move, view: StateView) -> None:
         self.moves.append(move)
-        self.states.append(state)
-        self.due.append(state)
-        self._hear_state(reply)
+        self.states.append(self.match.state)
+        self.due.append(self.match.state)
+        self._hear_state(view)
 
     def _hear_state(self, view: StateView) -> None:
         if not (wrong := self._mismatches(view)):

@@ -105,7 +105,7 @@ class Session:
         the match in which the variant played it.
         """
         source, clients = iter(cases), cycle(self.clients)
-        sent: deque[tuple[Client, Case, Trace, list[str]]] = deque()
+        sent: deque[tuple[Client, Case, Match, Trace, list[str]]] = deque()
         # Games that were sent to a process which has since broken down. They go again, before any other is sent.
         orphans = 0
         while not self.stopped:
@@ -116,15 +116,16 @@ class Session:
                 case, match = item
                 circle = self.dialect.circle(case.record.circle)
                 trace = Trace(case.record.ruleset, circle, self._planned(case, match))
-                sent.append((next(clients), case, trace, [self._request(trace, ask) for ask in trace.asks]))
-                sent[-1][0].send_ahead(sent[-1][3])
+                client, requests = next(clients), [self._request(trace, ask) for ask in trace.asks]
+                sent.append((client, case, match, trace, requests))
+                client.send_ahead(requests)
             if sent:
-                client, case, trace, requests = sent.popleft()
+                client, case, match, trace, requests = sent.popleft()
                 self._exchange_all(client, trace, requests)
                 orphans = len(sent) if trace.broke_down else max(0, orphans - 1)
                 if self.refusals_spoil and not trace.broke_down:
                     trace.end_at_first_refusal()
-                referee = self.referee(variant, trace).hear_all()
+                referee = self.referee(variant, trace).expect(match).hear_all()
             elif item := next(source, None):
                 referee = self.play(case := item[0], variant)
             else:

@@ -14,12 +14,20 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     sign,
     way,
 )
+from patchwork_ref.conformance.tags import Tag
 from patchwork_ref.conformance.variant import At
 from patchwork_ref.game.moves import Advance
+from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
+
+
+def _lengths(ruleset: Ruleset) -> list[list[Tag]]:
+    return [[("spaces", length + 1)] for length in range(max(patch.time for patch in ruleset.patches) + 1)]
+
 
 shown("advance.past-opponent", sign("time", "advance", sides=each("from-shared", ("seat", 0), ("seat", 1))))
 shown("advance.buttons", sign("buttons", "advance"))
+hinted("advance.buttons", sign("buttons", "advance", sides=_lengths))
 shown("advance.always-allowed", sign("denied", "advance"))
 shown(
     "advance.nothing-else",

@@ -42,15 +42,17 @@ hinted("patch.cost", sign("denied", "whole"), sign("allowed", "buy.afford"), sig
 
 @fitted
 def figures(clue: Clue) -> Iterator[Guess]:
+    # What was paid for a patch with no known price says nothing of its income.
+    is_priced = not clue.patch or clue.patch.cost != NEVER
     if (patch := clue.patch) and clue.difference.seat == clue.seat:
         for name, gap in (
             ("cost", -clue.gap("buttons")),
             ("time", clue.gap("time")),
             ("income", clue.gap("income")),
         ):
-            if gap and getattr(patch, name) + gap >= 0:
+            if gap and 0 <= getattr(patch, name) + gap < NEVER // 2:
                 yield (name, patch.id), getattr(patch, name) + gap
-    if clue.paydays and (gap := clue.gap("buttons")) and not gap % clue.paydays:
+    if is_priced and clue.paydays and (gap := clue.gap("buttons")) and not gap % clue.paydays:
         played = zip(clue.referee.states, clue.referee.moves[: clue.difference.ply], strict=False)
         owned = [move.patch for state, move in played if isinstance(move, Buy) and state.turn == clue.seat]
         # Where another deviation multiplies the income, it multiplies the slip too.
