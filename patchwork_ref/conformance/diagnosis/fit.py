@@ -244,7 +244,8 @@ class Fit(Trials):
             yield from (c for c in narrow if c not in refuted and self.try_out(c, [target], True).is_sound)
 
         def completed() -> Iterator[Change]:
-            for outcome in partial[:SAMPLE]:
+            # A refusal only bounds a price, so any price would do, with an income that makes up for it.
+            for outcome in () if clue.difference.move else partial[:SAMPLE]:
                 yield from (change for change in self._completions(outcome) if change not in refuted)
 
         # Two figures can be made to fit any two replies.

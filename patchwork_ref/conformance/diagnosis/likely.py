@@ -208,7 +208,7 @@ class Unexplained:
                         n.sign.unless,
                     ),
                 )
-                if times_right(sharp[best]) > len(group):
+                if self._times_right(best.sign.field, _shared(group)) > len(group):
                     best = self._head_of_section(hits, len(group)) or best
             else:
                 best = max(namings, key=lambda n: len(hits[n]) ** 2 / (len(hits[n]) + times_right(n)))
