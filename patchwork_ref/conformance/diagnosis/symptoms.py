@@ -211,12 +211,18 @@ def agreements(referee: Referee, wanted: Container[str] = _EVERYTHING) -> Iterat
         fields = _WHILE_DUE if referee.due[last].leather_in_hand else visible(views[last])
         if referee.differences:
             fields = fields.difference(*lost[first + bool(last) : last + 1])
-        if result:
-            yield Agreement(fields & OF_RESULT, result, last)
-            fields -= OF_RESULT
-        yield Agreement(fields, tags | (_SEWING if last > first + 1 else ANY_EXTENT), last)
+        of_position, of_result = _split(fields)
+        # That there is no score yet says nothing of how the tile, or anything else of this turn, will be scored.
+        if result or first == 1:
+            yield Agreement(of_result, result or tags & {"not-over"}, last)
+        yield Agreement(of_position, tags | (_SEWING if last > first + 1 else ANY_EXTENT), last)
     if trace.previous and views and not lost[0]:
         yield Agreement(("restart",), frozenset())
+
+
+@lru_cache
+def _split(fields: frozenset[str]) -> tuple[frozenset[str], frozenset[str]]:
+    return fields - OF_RESULT, fields & OF_RESULT
 
 
 def signs_of(found: Symptom, reported: Collection[str]) -> list[tuple[str, Sign]]:
