@@ -74,6 +74,9 @@ def _any_region(at: At) -> bool:
         found = [region for corner in corners if (region := match.region(at.state, corner))]
         _REGIONS[key] = found, AREA - min(map(len, found), default=0)
     found, most_empty = _REGIONS[key]
+    if not found:
+        # Slips that leave no square between them would pass for an engine that has no tile.
+        return bool(at.usual)
     return at.quilt.empty_cells <= most_empty and any(map(at.quilt.covers_all, found))
 
 
