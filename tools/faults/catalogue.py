@@ -732,8 +732,10 @@ add(
     "`row` and `column` are read the wrong way round.",
     'top, left = request["row"], request["column"]',
     'left, top = request["row"], request["column"]',
-    "(int(word[1:]) - 1, ord(word[0]) - 97) for word in words",
-    "(int(word[1:]) - 1, ord(word[0]) - 97)[:: -1 if request.get('action') == 'leather' else 1] for word in words",
+    'kind, *words = request["move"].lower().split()',
+    'if request.get("action") == "leather":\n'
+    '        return "leather", 0, frozenset([(request["column"], request["row"])])\n'
+    '    kind, *words = request["move"].lower().split()',
 )
 add("protocol.undo", "Undo does not give the tile back.", *_undo_forgets("tile"))
 add("protocol.undo", "Undo does not put leather back on the track.", *_undo_forgets("leather"))
