@@ -231,7 +231,8 @@ def squares_missed(clue: Clue) -> Iterator[Guess]:
         return
     side = clue.rules.tile_side
     for square in squares(side):
-        if any(player.quilt.covers_all(square) for player in clue.after.players):
+        tested = clue.referee.match.region(clue.after, square[0])
+        if any(player.quilt.covers_all(tested) for player in clue.after.players):
             skipped = partial(lambda corner, r, c, last: (r, c) != corner, square[0])
             yield way("tile.any-square", f"The square from {square[0]} is missed.", (), **_searching(skipped))
     if side < SIDE:
