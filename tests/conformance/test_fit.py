@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from patchwork_ref import load_ruleset
+from patchwork_ref import legal_moves, load_ruleset
 from patchwork_ref.conformance.diagnosis.changes import Change
 from patchwork_ref.conformance.diagnosis.figures import by_formula
 from patchwork_ref.conformance.diagnosis.fit import Fit
@@ -14,7 +14,7 @@ from patchwork_ref.conformance.play.session import Session
 from patchwork_ref.conformance.protocol.client import Client
 from patchwork_ref.conformance.protocol.greeting import greet
 from patchwork_ref.conformance.protocol.transport import InProcess
-from patchwork_ref.conformance.suite.questions import Questioner
+from patchwork_ref.conformance.suite.questions import Challenger, Questioner
 from patchwork_ref.conformance.suite.shipped import short_games
 from patchwork_ref.conformance.variant import REFERENCE, changed_keys, figure
 from tests.helpers import fault
@@ -71,6 +71,21 @@ def test_a_reply_is_not_explained_by_making_its_move_illegal():
     outcome = fit.try_out(Change(deviation("read anticlockwise")), fit.referees.values())
     assert fit.differing()
     assert outcome.gains == 0
+
+
+def test_a_deviation_that_forbids_legal_moves_is_challenged_once_in_each_way():
+    circle, challenger = short_games(RULES)[0].circle, Challenger()
+
+    def challenges(variant):
+        return [
+            move for _ in range(500) if (move := challenger.challenge(variant.start(RULES, circle), True))
+        ]
+
+    sent = challenges(REFERENCE.adding(deviation("No patch may lie on column a.")))
+    assert 0 < len(sent) < 50
+    assert set(sent) <= set(legal_moves(REFERENCE.start(RULES, circle).state))
+    assert all(any(cell.column == 0 for cell in move.cells) for move in sent)
+    assert challenges(REFERENCE) == []
 
 
 def test_a_score_is_judged_on_the_position_that_the_engine_reports():
