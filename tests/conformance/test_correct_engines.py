@@ -75,4 +75,7 @@ def test_a_ruleset_file(figures, tmp_path):
     assert report.failures == []
     assert report.unchecked_games
     assert "patch.cost" in report.passed
-    assert check_source(edited(["LEATHER[ruleset]", "LEATHER['original']"]), options).failures
+    ignoring = check_source(edited(["LEATHER[ruleset]", "LEATHER['original']"]), options)
+    assert ignoring.failures
+    if "last_space" in figures:
+        assert (ignoring.plays, ["`rules`" in f.hint for f in ignoring.failures]) == ("original", [True])

@@ -7,7 +7,7 @@ import pytest
 
 from patchwork_ref import legal_moves, load_ruleset
 from patchwork_ref.conformance.diagnosis.changes import Change
-from patchwork_ref.conformance.diagnosis.figures import by_formula
+from patchwork_ref.conformance.diagnosis.figures import by_formula, nearest_edition
 from patchwork_ref.conformance.diagnosis.fit import Fit
 from patchwork_ref.conformance.diagnosis.knowledge import DEVIATIONS
 from patchwork_ref.conformance.play.session import Session
@@ -107,3 +107,9 @@ def test_a_score_is_judged_on_the_position_that_the_engine_reports():
 def test_a_formula_is_told_from_slips(time, count):
     table = replace(RULES, patches=tuple(replace(patch, time=time(patch)) for patch in RULES.patches))
     assert len(by_formula(RULES, table)) == count
+
+
+def test_an_engine_that_takes_part_of_a_ruleset_file_is_not_told_that_it_plays_another():
+    mine = replace(RULES, name="mine", start_buttons=9, offer_size=4, tile_side=5)
+    assert nearest_edition(mine, replace(RULES, name="mine")) == RULES
+    assert nearest_edition(mine, replace(RULES, name="mine", start_buttons=9)) == mine

@@ -20,7 +20,7 @@ from patchwork_ref.conformance.variant import (
     figure,
     same_figure,
 )
-from patchwork_ref.formats.rulesets import builtin_rulesets, is_builtin
+from patchwork_ref.formats.rulesets import builtin_rulesets
 from patchwork_ref.game.moves import Advance, Buy, Leather
 from patchwork_ref.game.ruleset import Patch, Ruleset
 
@@ -147,7 +147,7 @@ def narrowed(deviation: Deviation) -> Iterator[Deviation]:
 
 def _editions(ruleset: Ruleset, table: Ruleset) -> Iterator[Change]:
     own = changed_keys(ruleset, table)
-    for edition in builtin_rulesets().values() if is_builtin(ruleset) else ():
+    for edition in builtin_rulesets().values():
         keys = [
             key for key in changed_keys(ruleset, edition) if key not in own and key[1] in (0, *table.patch)
         ]

@@ -109,7 +109,7 @@ def _borne_out(
         cause.sentence = (
             f"The replies fit this {fits}: {cause.sentence}"
             if cause.is_figure
-            else f"A fault of this rule gives the engine's replies {fits}."
+            else f"A known deviation from this rule fits the replies {fits}, and none fits them all."
         )
     unknown = rest.causes
     is_excused = all(map(is_builtin, rulesets)) and len(causes + unknown) > 1

@@ -35,7 +35,13 @@ _NAMES = {
 
 
 def nearest_edition(ruleset: Ruleset, table: Ruleset) -> Ruleset:
-    editions = [ruleset, *(builtin_rulesets().values() if is_builtin(ruleset) else ())]
+    def is_in_place_of_file(edition: Ruleset) -> bool:
+        """An engine that takes some of a file's figures is not told that it ignores the file."""
+        keys = changed_keys(ruleset, edition)
+        return len(keys) > 1 and {*keys}.isdisjoint(changed_keys(edition, table))
+
+    others = builtin_rulesets().values()
+    editions = [ruleset, *(others if is_builtin(ruleset) else filter(is_in_place_of_file, others))]
 
     def distance(edition: Ruleset) -> int:
         return sum(key != ("leather", 0) for key in changed_keys(edition, table)) + len(
@@ -62,9 +68,14 @@ def figure_causes(
         shared = [key for key in changed_keys(ruleset, edition) if key[1] in (0, *table.patch)]
         shared = [key for key in shared if key not in keys or not key[1]]
         rules = tuple(dict.fromkeys(FIGURES[name] for name, _ in shared))
+        remedy = (
+            f'answer hello with "rulesets": ["{edition.name}"]'
+            if is_builtin(ruleset)
+            else "take its figures from `rules` in `start`"
+        )
         sentence = (
-            f"The engine plays the {edition.name} ruleset, not {ruleset.name}. Check it with --ruleset {edition.name}, "
-            f'or have it answer hello with "rulesets": ["{edition.name}"].'
+            f"The engine plays the {edition.name} ruleset, not {ruleset.name}. "
+            f"Check it with --ruleset {edition.name}, or have it {remedy}."
         )
         yield Cause(
             rules[0],

@@ -79,7 +79,6 @@ class Referee:
         self.plies: list[int] = []
         # The number of the reply after which nothing can be judged.
         self.lost_at: int | None = None
-        self.is_lost = False
         # The moves still expected, the next one last, each with the position before and after it.
         self._plan: list[tuple[State, Move, State]] = []
 
@@ -87,7 +86,7 @@ class Referee:
         asks, replies = self.trace.asks, self.trace.replies
         last = len(replies) if stop is None else min(stop, len(replies))
         for index in range(len(self.plies), last):
-            if self.is_lost:
+            if self.lost_at is not None:
                 break
             if only_last_question and index < last - 1 and not isinstance(replies[index], StateView):
                 self.plies.append(len(self.moves))
@@ -115,13 +114,17 @@ class Referee:
             # An engine without `rejects` need not check anything. It is probed only once it has been seen to.
             checks = ask.kind == "probe" or self.rejects
             self._hear_move(move, reply, checks)
-            if self.is_lost and not checks:
+            if not checks and self.is_lost:
                 return
         elif isinstance(reply, Listed):
             self._hear_list(ask, reply)
         elif isinstance(reply, StateView):
             self._hear_state(reply)
         self.plies.append(len(self.moves))
+
+    @property
+    def is_lost(self) -> bool:
+        return self.lost_at is not None
 
     @property
     def rejects(self) -> bool:
@@ -167,7 +170,7 @@ class Referee:
         if not allowed and (legal or checks):
             self._differ("allowed", "refused", "accepted", move)
         if not legal and (checks or not _is_only_too_dear(match.state, move)):
-            self.is_lost, self.lost_at = True, len(self.plies)
+            self.lost_at = len(self.plies)
             return
         match.go(move)
         self._hear_outcome(move, reply)
