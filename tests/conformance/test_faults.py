@@ -100,3 +100,12 @@ def test_an_engine_that_lists_no_moves_is_offered_shapes_until_it_takes_its_own(
     (failure,) = check_faults([fault(words)], "bare", ORIGINAL).failures
     (listed,) = check_faults([fault(words)], "every field", ORIGINAL).failures
     assert (failure.rule, failure.subject, failure.certainty) == ("patch.shape", listed.subject, "confirmed")
+
+
+def test_a_move_that_the_engine_took_on_trust_confirms_nothing():
+    """A quilt that loses its patches would also want leather, and would have room for it."""
+    trusting = "if not cells <= BOARD - me.quilt:", "if False:"
+    source = edited([*fault("Leather is owed on a full").edits, *trusting, *PROFILES["bare"]])
+    (failure,) = check_source(source, ORIGINAL).failures
+    assert (failure.rule, failure.certainty) == ("leather.full-quilt", "likely")
+    assert "place.permanent" in failure.hint

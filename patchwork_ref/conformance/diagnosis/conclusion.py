@@ -7,6 +7,7 @@ from patchwork_ref.conformance.diagnosis.causes import (
     Cause,
     Site,
     deviation_causes,
+    least_assuming,
     rivals,
     weigh,
 )
@@ -154,6 +155,10 @@ def _note_rivals(cause: Cause, fit: Fit, doubted: set[str]) -> None:
         - {*cause.also}
     ):
         cause.is_confirmed = False
+        if cause.removal.dropped and (simpler := least_assuming(cause, others, fit)):
+            doubted.add(cause.rule)
+            names = sorted({*names, cause.rule} - {simpler.rule})
+            cause.rule, cause.sentence = simpler.rule, simpler.sentence
         cause.sentence = (
             f"Either of two things gives these replies, and the fields reported cannot tell which. {cause.sentence} "
             f"Or else the engine breaks {' or '.join(names)}."
