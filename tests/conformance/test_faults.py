@@ -8,7 +8,7 @@ from patchwork_ref.conformance.suite.cases import encode
 from tests.helpers import fault, named
 from tools.faults import grading
 from tools.faults.catalogue import FAULTS
-from tools.faults.engines import PROFILES, check_faults, check_source, edited, source_of, with_features
+from tools.faults.engines import NO_TABLE, PROFILES, check_faults, check_source, edited, source_of, with_features
 
 ORIGINAL = Options(grading.ORIGINAL)
 
@@ -109,3 +109,10 @@ def test_a_move_that_the_engine_took_on_trust_confirms_nothing():
     (failure,) = check_source(source, ORIGINAL).failures
     assert (failure.rule, failure.certainty) == ("leather.full-quilt", "likely")
     assert "place.permanent" in failure.hint
+
+
+def test_an_engine_that_sews_on_any_cells_is_told_of_its_ids_and_nothing_else():
+    trusting = "if cells not in placements(patch) or not self.fits(cells):", "if False:"
+    edits = [*fault("numbered in another order").edits, *trusting, *NO_TABLE, *with_features("moves")]
+    report = check_source(edited(edits), ORIGINAL)
+    assert (named(report), report.unexplained) == ({"patch.ids"}, 0)

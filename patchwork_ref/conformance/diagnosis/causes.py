@@ -10,7 +10,7 @@ from patchwork_ref.conformance.diagnosis.changes import Change
 from patchwork_ref.conformance.diagnosis.fit import Fit
 from patchwork_ref.conformance.diagnosis.knowledge import Clue, Sign
 from patchwork_ref.conformance.diagnosis.symptoms import field_of
-from patchwork_ref.conformance.diagnosis.trials import gains_and_losses, is_lost_sooner
+from patchwork_ref.conformance.diagnosis.trials import gains_and_losses, is_a_check, is_lost_sooner
 from patchwork_ref.conformance.play.referee import Difference, Referee, group_of
 from patchwork_ref.conformance.variant import LEGALITY, NEVER, Deviation, Variant, figure
 from patchwork_ref.game.refusals import broken_rule
@@ -118,7 +118,7 @@ def rivals(cause: Cause, fit: Fit) -> list[Change]:
     clue = Clue(referee, difference, fit.referees)
     traces = dict.fromkeys([*(site.referee.trace for site in cause.sites), *fit.referees])
 
-    refused = {type(site.difference.move) for site in cause.sites if site.difference.field == "denied"}
+    refused = {type(site.difference.move) for site in cause.sites if is_a_check(*site)}
 
     def is_worse(old: Referee, new: Referee) -> bool:
         # That an engine without `rejects` played a move shows nothing, unless it is said to check such moves.

@@ -71,6 +71,11 @@ def is_lost_sooner(old: Referee, new: Referee) -> bool:
     return len(new.plies) < len(old.plies)
 
 
+def is_a_check(referee: Referee, difference: Difference) -> bool:
+    """A gap in the list of moves does not show that an engine without `rejects` checks what it plays."""
+    return difference.field == "denied" and (referee.rejects or difference.actual == "refused")
+
+
 class Trials:
     """Every game, as judged under the variant."""
 
@@ -137,7 +142,7 @@ class Trials:
                     first_loss = Clue(new, come[0], self.referees)
                 # An engine without `rejects` may play any move. But if it is said to check them, it is held to that.
                 strays += is_lost_sooner(old, new) and not come
-                explains_refusals = explains_refusals or any(hit.field == "denied" for hit in gone)
+                explains_refusals = explains_refusals or any(is_a_check(old, hit) for hit in gone)
                 if explains_refusals:
                     losses, strays = losses + TOLERANCE * strays, 0
                 if gives_up and losses > gains // 2 + (_SLACK if old.differences else 0):
