@@ -8,7 +8,15 @@ from patchwork_ref.conformance.suite.cases import encode
 from tests.helpers import fault, named
 from tools.faults import grading
 from tools.faults.catalogue import FAULTS
-from tools.faults.engines import NO_TABLE, PROFILES, check_faults, check_source, edited, source_of, with_features
+from tools.faults.engines import (
+    NO_TABLE,
+    PROFILES,
+    check_faults,
+    check_source,
+    edited,
+    source_of,
+    with_features,
+)
 
 ORIGINAL = Options(grading.ORIGINAL)
 

@@ -9,7 +9,7 @@ from patchwork_ref.conformance.variant import NEVER
 from patchwork_ref.render.text import failure_body
 from tests.helpers import fault, named
 from tools.faults import grading
-from tools.faults.engines import check_faults
+from tools.faults.engines import NO_TABLE, check_faults, check_source, edited, with_features
 
 ORIGINAL = Options(grading.ORIGINAL)
 
@@ -92,3 +92,11 @@ def test_a_rule_that_another_fault_keeps_out_of_sight_does_not_pass():
         [fault("goes to player 0, whoever"), fault("for one seat only")], "every field", ORIGINAL
     )
     assert (named(report), "score.tile" in report.unchecked) == ({"tile.award"}, True)
+
+
+def test_two_changes_that_add_up_to_one_are_replaced_by_it():
+    """A square of side 8, less its last row and column, is a search that stops one short."""
+    words = ["simply alternate", "an income of 1", "only when it is landed on", "stops one short"]
+    chosen = list(map(fault, words))
+    source = edited([*(text for one in chosen for text in one.edits), *NO_TABLE, *with_features("moves")])
+    assert named(check_source(source, ORIGINAL)) == {one.rule for one in chosen}

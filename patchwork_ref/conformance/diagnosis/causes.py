@@ -1,18 +1,17 @@
 """Turns a fitted variant into causes, each confirmed against all the evidence or else called likely."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.changes import Change
 from patchwork_ref.conformance.diagnosis.fit import Fit
-from patchwork_ref.conformance.diagnosis.knowledge import Clue, Sign
+from patchwork_ref.conformance.diagnosis.knowledge import Sign
 from patchwork_ref.conformance.diagnosis.symptoms import field_of
-from patchwork_ref.conformance.diagnosis.trials import gains_and_losses, is_a_check, is_lost_sooner
+from patchwork_ref.conformance.diagnosis.trials import gains_and_losses
 from patchwork_ref.conformance.play.referee import Difference, Referee, group_of
-from patchwork_ref.conformance.variant import LEGALITY, NEVER, Deviation, Variant, figure
+from patchwork_ref.conformance.variant import LEGALITY, NEVER, figure
 from patchwork_ref.game.refusals import broken_rule
 
 # A table may have dozens of wrong entries. If no reply is left to contradict them, so many places each will do.
@@ -102,49 +101,3 @@ def _misses(cause: Cause, referee: Referee, without: Referee) -> Iterator[Differ
             str(wrong.expected),
         ) not in same:
             yield wrong
-
-
-def _is_vague(change: Change) -> bool:
-    added = change.added
-    return added.is_knock_on or added.is_vague if added else change.figures[0][1] == NEVER
-
-
-def rivals(cause: Cause, fit: Fit) -> list[Change]:
-    """Other changes, under other rules, that give just the same replies."""
-    without, (referee, difference) = (
-        cause.removal.applied(fit.variant),
-        min(cause.sites, key=lambda s: s.difference.ply),
-    )
-    clue = Clue(referee, difference, fit.referees)
-    traces = dict.fromkeys([*(site.referee.trace for site in cause.sites), *fit.referees])
-
-    refused = {type(site.difference.move) for site in cause.sites if is_a_check(*site)}
-
-    def is_worse(old: Referee, new: Referee) -> bool:
-        # That an engine without `rejects` played a move shows nothing, unless it is said to check such moves.
-        is_held_to_it = is_lost_sooner(old, new) and (
-            new.rejects or type(new.trace.asks[new.lost_at or 0].move) in refused
-        )
-        return is_held_to_it or bool(gains_and_losses(old, new)[1])
-
-    def is_as_good(change: Change) -> bool:
-        variant = change.applied(without)
-        return not any(
-            is_worse(fit.referees[trace], fit.judge(variant, trace).hear_all()) for trace in traces
-        )
-
-    others = (c for c in fit.changes(clue, without) if c.rule not in ("", cause.rule) and not c.dropped)
-    others = (c for c in others if not _is_vague(c) and fit.removes(c, without, clue))
-    return list(islice(filter(is_as_good, others), 4))
-
-
-def least_assuming(cause: Cause, others: Sequence[Change], fit: Fit) -> Deviation | None:
-    """The rival that alters the fewest games, if that is fewer than the cause does."""
-    without = cause.removal.applied(fit.variant)
-    ends = {trace: fit.judge(without, trace).hear_all().states[-1][1:] for trace in fit.referees}
-
-    def altered(variant: Variant) -> int:
-        return sum(fit.judge(variant, trace).hear_all().states[-1][1:] != end for trace, end in ends.items())
-
-    counts = {None: altered(fit.variant)} | {c.added: altered(c.applied(without)) for c in others if c.added}
-    return min(counts, key=counts.__getitem__)

@@ -7,8 +7,6 @@ from patchwork_ref.conformance.diagnosis.causes import (
     Cause,
     Site,
     deviation_causes,
-    least_assuming,
-    rivals,
     weigh,
 )
 from patchwork_ref.conformance.diagnosis.figures import (
@@ -20,6 +18,7 @@ from patchwork_ref.conformance.diagnosis.figures import (
 )
 from patchwork_ref.conformance.diagnosis.fit import Fit
 from patchwork_ref.conformance.diagnosis.likely import Unexplained
+from patchwork_ref.conformance.diagnosis.rivals import least_assuming, rivals, simplify
 from patchwork_ref.conformance.diagnosis.symptoms import field_of, place_of, signs_of, symptom
 from patchwork_ref.conformance.variant import REFERENCE, Variant, figure
 from patchwork_ref.formats.rulebook import rules, section_of
@@ -49,6 +48,8 @@ def conclude(
 ) -> Conclusion:
     if fit.variant == REFERENCE and not fit.differing():
         return Conclusion([], set(), 0)
+    if not preferred:
+        simplify(fit)
     causes, unknown = _borne_out(fit, rulesets, declared, reported, preferred)
     doubted = _suspected((Site(r, d) for r in fit.differing() for d in r.differences), reported)
     for cause in causes:
