@@ -42,6 +42,15 @@ def test_twins_are_told_apart_by_their_figures():
     assert report.ids[11] == "122"
 
 
+def test_where_the_figures_fit_either_twin_the_ids_decide():
+    report = checked("2 1 3 0 ", "2 1 1 0 #./../", "4 3 1 0", "4 3 3 0", games=0)
+    assert {(f.rule, f.subject) for f in report.failures} == {
+        ("patch.time", "patch 2"),
+        ("patch.shape", "patch 2"),
+        ("patch.time", "patch 4"),
+    }
+
+
 def test_a_table_that_play_contradicts_is_caught():
     report = checked('"cost": cost,', '"cost": cost - (patch == 9),', "9 4 6 2", "9 5 6 2")
     assert [(failure.rule, failure.subject) for failure in report.failures] == [("patch.cost", "patch 9")]

@@ -96,7 +96,12 @@ def test_a_rule_that_another_fault_keeps_out_of_sight_does_not_pass():
 
 def test_two_changes_that_add_up_to_one_are_replaced_by_it():
     """A square of side 8, less its last row and column, is a search that stops one short."""
-    words = ["simply alternate", "start with an income", "pays only when it is landed", "square stops one short"]
+    words = [
+        "simply alternate",
+        "start with an income",
+        "pays only when it is landed",
+        "square stops one short",
+    ]
     chosen = list(map(fault, words))
     source = edited([*(text for one in chosen for text in one.edits), *NO_TABLE, *with_features("moves")])
     assert named(check_source(source, ORIGINAL)) == {one.rule for one in chosen}

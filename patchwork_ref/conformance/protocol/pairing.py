@@ -83,7 +83,9 @@ def _shape_distance(ours: Shape, theirs: Shape) -> float:
 
 def _distance(patch: Patch, entry: Entry) -> float:
     gaps = [abs(patch.cost - entry.cost), abs(patch.time - entry.time), abs(patch.income - entry.income)]
-    return _shape_distance(patch.shape, entry.shape) + sum(1 + min(gap, 10) / 100 for gap in gaps if gap)
+    unlike = _shape_distance(patch.shape, entry.shape) + sum(1 + min(gap, 10) / 100 for gap in gaps if gap)
+    # Less than any gap, so that our own id only breaks a tie.
+    return unlike - (str(entry.id) == str(patch.id)) / 1000
 
 
 def pair(patches: Sequence[Patch], entries: Sequence[Entry]) -> dict[int, Entry]:
