@@ -103,6 +103,14 @@ def test_a_figure_that_the_engine_never_uses_does_not_pass():
     assert (named(report), "patch.time" in report.unchecked) == ({"buy.time"}, True)
 
 
+def test_under_other_ids_an_entry_that_could_be_either_twin_is_not_called_a_slip():
+    """Patches 8 and 9 differ in time and income, and this engine never shows a time."""
+    faults = [fault("numbered in another order"), fault("moves by the button cost")]
+    report = check_faults(faults, "every field", ORIGINAL)
+    assert named(report) == {"patch.ids", "buy.time"}
+    assert "patch.income" not in report.passed
+
+
 @pytest.mark.parametrize("words", ["One shape lacks a cell", "One shape has a cell in the wrong place"])
 def test_an_engine_that_lists_no_moves_is_offered_shapes_until_it_takes_its_own(words):
     (failure,) = check_faults([fault(words)], "bare", ORIGINAL).failures

@@ -194,10 +194,13 @@ def _unlike(one: Patch, other: Patch) -> list[str]:
 def _slips_among(ruleset: Ruleset, edition: Ruleset, table: Ruleset) -> Iterator[Cause]:
     """Under other ids, a wrong entry is one figure away from a patch that no other id stands for."""
     lacking = [ours for ours in edition.patches if all(_unlike(ours, theirs) for theirs in table.patches)]
-    for ours, theirs in product(lacking, table.patches):
+    for theirs in table.patches:
         is_stray = theirs.cost != NEVER and all(_unlike(other, theirs) for other in edition.patches)
-        if is_stray and len(names := _unlike(ours, theirs)) == 1:
-            name, right, wrong = names[0], getattr(ours, names[0]), getattr(theirs, names[0])
+        near = [ours for ours in lacking if len(_unlike(ours, theirs)) == 1]
+        # Near two patches, it is not known which figure is wrong: it may be one that the engine never shows.
+        if is_stray and len(near) == 1:
+            ours, (name,) = near[0], _unlike(near[0], theirs)
+            right, wrong = getattr(ours, name), getattr(theirs, name)
             sentence = f"Patch {ours.id}, the engine's {theirs.id}, has the {name} {shown(wrong)}, not {shown(right)}."
             removal = Change(ruleset=ruleset, figures=(((name, theirs.id), right),))
             entry = ours.id, name, shown(right), shown(wrong)
