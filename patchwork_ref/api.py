@@ -68,7 +68,7 @@ MEMBERS = {
         "Record": "ruleset circle moves states to_json",
         "Ruleset": "name start_buttons last_space paydays leather offer_size tile_side tile_points "
         "empty_penalty patches",
-        "State": "ruleset players circle leather tile turn last_mover leather_in_hand leather_due is_over",
+        "State": "ruleset players circle leather tile turn mover last_mover leather_in_hand leather_due is_over",
         "Step": "state events",
     }.items()
 }

@@ -146,7 +146,7 @@ def fill(
         rules, quilt, sewn = ruleset or load_ruleset(), EMPTY, set[int]()
         if file:
             state = common.legal_prefix(next(common.entries(file, ruleset, game or 1)), move).states()[-1]
-            rules, quilt = state.ruleset, state.players[(state.turn or 0) if player is None else player].quilt
+            rules, quilt = state.ruleset, state.players[state.mover if player is None else player].quilt
             sewn = rules.patch.keys() - set(state.circle)
         targets = squares(rules.tile_side) if square else (CELLS,)
         answer = filling.fill(

@@ -42,7 +42,7 @@ def turns_of(moves: Sequence[Move], states: Sequence[State], due: Sequence[State
     discarded: set[int] = set()
     for first, last in zip(starts, [*starts[1:], len(moves)], strict=False):
         before, action, after = states[first], moves[first], due[last]
-        seat = before.turn or 0
+        seat = before.mover
         tags = {"turn", ruleset, *move_tags(states[0], before, action), *_track(before, action, after)}
         if isinstance(action, Buy):
             owned[seat].append(action.patch)
@@ -64,7 +64,7 @@ def turns_of(moves: Sequence[Move], states: Sequence[State], due: Sequence[State
 
 def move_tags(setup: State, state: State, move: Move) -> Iterator[Tag]:
     """What could make an engine doubt that this move is legal."""
-    seat = state.turn or 0
+    seat = state.mover
     mover = state.players[seat]
     yield "seat", seat
     if not isinstance(move, Buy):
@@ -112,7 +112,7 @@ def move_tags(setup: State, state: State, move: Move) -> Iterator[Tag]:
 
 def illegal_tags(state: State, move: Move) -> Iterator[Tag]:
     """The rule that forbids the move, and how narrowly."""
-    rule, mover = broken_rule(state, move), state.players[state.turn or 0]
+    rule, mover = broken_rule(state, move), state.players[state.mover]
     yield rule or "legal"
     yield "seat", state.last_mover if state.turn is None else state.turn
     if not isinstance(move, Buy) or move.patch not in state.ruleset.patch:
@@ -162,7 +162,7 @@ def _placement(shape: Shape, cells: Cells) -> tuple[list[Tag], Cells, Cells]:
 
 
 def _track(before: State, action: Move, after: State) -> Iterator[Tag]:
-    rules, seat = before.ruleset, before.turn or 0
+    rules, seat = before.ruleset, before.mover
     mover = after.players[seat]
     start, end, other = before.players[seat].time, mover.time, before.players[1 - seat].time
     yield "from", start
@@ -230,7 +230,7 @@ _STORY: set[Tag] = {"no-square", "tile-won", "tile-by-leather", "tile-by-patch",
 
 def _tile(before: State, after_action: State, after: State) -> Iterator[Tag]:
     """`decisive` says that an engine which got this turn wrong has to show it."""
-    seat, side = before.turn or 0, after.ruleset.tile_side
+    seat, side = before.mover, after.ruleset.tile_side
     old, new = before.players[seat].quilt, after.players[seat].quilt
     if before.tile is not None:
         yield "tile-held"

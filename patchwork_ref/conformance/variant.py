@@ -108,7 +108,7 @@ class Match(Steps):
     def go(self, move: Move) -> State:
         self.asking, self.playing = "play", move
         before = self.state
-        self.state = self.make(before, before.turn or 0, move)
+        self.state = self.make(before, before.mover, move)
         self.past.append((before, move))
         return self.state
 
@@ -124,7 +124,7 @@ class Match(Steps):
         moves = self.legal_moves(state)
         if not limits:
             return moves
-        seat = state.last_mover if state.turn is None else state.turn
+        seat = state.mover
         table, quilt = state.ruleset.patch, state.players[seat].quilt
         quilts, leather = tuple(player.quilt for player in state.players), self.leather_of(seat)
 
@@ -182,7 +182,7 @@ class At(tuple[object, ...]):
 
     @property
     def turn(self) -> int:
-        return self.state.turn or 0
+        return self.state.mover
 
     @property
     def mover(self) -> Player:

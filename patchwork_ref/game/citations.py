@@ -14,7 +14,7 @@ def rules_at_work(kind: str, before: State, move: Move, after: State) -> tuple[s
 
 
 def _of_purchase(before: State, move: Buy) -> dict[str, dict[str, object]]:
-    rules, buyer = before.ruleset, before.players[before.turn or 0]
+    rules, buyer = before.ruleset, before.players[before.mover]
     patch, figure = rules.patch[move.patch], in_corner(move.cells)
     return {
         "paid": {

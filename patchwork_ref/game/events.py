@@ -42,8 +42,8 @@ def step(state: State, move: Move) -> Step:
     """Like `play`, and also says what happened."""
     if error := refusal(state, move):
         raise error
-    narrator = _Narrator(state.turn or 0, move)
-    after = narrator.make(state, state.turn or 0, move)
+    narrator = _Narrator(state.mover, move)
+    after = narrator.make(state, state.mover, move)
     told = sorted(narrator.told, key=lambda entry: entry[0])
     events = (*(event for _, event in told), _outcome(move, after))
     return Step(after, tuple(replace(e, also=rules_at_work(e.kind, state, move, after)) for e in events))

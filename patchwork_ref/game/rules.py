@@ -19,7 +19,7 @@ def play(state: State, move: Move) -> State:
         error := refusal(state, move)
     ):
         raise error
-    return RULES.make(state, state.turn or 0, move)
+    return RULES.make(state, state.mover, move)
 
 
 def legal_moves(state: State) -> Sequence[Move]:

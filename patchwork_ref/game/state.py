@@ -36,6 +36,11 @@ class State(NamedTuple):
     leather_in_hand: int
 
     @property
+    def mover(self) -> int:
+        """The player to move, or the last who did once the game is over. Unlike `turn`, it is never `None`."""
+        return self.last_mover if self.turn is None else self.turn
+
+    @property
     def leather_due(self) -> bool:
         """Whether the player to move must sew on leather now."""
         return self.leather_in_hand > 0

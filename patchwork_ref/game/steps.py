@@ -92,7 +92,7 @@ class Steps:
     def allows(self, state: State, move: Move) -> bool:
         if not isinstance(move, self.actions(state)):
             return False
-        mover = state.players[state.last_mover if state.turn is None else state.turn]
+        mover = state.players[state.mover]
         if isinstance(move, Buy):
             if move.patch not in self.offer(state):
                 return False
@@ -103,15 +103,13 @@ class Steps:
     @implements("buy.must-fit")
     def legal_moves(self, state: State) -> Choices[Move]:
         """The finders give just the cells that `fit` and `fit_leather` accept, all at once."""
-        turn, actions = state.turn, self.actions(state)
-        mover, finders = state.players[state.last_mover if turn is None else turn], []
+        mover, actions = state.players[state.mover], self.actions(state)
+        finders = [LEATHER_MOVES] if Leather in actions else []
         if Buy in actions:
             table = state.ruleset.patch
             for number in self.offer(state):
                 if self.afford(state, mover, patch := table[number]):
                     finders.append(patch.purchases)
-        if Leather in actions:
-            finders.insert(0, LEATHER_MOVES)
         return Choices(_ONLY_ADVANCE if Advance in actions else (), mover.quilt, finders)
 
     # What a move does

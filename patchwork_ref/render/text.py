@@ -51,7 +51,7 @@ def _track_lines(state: State) -> list[str]:
 def position(game: Record, refused: Move | None = None) -> str:
     """The end of a legal game. `@` marks its last move, or `X` a refused one."""
     state = game.states()[-1]
-    seat = (state.turn or 0) if refused else state.last_mover
+    seat = state.mover if refused else state.last_mover
     marked = refused or (game.moves[-1] if game.moves else None)
     quilts = [_quilt_lines(state, s, marked if s == seat else None, "X" if refused else "@") for s in (0, 1)]
     patches = [state.ruleset.patch[number] for number in offer(state)]

@@ -33,7 +33,7 @@ def placing_game(rules: Ruleset, wanted: set[Goal], rng: Random) -> Record:
         return open_goals.get((seat, ("patch", patch)), set())
 
     def style(state: State, moves: Sequence[Move], rng: Random) -> Move:
-        seat, on_offer = state.turn or 0, offer(state)
+        seat, on_offer = state.mover, offer(state)
         buys = [move for move in moves if isinstance(move, Buy)]
         if state.leather_due:
             return uniform(state, moves, rng)

@@ -25,7 +25,7 @@ SECONDS = 1800
 
 
 def _no_room(state: State) -> bool:
-    mover = state.players[state.turn or 0]
+    mover = state.players[state.mover]
     affordable = any(state.ruleset.patch[patch].cost <= mover.buttons for patch in offer(state))
     return affordable and not state.leather_due and len(legal_moves(state)) == 1
 

@@ -114,7 +114,7 @@ def _prices(clue: Clue, table: Ruleset) -> list[list[tuple[Key, object]]]:
     patch = clue.patch and clue.referee.trace.ruleset.patch.get(clue.patch.id)
     if not patch or table.patch[patch.id].cost != NEVER:
         return [[]]
-    purse = clue.reported.players[clue.reported.turn or 0].buttons
+    purse = clue.reported.players[clue.reported.mover].buttons
     prices = [patch.cost, *[purse] * (clue.field == "allowed" and purse >= 0)]
     key: Key = "cost", patch.id
     return [[(key, cost)] if cost != NEVER else [] for cost in (*prices, NEVER)]

@@ -111,7 +111,7 @@ def last_turn(game: Record) -> str:
         return "At setup"
     states, count = game.states(), len(game.moves)
     first = max((index for index, move in enumerate(game.moves) if not isinstance(move, Leather)), default=0)
-    seat, before = states[first].turn or 0, states[first]
+    seat, before = states[first].mover, states[first]
     start, end = before.players[seat].time, states[-1].players[seat].time
     paydays = _spaces("payday", [space for space in before.ruleset.paydays if start < space <= end])
     leather = _spaces("leather", [space for space in before.leather if start < space <= end])

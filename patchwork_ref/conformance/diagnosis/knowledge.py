@@ -160,7 +160,7 @@ class Clue:
 
     @property
     def seat(self) -> int:
-        return self.before.turn or 0
+        return self.before.mover
 
     @property
     def patch(self) -> Patch | None:

@@ -67,7 +67,7 @@ class ShapeSearch:
             ):
                 if ask.kind == "play" and isinstance(ask.move, Buy) and isinstance(reply, str):
                     state, number = referee.states[ply], ask.move.patch
-                    buyer = state.players[state.turn or 0]
+                    buyer = state.players[state.mover]
                     is_clear = (
                         buyer.quilt == EMPTY and number in offer(state) and number in trace.ruleset.patch
                     )

@@ -57,7 +57,7 @@ def field_of(referee: Referee, difference: Difference) -> str:
         time = view.players[state.last_mover].time if isinstance(view, StateView) else None
         return "leather" if time == state.players[state.last_mover].time else "time"
     if seat is not None:
-        return "other" if ply and seat != (referee.states[ply - 1].turn or 0) else field
+        return "other" if ply and seat != referee.states[ply - 1].mover else field
     if field != "turn":
         return {"leather": "leather-list", "leather_due": "leather"}.get(field, field)
     due, is_unsaid = referee.due[ply], _is_silent_on_leather(referee)

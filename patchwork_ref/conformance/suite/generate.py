@@ -35,7 +35,7 @@ def packing_into(target: Cells) -> Style:
     outside = EMPTY.covering(CELLS).without(target)
 
     def style(state: State, moves: Sequence[Move], rng: Random) -> Move:
-        taken = state.players[state.turn or 0].quilt.covering(tuple(outside.cells()))
+        taken = state.players[state.mover].quilt.covering(tuple(outside.cells()))
         placings = [(cells, move) for move in moves if (cells := cells_of(move))]
         if not placings:
             return moves[0]
@@ -62,7 +62,7 @@ def longest_game(ruleset: Ruleset) -> int:
 def play_on(match: Match, styles: Sequence[Style], rng: Random) -> Match:
     """Plays to the end, each seat in its own style."""
     while len(match.past) < longest_game(match.state.ruleset) and (moves := match.options()):
-        match.go(styles[match.state.turn or 0](match.state, moves, rng))
+        match.go(styles[match.state.mover](match.state, moves, rng))
     return match
 
 

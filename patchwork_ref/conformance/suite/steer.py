@@ -86,7 +86,7 @@ def _next_action(match: Match, wishes: deque[Move]) -> Move | None:
         return wish
     if wish.patch not in state.circle or state.ruleset.patch[wish.patch].cost == NEVER:
         return None
-    mover, patch = state.players[state.turn or 0], state.ruleset.patch[wish.patch]
+    mover, patch = state.players[state.mover], state.ruleset.patch[wish.patch]
     if patch.cost > mover.buttons or (patch.cost == mover.buttons and not match.afford(state, mover, patch)):
         wishes.appendleft(wish)
         return ADVANCE

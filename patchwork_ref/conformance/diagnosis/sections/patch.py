@@ -106,7 +106,7 @@ def prices_and_shapes_from_legality(clue: Clue) -> Iterator[Guess]:
     if not isinstance(clue.difference.move, Buy):
         return
     state = clue.reported
-    buttons = state.players[state.turn or 0].buttons
+    buttons = state.players[state.mover].buttons
     if clue.field == "allowed" and 0 <= buttons < patch.cost:
         yield ("cost", patch.id), buttons
     if clue.field == "denied" and not _allowed_cells(clue, patch):
