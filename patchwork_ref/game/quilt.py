@@ -37,7 +37,6 @@ _BIT = {cell: 1 << index for index, cell in enumerate(CELLS)}
 _FULL = (1 << AREA) - 1
 _CHUNK = (1 << 120) - 1
 _NOT_EMPTY = re.compile(r"[^.]")
-_NOTHING = object()
 _new_tuple = tuple.__new__
 _DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
 
@@ -266,7 +265,7 @@ class Finder(Generic[T]):
 class Choices(Sequence[T]):
     """Some fixed items, then the free placements of some shapes. Counting or picking lists nothing."""
 
-    __slots__ = ("_fixed", "_groups", "_size", "picked")
+    __slots__ = ("_fixed", "_groups", "_size")
 
     def __init__(self, fixed: tuple[T, ...], quilt: Quilt, finders: Iterable[Finder[T]]) -> None:
         free, size, groups = quilt._bits ^ _FULL, len(fixed), []
@@ -281,8 +280,6 @@ class Choices(Sequence[T]):
             groups.append((finder, corners, count))
             size += count
         self._fixed, self._groups, self._size = fixed, groups, size
-        # An item that is known to be among them: the last that was taken by its index.
-        self.picked: object = fixed[0] if fixed else _NOTHING
 
     def __len__(self) -> int:
         return self._size
@@ -331,8 +328,7 @@ class Choices(Sequence[T]):
         index -= len(fixed)
         for finder, corners, count in self._groups:
             if index < count:
-                self.picked = item = finder.labels[_nth_set_bit(corners, index)]
-                return item
+                return finder.labels[_nth_set_bit(corners, index)]
             index -= count
         raise IndexError("index out of range")
 

@@ -3,30 +3,21 @@
 from collections.abc import Sequence
 
 from patchwork_ref.game.moves import Move
-from patchwork_ref.game.quilt import EMPTY, Choices
 from patchwork_ref.game.refusals import refusal
 from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES
 
-# A playout plays a move that it has just drawn from this list, and that needs no second check.
-_latest: tuple[State | None, Choices[Move]] = (None, Choices((), EMPTY, ()))
-
 
 def play(state: State, move: Move) -> State:
     """The state after a move. Raises `IllegalMove` if a rule forbids it."""
-    asked, moves = _latest
-    if not ((asked is state and moves.picked is move) or RULES.allows(state, move)) and (
-        error := refusal(state, move)
-    ):
+    if error := refusal(state, move):
         raise error
     return RULES.make(state, state.mover, move)
 
 
 def legal_moves(state: State) -> Sequence[Move]:
     """Every legal move, once. `len`, `in` and indexing are fast, so `random.choice` need not list them."""
-    global _latest
-    _latest = _, moves = state, RULES.legal_moves(state)
-    return moves
+    return RULES.legal_moves(state)
 
 
 def offer(state: State) -> tuple[int, ...]:
