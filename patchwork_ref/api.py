@@ -64,10 +64,10 @@ MEMBERS = {
         "Leather": "cell",
         "Patch": "id cost time income shape area",
         "Player": "time buttons income quilt",
-        "Quilt": "empty_cells rows covers cells sew gaps_in_squares",
+        "Quilt": "bits empty_cells rows covers cells fits placements sew covering has_square gaps_in_squares",
         "Record": "ruleset circle moves states to_json",
         "Ruleset": "name start_buttons last_space paydays leather offer_size tile_side tile_points "
-        "empty_penalty patches",
+        "empty_penalty patches patch last_patch",
         "State": "ruleset players circle leather tile turn mover last_mover leather_in_hand leather_due is_over",
         "Step": "state events",
     }.items()

@@ -7,6 +7,9 @@ from typing import Literal
 
 import z3
 
+from patchwork_ref.conformance.quilts import (
+    count_covered,
+)
 from patchwork_ref.game.quilt import CELLS, Cell, Cells, Quilt
 from patchwork_ref.game.ruleset import Patch
 
@@ -87,7 +90,7 @@ def fill(question: Question, seconds: float) -> Answer:
     """The same question always gets the same answer, unless the time runs out."""
     quilt, deadline = question.quilt, monotonic() + seconds
     cloth = sum(patch.area for patch in question.patches) + question.leather
-    targets = [target for target in question.targets if len(target) - quilt.count_covered(target) <= cloth]
+    targets = [target for target in question.targets if len(target) - count_covered(quilt, target) <= cloth]
     if not targets:
         return Answer("impossible", method=f"by area: the pieces cover only {cloth} cells")
     try:

@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, cast
 
+from patchwork_ref.conformance.quilts import (
+    covers_any,
+)
 from patchwork_ref.game.moves import Advance, Buy, Leather, Move
 from patchwork_ref.game.quilt import AREA, SIDE, Cells, Shape, in_corner, squares
 from patchwork_ref.game.refusals import broken_rule
@@ -99,12 +102,12 @@ def move_tags(setup: State, state: State, move: Move) -> Iterator[Tag]:
         yield "new-income"
     tags, neighbours, hollows = _placement(patch.shape, move.cells)
     yield from tags
-    if state.players[1 - seat].quilt.covers_any(move.cells):
+    if covers_any(state.players[1 - seat].quilt, move.cells):
         yield "opponent-covers"
     if mover.quilt.empty_cells < AREA:
         yield "sewn-before"
-        yield "touching" if mover.quilt.covers_any(neighbours) else "detached"
-        if mover.quilt.covers_any(hollows):
+        yield "touching" if covers_any(mover.quilt, neighbours) else "detached"
+        if covers_any(mover.quilt, hollows):
             yield "nested"
     if mover.quilt.empty_cells < AREA * 2 // 3:
         yield "crowded"

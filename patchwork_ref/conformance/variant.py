@@ -7,10 +7,13 @@ from functools import cache, cached_property, lru_cache
 from inspect import signature
 from typing import Any, Literal
 
+from patchwork_ref.conformance.narrowing import on_empty_quilt, selection_of, shared, within
 from patchwork_ref.conformance.parts import STANDARD, Convention
 from patchwork_ref.formats.rulesets import builtin_rulesets
+from patchwork_ref.game.choices import Choices
+from patchwork_ref.game.lanes import Finder
 from patchwork_ref.game.moves import Buy, Leather, Move
-from patchwork_ref.game.quilt import EMPTY, Cell, Cells, Choices, Finder, Quilt, Shape, squares
+from patchwork_ref.game.quilt import Cell, Cells, Quilt, Shape, squares
 from patchwork_ref.game.ruleset import Patch, Ruleset
 from patchwork_ref.game.state import Player, State, build
 from patchwork_ref.game.steps import RULES, Steps
@@ -27,7 +30,7 @@ def _selection(key: Hashable, finder: Finder[Move], is_wanted: Callable[[Move], 
     if (found := _SELECTIONS.get(key)) is None:
         if len(_SELECTIONS) > 1 << 16:
             _SELECTIONS.clear()
-        found = _SELECTIONS[key] = finder.selection(is_wanted)
+        found = _SELECTIONS[key] = selection_of(finder, is_wanted)
     return found
 
 
@@ -80,7 +83,7 @@ class Match(Steps):
         def lies(move: Move) -> bool:
             return not isinstance(move, Buy) or self.may_lie(state, table[move.patch], move.cells)
 
-        return moves.within(lambda finder: _selection((key, finder), finder, lies))
+        return within(moves, lambda finder: _selection((key, finder), finder, lies))
 
     def leather_of(self, seat: int) -> Cells:
         return tuple(
@@ -98,12 +101,12 @@ class Match(Steps):
     def options(self) -> Sequence[Move]:
         self.asking, moves = "play", RULES.legal_moves(self.state)
         if self.variant.limits_moves:
-            moves = moves.shared_with(self.legal_moves(self.state))
+            moves = shared(moves, self.legal_moves(self.state))
         if not self.variant.replacing("fit", "fit_leather"):
             return moves
         # Most such deviations allow more, not less. A move that a sample misses gives way when it is played.
         sample = map(moves.__getitem__, range(0, len(moves), len(moves) // _SAMPLE + 1))
-        return moves if all(map(self.accepts, sample)) else moves.shared_with(self.listed())
+        return moves if all(map(self.accepts, sample)) else shared(moves, self.listed())
 
     def go(self, move: Move) -> State:
         self.asking, self.playing = "play", move
@@ -137,7 +140,7 @@ class Match(Steps):
             key = limits, finder, self.asking, seat, quilts, leather
             return _selection(key, finder, fits)
 
-        return self._lying(state, moves.on(EMPTY)).within(selection)
+        return within(self._lying(state, on_empty_quilt(moves)), selection)
 
 
 class At(tuple[object, ...]):

@@ -1,7 +1,7 @@
 """Why a move that the steps do not allow is refused."""
 
 from patchwork_ref.game.moves import Buy, Leather, Move
-from patchwork_ref.game.quilt import EMPTY, Cells, Choices, Quilt, on_quilt
+from patchwork_ref.game.quilt import EMPTY, Cells, Quilt, on_quilt
 from patchwork_ref.game.ruleset import Patch
 from patchwork_ref.game.state import Player, State
 from patchwork_ref.game.steps import RULES
@@ -77,5 +77,5 @@ def _misfit(quilt: Quilt, patch: Patch, cells: Cells) -> IllegalMove:
         drawn = "/".join(patch.shape.rows)
         return IllegalMove("place.whole-shape", f"the cells do not form patch {patch.id}, {drawn}")
     error = IllegalMove("place.no-overlap", f"{next(filter(quilt.covers, cells))} is covered already")
-    error.also = () if Choices((), quilt, [patch.purchases]) else ("buy.must-fit",)
+    error.also = () if quilt.placements(patch.shape) else ("buy.must-fit",)
     return error

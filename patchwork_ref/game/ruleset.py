@@ -3,13 +3,14 @@
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
 
+from patchwork_ref.game.lanes import Finder, Found
 from patchwork_ref.game.moves import Buy, Move
-from patchwork_ref.game.quilt import Finder, Shape
+from patchwork_ref.game.quilt import Quilt, Shape
 from patchwork_ref.game.tracing import implements
 
 
 @lru_cache(maxsize=1 << 10)
-def _purchases(patch: int, shape: Shape) -> Finder[Move]:
+def _finder(patch: int, shape: Shape) -> Finder[Move]:
     """Shared by all rulesets in which the patch has this shape."""
     return Finder(shape, lambda cells: Buy(patch, cells))
 
@@ -36,8 +37,13 @@ class Patch:
         return len(self.shape.cells)
 
     @cached_property
-    def purchases(self) -> Finder[Move]:
-        return _purchases(self.id, self.shape)
+    def _purchases(self) -> Finder[Move]:
+        return _finder(self.id, self.shape)
+
+
+def purchases(patch: Patch, quilt: Quilt) -> Found[Move]:
+    """Every move that sews the patch on this quilt."""
+    return patch._purchases.on(quilt)
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,6 +73,7 @@ class Ruleset:
     @cached_property
     @implements("patch.ids")
     def patch(self) -> dict[int, Patch]:
+        """The patches by their ids."""
         return {patch.id: patch for patch in self.patches}
 
     @cached_property

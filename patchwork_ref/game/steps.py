@@ -1,15 +1,18 @@
 """The rules of the game, as named steps. Start reading at `make`.
 
 Each step is a small pure function of the position before the move. A variant of the game is a subclass that
-replaces a few of them; its list of moves and its events follow without more work.
+replaces a few of them. Its list of moves follows from `actions`, `offer` and `afford`, but not from `fit` or
+`fit_leather`: for speed, `legal_moves` finds the placements without calling those two.
 """
 
 from bisect import bisect
 from collections.abc import Sequence
 
+from patchwork_ref.game.choices import Choices
+from patchwork_ref.game.lanes import Finder
 from patchwork_ref.game.moves import ADVANCE, Advance, Buy, Leather, Move
-from patchwork_ref.game.quilt import SINGLE_CELL, Cell, Cells, Choices, Finder, Quilt
-from patchwork_ref.game.ruleset import Patch, Ruleset
+from patchwork_ref.game.quilt import SINGLE_CELL, Cell, Cells, Quilt
+from patchwork_ref.game.ruleset import Patch, Ruleset, purchases
 from patchwork_ref.game.state import Player, State, build
 from patchwork_ref.game.tracing import implements
 
@@ -102,15 +105,15 @@ class Steps:
 
     @implements("buy.must-fit")
     def legal_moves(self, state: State) -> Choices[Move]:
-        """The finders give just the cells that `fit` and `fit_leather` accept, all at once."""
+        """The placements that are found are just those that `fit` and `fit_leather` accept."""
         mover, actions = state.players[state.mover], self.actions(state)
-        finders = [LEATHER_MOVES] if Leather in actions else []
+        found = [LEATHER_MOVES.on(mover.quilt)] if Leather in actions else []
         if Buy in actions:
             table = state.ruleset.patch
             for number in self.offer(state):
                 if self.afford(state, mover, patch := table[number]):
-                    finders.append(patch.purchases)
-        return Choices(_ONLY_ADVANCE if Advance in actions else (), mover.quilt, finders)
+                    found.append(purchases(patch, mover.quilt))
+        return Choices(_ONLY_ADVANCE if Advance in actions else (), found)
 
     # What a move does
 

@@ -9,11 +9,14 @@ from random import Random
 import msgspec
 
 from patchwork_ref.conformance.diagnosis.changes import Change
+from patchwork_ref.conformance.quilts import (
+    shape_from,
+)
 from patchwork_ref.conformance.report import Failure
 from patchwork_ref.conformance.runner import Options
 from patchwork_ref.formats.rulebook import section_of
 from patchwork_ref.formats.rulesets import load_ruleset
-from patchwork_ref.game.quilt import Cell, shape_from
+from patchwork_ref.game.quilt import Cell
 from tools.faults.catalogue import FAULTS, Fault
 from tools.faults.engines import check_faults, check_source, load, source_of
 

@@ -7,10 +7,13 @@ from typing import NamedTuple
 from patchwork_ref.conformance.diagnosis.fit import Fit
 from patchwork_ref.conformance.play.evidence import Ask, Trace
 from patchwork_ref.conformance.play.session import Session
+from patchwork_ref.conformance.quilts import (
+    shape_from,
+)
 from patchwork_ref.conformance.suite.probes import Probe
 from patchwork_ref.conformance.variant import NEVER
 from patchwork_ref.game.moves import Buy
-from patchwork_ref.game.quilt import EMPTY, SIDE, Cell, Cells, Shape, in_corner, shape_from
+from patchwork_ref.game.quilt import EMPTY, SIDE, Cell, Cells, Shape, in_corner
 from patchwork_ref.game.rules import offer
 from patchwork_ref.game.ruleset import Ruleset
 

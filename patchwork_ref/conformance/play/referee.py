@@ -17,6 +17,7 @@ from patchwork_ref.conformance.tags import Turn, turns_of
 from patchwork_ref.conformance.variant import RESULT, Match, Variant
 from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.formats.states import Mismatch, StateView, mismatches
+from patchwork_ref.game.choices import parts_of
 from patchwork_ref.game.moves import Buy, Leather, Move, text_of
 from patchwork_ref.game.quilt import Shape, quilt_of
 from patchwork_ref.game.state import Player, State, build
@@ -208,7 +209,7 @@ class Referee:
         match.asking, match.playing = "moves", None
         choices, way = match.listed(), match.convention(match.state)
         fitting = match.variant.replacing("fit", "fit_leather")
-        if (key := (choices.key, way, fitting)) not in listed.compared:
+        if (key := (parts_of(choices), way, fitting)) not in listed.compared:
             ours = set(map(text_of, choices))
             theirs = set(listed.reread(way) if listed.reread and way != STANDARD else listed.texts)
             listed.compared[key] = [] if ours == theirs else list(self._unlike(ours, theirs, bool(fitting)))

@@ -7,11 +7,14 @@ from functools import cache
 from itertools import combinations, product
 
 from patchwork_ref.conformance.protocol.messages import Breach, TableEntry
+from patchwork_ref.conformance.quilts import (
+    shape_from,
+)
 from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.formats.jsonstream import convert
 from patchwork_ref.formats.rulesets import MAX_PATCHES
 from patchwork_ref.formats.states import PatchId
-from patchwork_ref.game.quilt import SIDE, Shape, shape_from, shape_of
+from patchwork_ref.game.quilt import SIDE, Shape, shape_of
 from patchwork_ref.game.ruleset import Patch
 
 # Further apart than this, an entry is another patch and not a wrong copy: it shares no figure, or only one

@@ -4,6 +4,10 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import TypeVar
 
+from patchwork_ref.conformance.quilts import (
+    looseness,
+    without,
+)
 from patchwork_ref.conformance.variant import REFERENCE, Match, Variant
 from patchwork_ref.formats.records import Record
 from patchwork_ref.game.moves import Advance, Move, cells_of
@@ -32,14 +36,14 @@ def thrifty(state: State, moves: Sequence[Move], rng: Random) -> Move:
 
 def packing_into(target: Cells) -> Style:
     """Keeps the edge of the target's empty part short, which leaves few holes."""
-    outside = EMPTY.covering(CELLS).without(target)
+    outside = without(EMPTY.covering(CELLS), target)
 
     def style(state: State, moves: Sequence[Move], rng: Random) -> Move:
         taken = state.players[state.mover].quilt.covering(tuple(outside.cells()))
         placings = [(cells, move) for move in moves if (cells := cells_of(move))]
         if not placings:
             return moves[0]
-        costs = taken.looseness([cells for cells, _ in placings])
+        costs = looseness(taken, [cells for cells, _ in placings])
         least = min(costs)
         return pick([move for cost, (_, move) in zip(costs, placings, strict=True) if cost == least], rng)
 

@@ -5,11 +5,12 @@ from random import Random
 from typing import NamedTuple
 
 from patchwork_ref.conformance.suite.generate import pick
+from patchwork_ref.game.choices import Choices
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
-from patchwork_ref.game.quilt import CELLS, SIDE, Cell, Cells, Choices, Quilt, on_quilt
+from patchwork_ref.game.quilt import CELLS, SIDE, Cell, Cells, Quilt, on_quilt
 from patchwork_ref.game.refusals import broken_rule
 from patchwork_ref.game.rules import offer
-from patchwork_ref.game.ruleset import Patch
+from patchwork_ref.game.ruleset import Patch, purchases
 from patchwork_ref.game.state import State
 
 TRIES = 12
@@ -30,7 +31,7 @@ def probes(state: State, rng: Random) -> list[Probe]:
 
 
 def _fitting(quilt: Quilt, patch: Patch, rng: Random) -> Move | None:
-    moves = Choices((), quilt, [patch.purchases])
+    moves = Choices((), [purchases(patch, quilt)])
     return pick(moves, rng) if moves else None
 
 

@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, count, cycle, takewhile
 from random import Random
 
+from patchwork_ref.conformance.quilts import (
+    count_covered,
+)
 from patchwork_ref.conformance.suite import generate
 from patchwork_ref.conformance.suite.generate import pick, play_on, record_of, resumed, uniform
 from patchwork_ref.conformance.suite.shipped import shipped_games, source_of
@@ -111,7 +114,7 @@ def _nearest(match: Match, wish: Buy | None, later: Sequence[Move]) -> Move | No
         if (isinstance(move, Buy) and move.patch == wish.patch if wish else cells_of(move))
     ]
     alike.sort(
-        key=lambda move: 2 * reserved.count_covered(cells_of(move)) - wished.count_covered(cells_of(move))
+        key=lambda move: 2 * count_covered(reserved, cells_of(move)) - count_covered(wished, cells_of(move))
     )
     return next(filter(match.can_play, alike), None)
 

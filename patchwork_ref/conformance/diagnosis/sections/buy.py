@@ -18,6 +18,9 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     sign,
     way,
 )
+from patchwork_ref.conformance.quilts import (
+    covers_any,
+)
 from patchwork_ref.conformance.tags import Tag
 from patchwork_ref.conformance.variant import At, Deviation
 from patchwork_ref.game.moves import Buy
@@ -106,7 +109,7 @@ def _paydays_ahead(at: At) -> int:
 
 def _fits_as_drawn(at: At) -> bool:
     shape = at.match.drawn.get(at.patch.id, at.patch.shape)
-    return any(not at.buyer.quilt.covers_any(cells) for cells in _as_drawn(shape))
+    return any(not covers_any(at.buyer.quilt, cells) for cells in _as_drawn(shape))
 
 
 @cache

@@ -15,10 +15,13 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     sign,
 )
 from patchwork_ref.conformance.play.evidence import Listed
+from patchwork_ref.conformance.quilts import (
+    shape_from,
+)
 from patchwork_ref.conformance.variant import NEVER
 from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.game.moves import Buy, cells_of
-from patchwork_ref.game.quilt import EMPTY, Cells, on_quilt, quilt_of, shape_from
+from patchwork_ref.game.quilt import EMPTY, Cells, on_quilt, quilt_of
 from patchwork_ref.game.ruleset import Patch
 
 FIGURES.update({name: f"patch.{name}" for name in ("cost", "time", "income", "shape")})

@@ -16,6 +16,10 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     sign,
 )
 from patchwork_ref.conformance.parts import Convention
+from patchwork_ref.conformance.quilts import (
+    covers_any,
+    without,
+)
 from patchwork_ref.conformance.tags import EDGES
 from patchwork_ref.conformance.variant import At, Deviation
 from patchwork_ref.game.quilt import AREA, CELLS, EMPTY, SIDE, Cell, Cells, Quilt, in_corner, on_quilt
@@ -82,7 +86,7 @@ def _wraps(at: At) -> bool:
     ways = (
         [(r - way[0].row) * SIDE + c - way[0].column for r, c in way] for way in at.patch.shape.orientations
     )
-    return steps in ways and all(map(on_quilt, at.cells)) and not at.quilt.covers_any(at.cells)
+    return steps in ways and all(map(on_quilt, at.cells)) and not covers_any(at.quilt, at.cells)
 
 
 def _overhanging(may_lie: Callable[[Cell], bool]) -> Callable[[At], object]:
@@ -91,7 +95,7 @@ def _overhanging(may_lie: Callable[[Cell], bool]) -> Callable[[At], object]:
             return at.usual
         shaped = in_corner(at.cells) in at.patch.shape.orientations
         return (
-            shaped and not at.quilt.covers_any(at.cells) and all(on_quilt(c) or may_lie(c) for c in at.cells)
+            shaped and not covers_any(at.quilt, at.cells) and all(on_quilt(c) or may_lie(c) for c in at.cells)
         )
 
     return fit
@@ -99,7 +103,7 @@ def _overhanging(may_lie: Callable[[Cell], bool]) -> Callable[[At], object]:
 
 def _avoiding(cells: Cells) -> Callable[[At], object]:
     barred = EMPTY.covering(cells)
-    return lambda at: not barred.covers_any(at.cells) and at.usual
+    return lambda at: not covers_any(barred, at.cells) and at.usual
 
 
 for _sentence, _image in {
@@ -121,14 +125,14 @@ deviates(
         or (
             len(at.cells) == at.patch.area
             and all(map(on_quilt, at.cells))
-            and not at.quilt.covers_any(at.cells)
+            and not covers_any(at.quilt, at.cells)
         )
     ),
 )
 deviates(
     "place.whole-shape",
     "Any empty cells will do, whatever their shape and number.",
-    fit=lambda at: all(map(on_quilt, at.cells)) and not at.quilt.covers_any(at.cells),
+    fit=lambda at: all(map(on_quilt, at.cells)) and not covers_any(at.quilt, at.cells),
 )
 deviates(
     "place.whole-shape",
@@ -173,18 +177,18 @@ for _which, _free in {
         "place.no-overlap",
         f"The test for overlap looks at {_which} of a patch.",
         _NO_ROOM,
-        fit=partial(lambda free, at: at.again(quilt=at.quilt.without(at.cells[free])), _free),
+        fit=partial(lambda free, at: at.again(quilt=without(at.quilt, at.cells[free])), _free),
     )
 deviates(
     "place.no-overlap",
     "A patch may cover leather.",
     _NO_ROOM,
-    fit=lambda at: at.usual or at.again(quilt=at.quilt.without(at.match.leather_of(at.turn))),
+    fit=lambda at: at.usual or at.again(quilt=without(at.quilt, at.match.leather_of(at.turn))),
 )
 deviates(
     "place.anywhere",
     "A patch needs the whole box round it to be empty.",
-    fit=lambda at: not at.quilt.covers_any(_box(at.cells)) and at.usual,
+    fit=lambda at: not covers_any(at.quilt, _box(at.cells)) and at.usual,
 )
 deviates(
     "place.anywhere",
@@ -195,7 +199,7 @@ deviates(
 deviates(
     "place.anywhere",
     "A patch must touch another.",
-    fit=lambda at: (at.quilt.empty_cells == AREA or at.quilt.covers_any(_around(at.cells))) and at.usual,
+    fit=lambda at: (at.quilt.empty_cells == AREA or covers_any(at.quilt, _around(at.cells))) and at.usual,
 )
 deviates(
     "place.permanent", "A new piece replaces all that was on the quilt.", sew=lambda at: at.again(quilt=EMPTY)
@@ -203,7 +207,7 @@ deviates(
 deviates(
     "place.permanent",
     "Sewing a patch erases what lies in the gaps of the box round it.",
-    sew=lambda at: at.again(quilt=at.quilt.without(_box(at.cells))),
+    sew=lambda at: at.again(quilt=without(at.quilt, _box(at.cells))),
 )
 
 _MISREADINGS = (

@@ -21,6 +21,10 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     sign,
     way,
 )
+from patchwork_ref.conformance.quilts import (
+    covers_all,
+    without,
+)
 from patchwork_ref.conformance.tags import Tag
 from patchwork_ref.conformance.variant import At, Replacement
 from patchwork_ref.game.moves import Leather
@@ -77,7 +81,7 @@ def _any_region(at: At) -> bool:
     if not found:
         # Slips that leave no square between them would pass for an engine that has no tile.
         return bool(at.usual)
-    return at.quilt.empty_cells <= most_empty and any(map(at.quilt.covers_all, found))
+    return at.quilt.empty_cells <= most_empty and any(covers_all(at.quilt, cells) for cells in found)
 
 
 def _searching(looked_at: Callable[[int, int, int], object]) -> dict[str, Replacement]:
@@ -183,7 +187,7 @@ deviates(
     "tile.by-leather",
     "Leather does not count towards the square.",
     square=lambda at: (
-        at.again(quilt=at.quilt.without(at.match.leather_of(at.turn)))
+        at.again(quilt=without(at.quilt, at.match.leather_of(at.turn)))
         and not isinstance(at.match.playing, Leather)
     ),
 )
@@ -232,7 +236,7 @@ def squares_missed(clue: Clue) -> Iterator[Guess]:
     side = clue.rules.tile_side
     for square in squares(side):
         tested = clue.referee.match.region(clue.after, square[0])
-        if any(player.quilt.covers_all(tested) for player in clue.after.players):
+        if any(covers_all(player.quilt, tested) for player in clue.after.players):
             skipped = partial(lambda corner, r, c, last: (r, c) != corner, square[0])
             yield way("tile.any-square", f"The square from {square[0]} is missed.", (), **_searching(skipped))
     if side < SIDE:
