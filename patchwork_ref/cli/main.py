@@ -24,7 +24,7 @@ MODULES = {
     "adapter": "learn",
     "engine": "engine",
     "prove": "theorems",
-    "fill": "theorems",
+    "fill": "fill",
 }
 
 
