@@ -10,8 +10,6 @@ from contextlib import contextmanager, suppress
 from typing import Any, TextIO
 
 import click
-from rich.console import Console
-from rich.text import Text
 
 from patchwork_ref.conformance.protocol.transport import CannotRun
 from patchwork_ref.conformance.verify import verify
@@ -21,23 +19,35 @@ from patchwork_ref.formats.records import Entry, Record, first_moves, read_entri
 from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.game.refusals import IllegalMove
 from patchwork_ref.game.ruleset import Ruleset
-from patchwork_ref.render.safety import printable
+from patchwork_ref.render.styled import Text
 from patchwork_ref.render.text import failure_text
 
 HOLDS, BROKEN, COULD_NOT_RUN, INTERRUPTED = 0, 1, 2, 130
+BAR_WIDTH = 30
 
 # Why standard output could not be written, to be said once the reports are safe.
 LOST_OUTPUT: list[str] = []
 
 
+def _is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def _wants_colour(stream: TextIO) -> bool:
+    return not os.environ.get("NO_COLOR") and (bool(os.environ.get("FORCE_COLOR")) or _is_terminal(stream))
+
+
+def _show_progress(line: str) -> None:
+    """Replaces the terminal's last line."""
+    if _is_terminal(sys.stderr):
+        click.echo(f"\r\x1b[K{line}", err=True, nl=False)
+
+
 def print_to(stream: TextIO, text: Text) -> None:
     """A reader that has gone, as `head` does, is no reason to lose the verdict or a report."""
-    console = Console(file=stream, soft_wrap=True)
-    with console.capture() as captured:
-        console.print(text)
+    _show_progress("")
     try:
-        stream.write(captured.get())
-        stream.flush()
+        click.echo(text.ansi, stream, color=_wants_colour(stream))
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         # Windows reports a closed pipe as an invalid argument.
@@ -46,11 +56,11 @@ def print_to(stream: TextIO, text: Text) -> None:
 
 
 def say(text: Text | str) -> None:
-    print_to(sys.stdout, text if isinstance(text, Text) else Text(printable(text)))
+    print_to(sys.stdout, text if isinstance(text, Text) else Text(text))
 
 
 def mention(text: str, label: str = "note", style: str = "yellow") -> None:
-    print_to(sys.stderr, Text.assemble((f"{label}: ", style), printable(text)))
+    print_to(sys.stderr, Text.assemble((f"{label}: ", style), text))
 
 
 def complain(message: str) -> None:
@@ -59,16 +69,14 @@ def complain(message: str) -> None:
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    console = Console(stderr=True)
-    if not console.is_terminal:
-        yield lambda done, total: None
-        return
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+    def show(done: int, total: int) -> None:
+        bar = "#" * (BAR_WIDTH * done // max(done, total, 1))
+        _show_progress(f"{label} {bar:.<{BAR_WIDTH}} {done}/{total}")
 
-    columns = (TextColumn(label), BarColumn(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    try:
+        yield show
+    finally:
+        _show_progress("")
 
 
 def write_json(path: str | None, document: object) -> None:

@@ -4,11 +4,11 @@ from textwrap import indent
 from typing import TYPE_CHECKING
 
 import click
-from rich.text import Text
 
 from patchwork_ref.cli import common
 from patchwork_ref.cli.outputs import guard
 from patchwork_ref.formats.rulebook import select_ids
+from patchwork_ref.render.styled import Text
 
 # The proofs load inside the command, so that `--help` does not load Z3.
 

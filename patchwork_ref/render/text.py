@@ -4,8 +4,6 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from textwrap import fill, indent
 
-from rich.text import Text
-
 from patchwork_ref.conformance.report import Failure, Report
 from patchwork_ref.formats.records import Record
 from patchwork_ref.formats.rulebook import Rule, rules
@@ -17,6 +15,7 @@ from patchwork_ref.game.rules import offer
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
 from patchwork_ref.render.safety import printable
+from patchwork_ref.render.styled import Text
 from patchwork_ref.render.svg import Piece, headline
 
 WIDTH = 100
