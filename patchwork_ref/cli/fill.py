@@ -1,7 +1,5 @@
 """The `fill` command."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from patchwork_ref.cli import common
@@ -70,10 +68,8 @@ def fill(
     Not all of them have to be used, and cost and time are ignored. With no PATCH, all that are left may
     be used. Exits with 0 for possible or impossible, and 1 for unknown.
     """
-    if TYPE_CHECKING:
-        from proofs import fill as filling
-    else:
-        from patchwork_ref.proofs import fill as filling
+    from patchwork_ref.proofs import fill as filling
+
     guard([json_file, svg], [file, ruleset_name])
     if not file and (game, move, player) != (None, None, None):
         raise click.UsageError("--game, --move and --player need --from")

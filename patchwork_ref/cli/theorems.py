@@ -1,7 +1,6 @@
 """The `prove` command."""
 
 from textwrap import indent
-from typing import TYPE_CHECKING
 
 import click
 
@@ -35,10 +34,8 @@ def prove(
     json_file: str | None,
 ) -> int:
     """Check every theorem, or those that an id, a family or a glob selects."""
-    if TYPE_CHECKING:  # It knows the proofs by their place in the checkout.
-        from proofs import obligations, runner
-    else:
-        from patchwork_ref.proofs import obligations, runner
+    from patchwork_ref.proofs import obligations, runner
+
     guard([json_file], [ruleset_name])
     with common.reporting(lambda why: common.write_json(json_file, runner.report_json([], why))):
         ruleset = common.optional_ruleset(ruleset_name)

@@ -86,7 +86,5 @@ def mutants(paths: Iterable[Path]) -> Iterator[Mutant]:
                 setattr(node, field, value)
                 line = ast.unparse(statement).partition("\n")[0]
                 name = f"{scope}: {line}{f' (for {was})' if was else ''}"
-                yield Mutant(
-                    ".".join(path.relative_to(ROOT).with_suffix("").parts), scope, name, ast.unparse(tree)
-                )
+                yield Mutant(f"patchwork_ref.{path.parent.name}.{path.stem}", scope, name, ast.unparse(tree))
                 setattr(node, field, original)

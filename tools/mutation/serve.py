@@ -7,7 +7,7 @@ import sys
 
 def prove() -> int:
     """What `prove` checks, with the quickest theorems first. It stops at the first that is not proved."""
-    runner = importlib.import_module("proofs.runner")
+    runner = importlib.import_module("patchwork_ref.proofs.runner")
     first = ["model.rare-turns", "score.maximum", "score.minimum", "law.well-formed", "law.payday-segments"]
     tasks = [
         (name, ruleset)
@@ -32,7 +32,7 @@ if __name__ == "__main__":
         # A mutant may grow a number or a list without end.
         resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30))
     spec.loader.exec_module(module)
-    if name.startswith("proofs."):
+    if name.startswith("patchwork_ref.proofs."):
         sys.exit(prove())
     server = importlib.import_module("patchwork_ref.conformance.protocol.server")
     server.serve(server.ReferenceEngine(), sys.stdin.buffer, sys.stdout.buffer)
