@@ -114,7 +114,7 @@ def prices() -> str:
         [
             f"[{patch.id}](patches.md#patch-{patch.id})",
             figure_svg(
-                patch, patch.shape.cells, f"Patch {patch.id}, row by row {' '.join(patch.shape.rows)}", 9
+                patch, patch.shape.cells, f"Patch {patch.id}, row by row {' '.join(patch.shape.rows)}"
             ),
             f"{patch.cost}, {patch.time}",
             f"{own.cost}, {own.time} in `{name}`",

@@ -32,14 +32,14 @@ def pictures(*figures: str) -> str:
     return f'<div class="pw-pictures">{"".join(figures)}</div>'
 
 
-def before_and_after(game: Record, refused: Move | None = None) -> str:
+def before_and_after(rule: str, game: Record, refused: Move | None) -> str:
     if refused:
-        before, after = game, figure(f"Refused: {refused}", game_svg(game, refused, inline=True))
+        before, after = game, figure(f"Refused: {refused}", game_svg(game, refused, inline=True, rule=rule))
     elif game.moves:
         before = first_moves(game, len(game.moves) - 1)
-        after = figure(f"After: {game.moves[-1]}", game_svg(game, inline=True))
+        after = figure(f"After: {game.moves[-1]}", game_svg(game, inline=True, rule=rule))
     else:
-        return pictures(figure("The setup", game_svg(game, inline=True)))
+        return pictures(figure("The setup", game_svg(game, inline=True, rule=rule)))
     return pictures(figure("Before", game_svg(before, inline=True, marked=False)), after)
 
 

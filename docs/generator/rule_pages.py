@@ -49,7 +49,7 @@ def _examples(site: Site, rule: Rule) -> Iterator[str]:
             rule.section != "protocol"
         )
         yield f"**Example.** {example.caption} [Step through it](../{page}){play}"
-        yield before_and_after(*example.moment)
+        yield before_and_after(rule.id, *example.moment)
         if rule.section == "protocol":
             yield _exchange(example)
 

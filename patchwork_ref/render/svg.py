@@ -1,141 +1,34 @@
-"""Pictures of positions, patches and tracks. Shape and text carry every fact; colour only helps."""
+"""Pictures of positions, patches and tracks: where each piece of the artwork goes."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from html import escape
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from textwrap import wrap
 
 from patchwork_ref.formats.records import Record
+from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.game.events import counted
 from patchwork_ref.game.moves import Buy, Move, cells_of
-from patchwork_ref.game.quilt import SIDE, Cell, Cells
+from patchwork_ref.game.quilt import SIDE, Cells, on_quilt
 from patchwork_ref.game.rules import offer, scores, winner
 from patchwork_ref.game.ruleset import Patch, Ruleset
 from patchwork_ref.game.state import State
-from patchwork_ref.render.safety import printable
+from patchwork_ref.render import art
+from patchwork_ref.render.art import at, shape, text
+from patchwork_ref.render.marks import Marks, Topic, marks_of, nearest_square
 
 WIDTH = 360
-CELL = 17
-SPACE = 19
-SPACES_A_ROW = 18
-TRACK_ROW = 44
-CLOTHS = ("#d9822b", "#3d8fd1", "#4aa564", "#b565c2", "#d1595c", "#2fa7a5", "#b5a021")
-LEATHER = "#8a6a4a"
+_EDGE = (WIDTH - art.TRACK_WIDTH) // 2
+_CARD_WIDTH, _CARD_HEIGHT, _CARDS = 108, 54, 3
 
 # A patch id and its cells. `None` is leather, and 0 is cloth of unknown patches.
 Piece = tuple[int | None, Cells]
+# Fragments of a picture, and their height.
+Band = tuple[list[str], float]
 
 
-def _picture(width: int, height: int, label: str, parts: Iterable[str], inline: bool) -> str:
-    """An inline picture takes the page's text colour; any other brings its own paper."""
-    paper = "" if inline else f'<rect width="{width}" height="{height}" fill="#fff"/>'
-    colour = "" if inline else ' color="#222"'
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
-        f'height="{height}" role="img" aria-label="{escape(printable(label))}" font-family="sans-serif" '
-        f'font-size="11" fill="currentColor"{colour}>{paper}{"".join(parts)}</svg>'
-    )
-
-
-def _text(x: float, y: float, text: object, style: str = "") -> str:
-    return f'<text x="{x:g}" y="{y:g}"{" " * bool(style)}{style}>{escape(str(text))}</text>'
-
-
-def _label(x: float, y: float, text: object, size: int = 9) -> str:
-    return _text(x, y, text, f'text-anchor="middle" font-size="{size}"')
-
-
-def _area(cells: Iterable[Cell], x: float, y: float, size: int) -> str:
-    return "".join(f"M{x + c * size:g} {y + r * size:g}h{size}v{size}h-{size}z" for r, c in cells)
-
-
-def _outline(cells: Cells, x: float, y: float, size: int, width: float) -> str:
-    sides = ((-1, 0, 0, 0, "h"), (1, 0, 0, 1, "h"), (0, -1, 0, 0, "v"), (0, 1, 1, 0, "v"))
-    path = "".join(
-        f"M{x + (column + dx) * size:g} {y + (row + dy) * size:g}{way}{size}"
-        for row, column in cells
-        for down, right, dx, dy, way in sides
-        if (row + down, column + right) not in cells
-    )
-    return f'<path d="{path}" stroke="currentColor" stroke-width="{width}" stroke-linecap="square"/>'
-
-
-def _cloth(number: int | None, cells: Cells, x: float, y: float, size: int) -> str:
-    colour = LEATHER if number is None else CLOTHS[number % len(CLOTHS)]
-    seams = 'stroke="currentColor" stroke-opacity=".2"'
-    fill = f'<path d="{_area(cells, x, y, size)}" fill="{colour}" fill-opacity=".55" {seams}/>'
-    return fill + _outline(cells, x, y, size, 1)
-
-
-def _quilt(pieces: Sequence[Piece], x: int, y: int, labelled: bool = True) -> Iterator[str]:
-    span = SIDE * CELL
-    lines = "".join(f"M{x} {y + n * CELL}h{span}M{x + n * CELL} {y}v{span}" for n in range(SIDE + 1))
-    yield f'<path d="{lines}" stroke="currentColor" stroke-opacity=".25"/>'
-    for n in range(SIDE):
-        yield _label(x + (n + 0.5) * CELL, y - 3, chr(ord("a") + n))
-        yield _label(x - 6, y + n * CELL + 12, n + 1)
-    for number, cells in pieces:
-        yield _cloth(number, cells, x, y, CELL)
-        if labelled and number != 0:
-            row, column = cells[len(cells) // 2]
-            yield _label(x + (column + 0.5) * CELL, y + row * CELL + 12, number or "L")
-
-
-def _mark(cells: Cells, x: int, y: int, refused: bool) -> Iterator[str]:
-    near = tuple(cell for cell in cells if min(cell) >= -1 and max(cell) <= SIDE)
-    yield _outline(near, x, y, CELL, 2.5)
-    if refused:
-        crosses = "".join(f"M{x + c * CELL + 4} {y + r * CELL + 4}l9 9m0-9l-9 9" for r, c in near)
-        yield f'<path d="{crosses}" stroke="currentColor" stroke-width="1.5"/>'
-
-
-def _track_height(ruleset: Ruleset) -> int:
-    return (ruleset.last_space // SPACES_A_ROW + 1) * TRACK_ROW + 16
-
-
-def _track(
-    ruleset: Ruleset, leather: Sequence[int], tokens: Sequence[tuple[int, int]], y: int
-) -> Iterator[str]:
-    def corner(space: int) -> tuple[int, int]:
-        return 9 + space % SPACES_A_ROW * SPACE, y + space // SPACES_A_ROW * TRACK_ROW
-
-    def payday(x: float, y: float) -> str:
-        return f'<circle cx="{x:g}" cy="{y:g}" r="3.5" fill="#3d8fd1" stroke="currentColor"/>'
-
-    def patch(x: float, y: float) -> str:
-        return f'<path d="M{x - 4:g} {y - 4:g}h8v8h-8z" fill="{LEATHER}" stroke="currentColor"/>'
-
-    spaces = range(ruleset.last_space + 1)
-    boxes = "".join("M{} {}m0 16h{size}v24h-{size}z".format(*corner(space), size=SPACE) for space in spaces)
-    yield f'<path d="{boxes}" fill="none" stroke="currentColor" stroke-opacity=".35"/>'
-    for space in spaces:
-        left, top = corner(space)
-        yield _label(left + SPACE / 2, top + 26, space)
-        if space in leather:
-            yield patch(left + SPACE / 2, top + 34)
-        if space in ruleset.paydays:
-            yield payday(left + SPACE / 2, top + 34)
-    for order, (seat, space) in enumerate(tokens):
-        left, top = corner(space)
-        shared = tokens[0][1] == tokens[1][1]
-        # On a shared space the later token, which is drawn last, lies higher and over the other.
-        middle, top = left + SPACE / 2 + shared * (order * 8 - 4), top - shared * (order * 7 - 2)
-        yield f'<circle cx="{middle:g}" cy="{top + 8}" r="7" fill="{CLOTHS[seat]}" stroke="currentColor"/>'
-        yield _text(
-            middle, top + 11.5, seat, 'text-anchor="middle" font-size="10" font-weight="bold" fill="#000"'
-        )
-    bottom = y + _track_height(ruleset) - 7
-    yield from (payday(14, bottom - 3), _text(22, bottom, "payday", 'font-size="10"'))
-    yield from (patch(74, bottom - 3), _text(82, bottom, "leather", 'font-size="10"'))
-
-
-def _offered(patch: Patch, x: int, y: int) -> Iterator[str]:
-    width = max(map(len, patch.shape.rows))
-    size = min(9, 45 // max(width, len(patch.shape.rows)))
-    yield _cloth(patch.id, patch.shape.cells, x + 46 - width * size, y + 3, size)
-    figures = (f"patch {patch.id}", f"cost {patch.cost}", f"time {patch.time}", f"income {patch.income}")
-    for line, text in enumerate(figures):
-        yield _text(x + 52, y + 8 + line * 12, text, 'font-size="10"')
+def signed(number: int) -> str:
+    return str(number).replace("-", "−")
 
 
 def headline(state: State) -> str:
@@ -158,91 +51,224 @@ def _describe(state: State) -> str:
     return f"{headline(state)}. {' '.join(players)} On offer: {on_offer}."
 
 
-def _position(
-    state: State, pieces: Sequence[Sequence[Piece]] | None, mark: tuple[int, Move, bool] | None, inline: bool
-) -> str:
-    parts = [_text(9, 14, headline(state), 'font-weight="bold" font-size="12"')]
+def _box(x: float, y: float, width: float, height: float) -> str:
+    return f"M{x:g} {y:g}h{width:g}v{height:g}h{-width:g}z"
+
+
+def _piece(ruleset: Ruleset, number: int | None, cells: Cells) -> str:
+    if number is None:
+        return art.leather(cells)
+    return art.patch(ruleset.patch[number], cells) if number in ruleset.patch else art.cloth(cells)
+
+
+def _piece_of(move: Move) -> Piece:
+    return move.patch if isinstance(move, Buy) else None, cells_of(move)
+
+
+def _card(patch: Patch) -> Iterator[str]:
+    yield shape("rect", width=_CARD_WIDTH - 4, height=_CARD_HEIGHT, rx=5, fill=art.LINEN, opacity=0.2)
+    yield at(28, _CARD_HEIGHT / 2, art.fitted(patch, 50, scale=0.7))
+    yield text(58, 14, f"patch {patch.id}", font_size=9)
+    yield art.button(63, 26) + text(72, 30, patch.cost, font_size=11, font_weight="bold")
+    yield art.hourglass(63, 42) + text(72, 46, patch.time, font_size=11, font_weight="bold")
+
+
+def _offer_band(state: State, marks: Marks) -> Band:
+    shown = offer(state)[:_CARDS]
+    parts = [at(7, _CARD_HEIGHT / 2, art.neutral_token())]
+    parts += (at(22 + n * _CARD_WIDTH, 0, *_card(state.ruleset.patch[id_])) for n, id_ in enumerate(shown))
+    if Topic.OFFER in marks.topic and shown:
+        parts.append(art.marked(_box(20, -2, len(shown) * _CARD_WIDTH, _CARD_HEIGHT + 4)))
+    lines = wrap(f"Then: {' '.join(map(str, state.circle[len(shown) :])) or 'no more patches'}", 92)
+    parts += (text(0, _CARD_HEIGHT + 13 + n * 9, line, font_size=7) for n, line in enumerate(lines))
+    return parts, _CARD_HEIGHT + 6 + 9 * len(lines)
+
+
+def _holdings(state: State, seat: int, marks: Marks) -> Iterator[str]:
+    player = state.players[seat]
+    gain = f" ({marks.gain:+})".replace("-", "−") if marks.gain and seat == marks.seat else ""
+    yield at(7, 7, art.token(seat)) + text(19, 11, f"Player {seat}", font_size=11, font_weight="bold")
+    if state.tile == seat:
+        yield at(84, 7, art.tile(state.ruleset.tile_side))
+    yield art.button(7, 25) + text(16, 29, f"{player.buttons}{gain}", font_size=11, font_weight="bold")
+    yield text(art.QUILT, 29, f"income {player.income}", text_anchor="end")
+    if Topic.BUTTONS in marks.topic and (seat == marks.seat or state.is_over):
+        yield art.marked(_box(-1, 17, 24 + 6.5 * len(f"{player.buttons}{gain}"), 16))
+
+
+def _refused(state: State, move: Move) -> Iterator[str]:
+    """The piece where it was tried, with a cross on each cell at fault, or on all if no cell is."""
+    number, cells = _piece_of(move)
+    near = tuple(cell for cell in cells if min(cell) >= -1 and max(cell) <= SIDE)
+    if not near:
+        return
+    quilt = state.players[state.mover].quilt
+    at_fault = [cell for cell in near if not on_quilt(cell) or quilt.covers(cell)]
+    yield art.group(_piece(state.ruleset, number, near), opacity=0.6)
+    yield art.marked(art.outline(near), art.REFUSED)
+    yield from map(art.cross, at_fault or near)
+
+
+def _quilt_marks(state: State, seat: int, marks: Marks) -> Iterator[str]:
+    holes = state.players[seat].quilt.cells(covered=False)
+    if Topic.HOLES in marks.topic:
+        penalty = signed(-state.ruleset.empty_penalty)
+        costs = (text(x, y + 3, penalty) for x, y in map(art.middle, holes))
+        yield art.group(*costs, font_size=8, text_anchor="middle")
+    if Topic.SQUARE in marks.topic and (nearest := nearest_square(state))[0] == seat:
+        yield art.marked(art.outline(nearest[1]))
+        yield from (art.cross(cell) for cell in nearest[1] if cell in holes)
+    if seat == marks.seat and marks.piece:
+        yield art.marked(art.outline(marks.piece))
+    if seat == marks.seat and marks.refused:
+        yield from _refused(state, marks.refused)
+
+
+def _sum(state: State, seat: int, total: int) -> str:
+    player, rules = state.players[seat], state.ruleset
+    tile = f" + {rules.tile_points}" if state.tile == seat else ""
+    return f"{player.buttons}{tile} − {rules.empty_penalty} × {player.quilt.empty_cells} = {signed(total)}"
+
+
+def _quilts_band(state: State, pieces: Sequence[Sequence[Piece]], marks: Marks) -> Band:
+    top, result, parts = 36 + art.MARGIN, scores(state), []
     for seat, player in enumerate(state.players):
-        x = 18 + seat * 176
-        tile = ", holds the tile" if state.tile == seat else ""
-        parts.append(_text(x, 33, f"Player {seat}{tile}", 'font-weight="bold"'))
-        parts.append(_text(x, 46, f"{counted(player.buttons, 'button')}, income {player.income}"))
-        plain = [(seat, tuple(player.quilt.cells()))]
-        parts += _quilt(pieces[seat] if pieces else plain, x, 62, labelled=bool(pieces))
-        if mark and mark[0] == seat:
-            parts += _mark(cells_of(mark[1]), x, 62, refused=mark[2])
-    order = (1 - state.last_mover, state.last_mover)
-    parts += _track(state.ruleset, state.leather, [(seat, state.players[seat].time) for seat in order], 228)
-    y = 228 + _track_height(state.ruleset) + 12
-    parts.append(_text(9, y, "On offer", 'font-weight="bold"'))
-    shown = offer(state)[:3]
-    for place, number in enumerate(shown):
-        parts += _offered(state.ruleset.patch[number], 10 + place * 117, y + 6)
-    y += 56
-    for line in wrap(f"Then: {' '.join(map(str, state.circle[len(shown) :])) or 'no more patches'}", 62):
-        y += 12
-        parts.append(_text(9, y, line, 'font-size="10"'))
-    return _picture(WIDTH, y + 8, _describe(state), parts, inline)
+        # An engine's quilt may differ from the game's. What no whole piece accounts for is plain cloth.
+        whole = [(number, cells) for number, cells in pieces[seat] if all(map(player.quilt.covers, cells))]
+        rest = tuple(sorted(set(player.quilt.cells()).difference(*(cells for _, cells in whole))))
+        sewn = [_piece(state.ruleset, *piece) for piece in (*whole, (0, rest)) if piece[1]]
+        quilt = at(0, top, art.quilt(), *sewn, *_quilt_marks(state, seat, marks))
+        x = art.MARGIN - 2 + seat * (art.QUILT + 19)
+        parts.append(at(x, 0, *_holdings(state, seat, marks), quilt))
+        if result:
+            total = _sum(state, seat, result[seat])
+            parts.append(text(x, top + art.QUILT + 15, total, font_size=11, font_weight="bold"))
+    overhangs = marks.refused and any(cell.row >= SIDE for cell in cells_of(marks.refused))
+    return parts, top + art.QUILT + (art.CELL if result or overhangs else 0)
+
+
+def _tokens(state: State) -> Iterator[str]:
+    is_shared = state.players[0].time == state.players[1].time
+    # The token that arrived last lies on top. At the setup it is that of the player who starts.
+    top = state.last_mover if state.players[0].time else 0
+    for seat, offset in zip((1 - top, top), art.STACKED, strict=True):
+        # An engine may report a space that is not on the track.
+        x, y = art.space_middle(max(0, min(state.players[seat].time, state.ruleset.last_space)))
+        right, down = offset if is_shared else (0, 0)
+        yield at(x + right, y + down, art.token(seat))
+
+
+def _track(ruleset: Ruleset, leather: Sequence[int], marks: Marks) -> list[str]:
+    on_track = [space for space in leather if 0 <= space <= ruleset.last_space]
+    return [
+        shape("path", d=art.spaces(marks.journey), fill=art.MARK, opacity=0.3),
+        art.track(ruleset),
+        *(at(*art.space_middle(space), art.loose_leather()) for space in on_track),
+        art.marked(art.spaces(marks.spaces)),
+    ]
+
+
+def _position(state: State, game: Record | None, marks: Marks, inline: bool) -> str:
+    pieces: list[list[Piece]] = [[], []]
+    for move, before in zip(game.moves, game.states(), strict=False) if game else ():
+        pieces[before.mover].append(_piece_of(move))
+    title = text(0, 9, headline(state).replace("-", "−"), font_size=12, font_weight="bold")
+    edition = text(art.TRACK_WIDTH, 9, state.ruleset.name[:16], font_size=9, text_anchor="end")
+    bands: list[Band] = [
+        ([title, edition], 10),
+        _offer_band(state, marks),
+        _quilts_band(state, pieces, marks),
+        ([*_track(state.ruleset, state.leather, marks), *_tokens(state)], art.track_height(state.ruleset)),
+    ]
+    parts, y = [], float(_EDGE)
+    for band, height in bands:
+        parts.append(at(_EDGE, y, *band))
+        y += height + _EDGE
+    return art.picture(WIDTH, y, _describe(state), *parts, inline=inline)
 
 
 def to_svg(state: State) -> str:
     """A picture of the position, as an SVG document."""
-    return _position(state, None, None, inline=False)
+    return _position(state, None, Marks(), inline=False)
 
 
-def state_svg(state: State) -> str:
-    return _position(state, None, None, inline=True)
+def state_svg(state: State, game: Record | None = None) -> str:
+    """A state does not know its patches. Given the legal game that led to it, or nearly, they are drawn."""
+    return _position(state, game, Marks(), inline=True)
 
 
-def game_svg(record: Record, refused: Move | None = None, inline: bool = False, marked: bool = True) -> str:
-    """The end of a legal game, patch by patch, with its last move or a refused one marked."""
+def game_svg(
+    record: Record, refused: Move | None = None, inline: bool = False, marked: bool = True, rule: str = ""
+) -> str:
+    """The end of a legal game. It marks a refused move, or what the last move did, or what `rule` is about."""
     states = record.states()
-    pieces: list[list[Piece]] = [[], []]
-    mark = None
-    for move, before in zip(record.moves, states, strict=False):
-        mark = (before.turn or 0, move, False)
-        if cells_of(move):
-            pieces[before.turn or 0].append((move.patch if isinstance(move, Buy) else None, cells_of(move)))
-    if refused:
-        mark = (states[-1].turn or 0, refused, True)
-    return _position(states[-1], pieces, mark if marked else None, inline)
+    if record.moves and not refused:
+        marks = marks_of(states[-2], record.moves[-1], states[-1], rule)
+    else:
+        marks = replace(marks_of(states[-1], None, states[-1], rule), refused=refused)
+    return _position(states[-1], record, marks if marked else Marks(), inline)
 
 
-def quilt_svg(pieces: Sequence[Piece], label: str, inline: bool = False) -> str:
-    return _picture(SIDE * CELL + 24, SIDE * CELL + 22, label, _quilt(pieces, 16, 16), inline)
-
-
-def figure_svg(patch: Patch, cells: Cells, label: str, size: int = 12) -> str:
-    width, height = (max(cell[axis] for cell in cells) * size + size + 4 for axis in (1, 0))
-    return _picture(width, height, label, [_cloth(patch.id, cells, 2, 2, size)], inline=True)
-
-
-def track_svg(ruleset: Ruleset) -> str:
-    label = f"The {ruleset.name} track. Paydays: {ruleset.paydays}. Leather: {ruleset.leather}."
-    return _picture(
-        WIDTH, _track_height(ruleset), label, _track(ruleset, ruleset.leather, (), 0), inline=True
+def quilt_svg(
+    pieces: Sequence[Piece], label: str, inline: bool = False, ruleset: Ruleset | None = None
+) -> str:
+    sewn = (_piece(ruleset or load_ruleset(), *piece) for piece in pieces if piece[1])
+    side = art.QUILT + 2 * art.MARGIN
+    return art.picture(
+        side, side, label, at(art.MARGIN + 3, art.MARGIN + 3, art.quilt(), *sewn), inline=inline
     )
 
 
+def figure_svg(patch: Patch, cells: Cells, label: str) -> str:
+    return art.picture(*art.extent(cells), label, art.patch(patch, cells))
+
+
+def card_svg(patch: Patch) -> str:
+    """A patch with its price, as it lies on offer."""
+    label = f"Patch {patch.id}, row by row {' '.join(patch.shape.rows)}: cost {patch.cost}, time {patch.time}"
+    return art.picture(_CARD_WIDTH - 4, _CARD_HEIGHT, label, *_card(patch))
+
+
+def track_svg(ruleset: Ruleset, marked: Sequence[int] = ()) -> str:
+    label = f"The {ruleset.name} track. Paydays: {ruleset.paydays}. Leather: {ruleset.leather}."
+    track = at(_EDGE, _EDGE, *_track(ruleset, ruleset.leather, Marks(spaces=tuple(marked))))
+    return art.picture(WIDTH, art.track_height(ruleset) + 2 * _EDGE, label, track)
+
+
 def circle_svg(state: State) -> str:
-    """The patches clockwise from the top, where the neutral token stands. Those on offer are ringed."""
-    middle, radius, on_offer = WIDTH / 2, WIDTH / 2 - 24, offer(state)
-    parts = [
-        f'<path d="M{middle - 7:g} 34l4 -14h6l4 14z" stroke="currentColor"/><circle cx="{middle:g}" cy="16" r="5"/>',
-        _label(middle, 70, "↑ the neutral token", 10),
-        _label(middle, middle - 6, f"On offer, clockwise: {', '.join(map(str, on_offer)) or 'nothing'}", 12),
-        _label(middle, middle + 12, f"{len(state.circle)} left in the circle", 11),
-    ]
-    for place, number in enumerate(state.circle, 1):
-        angle, shape = math.tau * place / (len(state.circle) + 1), state.ruleset.patch[number].shape
-        x, y = round(middle + radius * math.sin(angle), 1), round(middle - radius * math.cos(angle), 1)
-        parts.append(_cloth(number, shape.cells, x - 2 * len(shape.rows[0]), y - 2 * len(shape.rows), 4))
-        parts.append(
-            _label(round(x - 24 * math.sin(angle), 1), round(y + 24 * math.cos(angle) + 3, 1), number)
+    """The patches clockwise from the top, where the neutral token stands. The offer is marked."""
+    middle, on_offer = WIDTH / 2, offer(state)
+    step = math.tau / (len(state.circle) + 1)
+
+    def spot(place: float, radius: float) -> art.Point:
+        return round(middle + radius * math.sin(place * step), 1), round(
+            middle - radius * math.cos(place * step), 1
         )
-        if number in on_offer:
-            parts.append(
-                f'<circle cx="{x:g}" cy="{y:g}" r="14" fill="none" stroke="currentColor" stroke-width="1.5"/>'
-            )
+
+    ring, inner = middle - 22, middle - 46
+    arc = "M{} {}A{r} {r} 0 0 1 {} {}".format(*spot(0.6, inner), *spot(len(on_offer) + 0.4, inner), r=inner)
+    parts = [
+        at(*spot(0, ring), art.neutral_token()),
+        *(
+            at(*spot(place, ring), art.fitted(state.ruleset.patch[number], 27, scale=0.42))
+            for place, number in enumerate(state.circle, 1)
+        ),
+        *(
+            at(*spot(place, inner - 12), text(0, 4, number, text_anchor="middle", font_weight="bold"))
+            for place, number in enumerate(on_offer, 1)
+        ),
+        art.marked(arc),
+        art.group(
+            text(
+                middle,
+                middle - 4,
+                f"On offer: {', '.join(map(str, on_offer)) or 'nothing'}",
+                font_weight="bold",
+            ),
+            text(middle, middle + 14, f"{len(state.circle)} left in the circle"),
+            font_size=13,
+            text_anchor="middle",
+        ),
+    ]
     label = f"The circle, clockwise from the neutral token: {', '.join(map(str, state.circle))}."
-    return _picture(WIDTH, WIDTH, label, parts, inline=True)
+    return art.picture(WIDTH, WIDTH, label, *parts)
