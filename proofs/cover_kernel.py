@@ -1,189 +1,127 @@
-"""The inner loop of `cover.py`, which Numba compiles on first use and then keeps.
+"""The inner loop of `cover.py`: exact cover with some cells to spare, on Python's integers.
 
-A row is a placement, and a column a cell or a group of patches. Sets of rows are bit sets. Invariant: `alive[depth]`
-holds exactly the rows that clash with no choice above that depth, less those already tried there and above.
+An option is one placement of one patch. A set of options is an integer, with a bit for each. The ways of a cell,
+or of a group of patches, are the options that use it. A bare cell that has no way left must take leather.
+
+Invariant: a node's `alive` holds every option that a tiling below it can use. A tiling is below just one child.
 """
 
-from typing import Any
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
 
-import numpy as np
-from numba import njit
-from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic
-from numpy.typing import NDArray
+from patchwork_ref.game.lanes import set_bits
+from patchwork_ref.game.quilt import Cells
+from patchwork_ref.game.ruleset import Patch
 
-Array = NDArray[Any]
-
-GOING, FOUND, NONE = range(3)
-# The fields of a depth.
-COLUMN, HOLES, BARE, ROW, MAY_SKIP = range(5)
-NEW, LEATHER = -1, -2
+# Leather is one more choice for a cell, and as costly as this many others: it leaves every patch to be placed.
 LEATHER_WEIGHT = 10
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _count_bits(context: Any, word: Any) -> Any:
-    return word(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+class Option(NamedTuple):
+    group: int
+    patch: Patch
+    cells: Cells
 
 
-@njit(cache=True, inline="always")  # type: ignore[untyped-decorator]
-def _choices(alive: Array, column: Array, words: Array, used: int) -> int:
-    found = np.uint64(0)
-    for place in range(used):
-        found += _count_bits(alive[words[place]] & column[words[place]])
-    return np.int64(found)  # type: ignore[return-value]
+class _Node(NamedTuple):
+    alive: int
+    # How many cells of the target no patch covers yet, and the ways of those that have any.
+    bare: int
+    cells: list[int]
+    # The area and the ways of each group that can still be placed.
+    groups: list[tuple[int, int]]
+    # The leather that is still free, and the most cloth that may stay unused.
+    leather: int
+    spare: int
 
 
-@njit(cache=True)  # type: ignore[untyped-decorator]
-def _branch(
-    alive: Array,
-    is_open: Array,
-    level: Array,
-    columns: Array,
-    cells: int,
-    areas: Array,
-    is_exact: bool,
-    words: Array,
-) -> bool:
-    """Picks the column with the fewest choices. False if the position is hopeless."""
-    used = 0
-    for word in range(len(alive)):
-        words[used] = word
-        used += alive[word] != 0
-    first_group, cloth = len(columns) - len(areas), 0
-    best, fewest = -1, 1 << 30
-    for group in range(len(areas)):
-        if is_open[first_group + group]:
-            is_open[first_group + group] = _choices(alive, columns[first_group + group], words, used) > 0
-            cloth += areas[group] * is_open[first_group + group]
-    spare = cloth + level[HOLES] - level[BARE]
-    if spare < 0:
-        return False
-    if is_exact and spare < 62:
-        # Whole patches are left out, and leather makes up the rest. Bit n says that an area of n can be left out.
-        sums = 1
-        for group in range(len(areas)):
-            if is_open[first_group + group] and areas[group] <= spare:
-                sums = (sums | sums << areas[group]) & (2 << spare) - 1
-        while not sums >> spare & 1:
-            spare -= 1
-            level[HOLES] -= 1
-        if level[HOLES] < 0:
-            return False
-    for cell in range(cells):
-        if is_open[cell]:
-            choices = _choices(alive, columns[cell], words, used)
-            if not choices:
-                is_open[cell] = False
-                level[HOLES] -= 1
-                level[BARE] -= 1
-                if level[HOLES] < 0:
-                    return False
-            elif choices < fewest:
-                best, fewest = cell, choices
-    level[MAY_SKIP] = level[HOLES] > 0
-    # Leather is one more choice, and a weak one, since it leaves every piece to be placed.
-    fewest += LEATHER_WEIGHT * level[HOLES]
-    for group in range(len(areas)):
-        if is_open[first_group + group] and areas[group] > spare:
-            choices = _choices(alive, columns[first_group + group], words, used)
-            if choices < fewest:
-                best, fewest, level[MAY_SKIP] = first_group + group, choices, False
-    level[COLUMN] = best
-    return True
+class Search:
+    """Covers all but `leather` cells of the target, with at most one option a group. Later ones go first."""
 
-
-@njit(cache=True)  # type: ignore[untyped-decorator]
-def _walk(
-    alive: Array,
-    is_open: Array,
-    levels: Array,
-    columns: Array,
-    clashes: Array,
-    members: Array,
-    cells: int,
-    areas: Array,
-    is_exact: bool,
-    depth: int,
-    steps: int,
-) -> tuple[int, int]:
-    words = np.empty(alive.shape[1] + 1, np.int64)
-    while depth >= 0 and steps > 0:
-        level, here, below = levels[depth], alive[depth], alive[depth + 1]
-        if level[COLUMN] == NEW:
-            steps -= 1
-            if level[BARE] <= level[HOLES]:
-                return FOUND, depth
-            if not _branch(here, is_open[depth], level, columns, cells, areas, is_exact, words):
-                depth -= 1
-                continue
-        column, row = level[COLUMN], LEATHER
-        for word in range(len(here)):
-            bits = here[word] & columns[column, word]
-            if bits:
-                row = 64 * word + int(np.int64(trailing_zeros(bits)))
-                here[word] ^= np.uint64(1) << np.uint64(row % 64)
-                break
-        if (row == LEATHER) & (level[MAY_SKIP] == 0):
-            depth -= 1
-            continue
-        level[ROW], holes, bare = row, level[HOLES], level[BARE]
-        for other in range(len(columns)):
-            is_open[depth + 1, other] = is_open[depth, other]
-        if row == LEATHER:
-            for word in range(len(here)):
-                below[word] = here[word]
-            level[MAY_SKIP], is_open[depth + 1, column], holes, bare = False, False, holes - 1, bare - 1
-        else:
-            for word in range(len(here)):
-                below[word] = here[word] & ~clashes[row, word]
-            for other in members[row]:
-                if other < cells and is_open[depth + 1, other]:
-                    bare -= 1
-                is_open[depth + 1, other] = False
-        depth += 1
-        levels[depth, COLUMN], levels[depth, HOLES], levels[depth, BARE] = NEW, holes, bare
-    return (GOING if depth >= 0 else NONE), depth
-
-
-class Walk:
-    """A search that can be paused. The first `cells` columns must be covered, and the last are the groups.
-
-    With `is_exact`, each row covers just its group's area of those cells.
-    """
-
-    def __init__(self, table: Array, cells: int, areas: Array, is_exact: bool, leather: int) -> None:
-        rows, width = table.shape
-        padded = np.zeros((width, rows + 64 - rows % 64), np.bool_)
-        padded[:, :rows] = table.T
-        columns = np.packbits(padded, axis=1, bitorder="little").view("<u8")
-        # Each row's columns, with the last repeated so that all have as many.
-        sizes = table.sum(axis=1)
-        places = (
-            np.minimum(np.arange(sizes.max(initial=1)), sizes[:, None] - 1)
-            + (np.cumsum(sizes) - sizes)[:, None]
+    def __init__(self, options: Sequence[Option], target: Cells, leather: int) -> None:
+        ways, areas, inside = defaultdict[Hashable, int](int), defaultdict[int, int](int), set(target)
+        for number, (group, patch, cells) in enumerate(options):
+            areas[group] = max(areas[group], patch.area)
+            for used in (group, *cells):
+                ways[used] |= 1 << number
+        everything = (1 << len(options)) - 1
+        self._options, self._leather = options, leather
+        self._agreeing = [
+            everything ^ reduce(or_, map(ways.__getitem__, o.cells), ways[o.group]) for o in options
+        ]
+        self._gains = [len(inside.intersection(option.cells)) for option in options]
+        self._wastes_nothing = all(
+            areas[o.group] == gain for o, gain in zip(options, self._gains, strict=True)
         )
-        members = np.nonzero(table)[1][places].astype(np.int64)
-        clashes = np.bitwise_or.reduce(columns[members], axis=1)
-        alive = np.zeros((cells + 2, columns.shape[1]), np.uint64)
-        alive[0] = np.bitwise_or.reduce(columns, axis=0)
-        self._levels, self._depth = np.zeros((cells + 2, 5), np.int64), 0
-        self._levels[0, :3] = NEW, leather, cells
-        self._fixed = (
-            alive,
-            np.ones((cells + 2, width), np.bool_),
-            self._levels,
-            columns,
-            clashes,
-            members,
-            cells,
-            areas,
-            is_exact,
+        groups = [(area, ways[group]) for group, area in areas.items()]
+        self._root = self._node(everything, len(target), [ways[cell] for cell in target], groups)
+
+    def hopeful_options(self) -> list[Option]:
+        """Leaves out those that are hopeless as the only patch on the quilt, such as one that walls in a corner."""
+        root = self._root
+        return [self._options[n] for n in set_bits(root.alive) if self._after(root, n)] if root else []
+
+    def steps(self) -> Iterator[list[Option] | None]:
+        """Yields `None` for each node visited, and ends after a tiling or once there can be none."""
+        stack: list[Iterator[tuple[int | None, _Node | None]]] = [iter([(None, self._root)])]
+        path: list[int | None] = []
+        while stack:
+            for number, node in stack[-1]:
+                if node:
+                    path[len(stack) - 1 :] = [number]
+                    if node.bare <= self._leather:
+                        yield [self._options[number] for number in path if number is not None]
+                        return
+                    yield None
+                    stack.append(self._children(node))
+                    break
+            else:
+                stack.pop()
+
+    def _children(self, node: _Node) -> Iterator[tuple[int | None, _Node | None]]:
+        """Branches where there is least choice: on a cell, or on a group too large to be left out."""
+        ways, may_take_leather = min(node.cells, key=int.bit_count), node.leather > 0
+        fewest = ways.bit_count() + LEATHER_WEIGHT * node.leather
+        for area, group in node.groups:
+            if area > node.spare and (count := (group & node.alive).bit_count()) < fewest:
+                ways, fewest, may_take_leather = group & node.alive, count, False
+        others = node.alive ^ ways
+        while ways:
+            number = ways.bit_length() - 1
+            ways ^= 1 << number
+            yield number, self._after(node, number)
+        if may_take_leather:
+            yield None, self._node(others, node.bare, node.cells, node.groups)
+
+    def _after(self, node: _Node, number: int) -> _Node | None:
+        return self._node(
+            node.alive & self._agreeing[number], node.bare - self._gains[number], node.cells, node.groups
         )
 
-    def go_on(self, steps: int) -> int:
-        status, self._depth = _walk(*self._fixed, self._depth, steps)
-        return int(status)
+    def _node(self, alive: int, bare: int, cells: list[int], groups: list[tuple[int, int]]) -> _Node | None:
+        """`None` if there is too little cloth, or too little leather for the cells that no patch can reach."""
+        placeable, spare = [], self._leather - bare
+        for group in groups:
+            if group[1] & alive:
+                placeable.append(group)
+                spare += group[0]
+        if spare < 0:
+            return None
+        cells = [ways for cell in cells if (ways := cell & alive)]
+        leather = self._leather - (bare - len(cells))
+        if self._wastes_nothing and leather >= 0:
+            # Only whole patches can stay unused. What they cannot make up of the spare cloth is unused leather.
+            unused = _largest_sum(placeable, spare)
+            leather, spare = leather - (spare - unused), unused
+        return _Node(alive, bare, cells, placeable, leather, spare) if leather >= 0 else None
 
-    def rows(self) -> list[int]:
-        return [int(row) for row in self._levels[: self._depth, ROW] if row != LEATHER]
+
+def _largest_sum(groups: list[tuple[int, int]], limit: int) -> int:
+    """The most area that some of the groups have together, up to the limit."""
+    sums = 1
+    for area, _ in groups:
+        sums |= sums << area
+    return (sums & ((2 << limit) - 1)).bit_length() - 1
