@@ -18,6 +18,7 @@ COMMANDS = [
     "engine",
     "export suite --ruleset original",
     "verify suite",
+    "table patches.json",
     "perft game.json --depth 2",
     "show game.json --svg game.svg",
     "explain tile",
@@ -66,6 +67,7 @@ def test_every_command_runs(package, tmp_path):
     )
     shutil.rmtree(source, ignore_errors=True)
     work.mkdir()
+    shutil.copy(ROOT / "spec" / "patches.json", work)
     (work / "game.json").write_text(json.dumps(game([3], "buy 3 a1 b1 c1").to_json()))
     env = os.environ | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": ""}
     assert {command.split()[0] for command in COMMANDS} == set(MODULES)

@@ -17,6 +17,7 @@ from patchwork_ref.formats.errors import InputError, excerpt
 MODULES = {
     "check": "check",
     "verify": "games",
+    "table": "table",
     "explain": "learn",
     "show": "games",
     "perft": "games",

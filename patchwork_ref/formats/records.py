@@ -15,6 +15,7 @@ from patchwork_ref.formats.jsonstream import FORMAT, JsonStream, check_format, c
 from patchwork_ref.formats.notation import MoveText, parse_move
 from patchwork_ref.formats.rulesets import DEFAULT, named_ruleset
 from patchwork_ref.formats.states import Number, PlayerView, Seat, StateView
+from patchwork_ref.formats.tables import looks_like_a_table
 from patchwork_ref.game.moves import Move
 from patchwork_ref.game.rules import play, scores, winner
 from patchwork_ref.game.ruleset import Ruleset
@@ -103,6 +104,9 @@ def read_entries(path: str | Path, ruleset: Ruleset | None = None) -> Iterator[E
                         raise InputError(item.problem)
                     entry = entry_from_json(item.value, place, ruleset)
                 except InputError as error:
+                    if number == 1 and looks_like_a_table(path, item.value):
+                        advice = "it holds no games; if it is a patch table, `patchwork-ref table` checks it"
+                        raise InputError(f"{path}: {advice}") from None
                     yield InputError(f"{place}: {error}")
                 else:
                     yield entry

@@ -1,0 +1,32 @@
+"""The `table` command."""
+
+import click
+
+from patchwork_ref.cli import common
+from patchwork_ref.cli.outputs import guard
+from patchwork_ref.conformance.report import Report
+from patchwork_ref.conformance.table import check_table
+from patchwork_ref.formats.rulesets import DEFAULT, load_ruleset
+from patchwork_ref.formats.tables import read_rows
+from patchwork_ref.render.text import report_text
+
+
+@click.command()
+@click.argument("file")
+@click.option(
+    "--ruleset", default=DEFAULT, show_default=True, metavar="NAME|FILE", help="Whose table is right."
+)
+@common.json_option
+def table(file: str, ruleset: str, json_file: str | None) -> int:
+    """Compare a patch table with ours, with no engine.
+
+    FILE is a JSON array or a CSV file, with the cost, time, income and shape of each patch. Its order, its ids
+    and the way that each shape lies are your own.
+    """
+    guard([json_file], [file, ruleset])
+    with common.reporting(lambda why: common.write_json(json_file, Report(stopped=why).to_json())):
+        report = check_table(file, read_rows(file), load_ruleset(ruleset))
+    for text in report_text(report):
+        common.say(text)
+    common.write_json(json_file, report.to_json())
+    return common.HOLDS if report.holds else common.BROKEN
