@@ -4,8 +4,6 @@ import inspect
 import json
 from unittest.mock import Mock
 
-from patchwork_ref.proofs.runner import THEOREMS
-
 import patchwork_ref
 from patchwork_ref import load_ruleset, pytest_plugin, strategies
 from patchwork_ref.api import MEMBERS
@@ -14,6 +12,7 @@ from patchwork_ref.conformance.known import read_known
 from patchwork_ref.conformance.suite.cases import decode_case
 from patchwork_ref.formats.records import entry_from_json
 from patchwork_ref.formats.rulebook import rules
+from patchwork_ref.proofs.runner import THEOREMS
 from tests.helpers import ROOT
 
 RELEASED = ROOT / "tests" / "released"

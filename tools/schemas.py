@@ -5,7 +5,6 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from patchwork_ref.proofs.runner import TheoremsJson
 
 from patchwork_ref.conformance.protocol import messages
 from patchwork_ref.conformance.report import ReportJson
@@ -13,6 +12,7 @@ from patchwork_ref.formats.files import SPEC, write_text
 from patchwork_ref.formats.records import RecordJson
 from patchwork_ref.formats.rulesets import RulesetFile
 from patchwork_ref.formats.states import StateView
+from patchwork_ref.proofs.runner import TheoremsJson
 
 Schema = dict[str, Any]
 

@@ -7,13 +7,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from patchwork_ref.proofs.obligations import Budget
-from patchwork_ref.proofs.runner import THEOREMS, all_proved, prove
-
 from docs.generator import game_parts, reference_parts, scripts, theorem_parts
 from docs.generator.pages import ROOT, Site
 from docs.generator.rule_pages import Incomplete, write_rule_pages
 from docs.generator.tracing import write_test_pages
+from patchwork_ref.proofs.obligations import Budget
+from patchwork_ref.proofs.runner import THEOREMS, all_proved, prove
 from patchwork_ref.render import viewer
 
 MARKER = ".generated"

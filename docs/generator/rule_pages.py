@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from textwrap import dedent
 
-from patchwork_ref.proofs.runner import Result
-
 from docs.generator import tracing
 from docs.generator.pages import ROOT, WIDE, Site, before_and_after, rule_link, rule_path, table
 from patchwork_ref.conformance.protocol.server import ReferenceEngine
 from patchwork_ref.formats.examples import Example
 from patchwork_ref.formats.rulebook import Rule, rules, sections
 from patchwork_ref.game.tracing import IMPLEMENTATIONS
+from patchwork_ref.proofs.runner import Result
 
 SOURCES = {"rulebook": "From the rulebook", "board": "From the board and pieces", "ruling": "Our ruling"}
 

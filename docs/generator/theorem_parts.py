@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from statistics import mean
 
-from patchwork_ref.proofs.runner import Result
-
 from docs.generator.pages import Site, figure, pictures, rule_link, table
 from patchwork_ref.conformance.suite.generate import play_out, uniform
 from patchwork_ref.formats.records import Record
@@ -13,6 +11,7 @@ from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.game.moves import Buy
 from patchwork_ref.game.rules import winner
 from patchwork_ref.game.setup import shuffled_circle
+from patchwork_ref.proofs.runner import Result
 from patchwork_ref.render.svg import game_svg
 
 RANDOM_GAMES = 2000

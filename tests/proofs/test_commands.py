@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from patchwork_ref.proofs.runner import THEOREMS
 
 from patchwork_ref import Cell, load_ruleset, parse_move
 from patchwork_ref.conformance.verify import verify
@@ -9,6 +8,7 @@ from patchwork_ref.formats.files import SPEC
 from patchwork_ref.formats.records import entry_from_json
 from patchwork_ref.game.quilt import CELLS, EMPTY, squares
 from patchwork_ref.proofs import fill
+from patchwork_ref.proofs.runner import THEOREMS
 
 BEST = [27, 21, 16, 14, 25, 11, 20, 6, 29, 31, 12, 22, 24, 23]
 

@@ -5,16 +5,16 @@ import shutil
 
 import pytest
 import z3
+
+from patchwork_ref import load_ruleset
+from patchwork_ref.conformance.suite.shipped import long_games, short_games
+from patchwork_ref.proofs import certificates, pinning
 from patchwork_ref.proofs.laws import LAWS
 from patchwork_ref.proofs.limits import LIMITS
 from patchwork_ref.proofs.model import NOBODY, Model, least
 from patchwork_ref.proofs.obligations import PROVED, Budget, Obligation, discharge, discharge_all
 from patchwork_ref.proofs.runner import THEOREMS, check, prove
 from patchwork_ref.proofs.segments import Shopping
-
-from patchwork_ref import load_ruleset
-from patchwork_ref.conformance.suite.shipped import long_games, short_games
-from patchwork_ref.proofs import certificates, pinning
 
 NEVER = z3.BoolVal(False)
 BROKEN = {

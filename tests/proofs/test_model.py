@@ -7,13 +7,13 @@ import pytest
 import z3
 from hypothesis import given
 from hypothesis import strategies as st
+
+from patchwork_ref import load_ruleset, strategies
+from patchwork_ref.conformance.suite.probes import near_misses
 from patchwork_ref.proofs.model import Model, of_seat
 from patchwork_ref.proofs.obligations import Budget
 from patchwork_ref.proofs.replay import Replay
 from patchwork_ref.proofs.runner import THEOREMS
-
-from patchwork_ref import load_ruleset, strategies
-from patchwork_ref.conformance.suite.probes import near_misses
 
 
 @cache

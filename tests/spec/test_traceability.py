@@ -1,7 +1,6 @@
 import re
 
 import pytest
-from patchwork_ref.proofs.runner import THEOREMS
 
 import patchwork_ref.conformance.protocol.server  # noqa: F401 (it implements the protocol's rules)
 from docs.generator.tracing import faults
@@ -9,6 +8,7 @@ from patchwork_ref import InputError, load_ruleset
 from patchwork_ref.conformance.diagnosis.knowledge import NEEDS
 from patchwork_ref.formats.rulebook import SECTIONS, parse_section, rules, sections
 from patchwork_ref.game.tracing import IMPLEMENTATIONS
+from patchwork_ref.proofs.runner import THEOREMS
 from tests.helpers import project_files
 
 # An id in quotes or backticks, or after `#`, `--rule` or a word of the runner. Attributes look alike elsewhere.

@@ -6,10 +6,9 @@ from random import Random
 from statistics import median
 from time import perf_counter
 
-from patchwork_ref.proofs.fill import Question, fill
-
 from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.game.quilt import CELLS, EMPTY, squares
+from patchwork_ref.proofs.fill import Question, fill
 
 QUESTIONS = 100
 SECONDS = 120

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from time import perf_counter
 
 import z3
-from patchwork_ref.proofs.certificates import load_certificate
-from patchwork_ref.proofs.model import Term
 
 from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.game.quilt import AREA
 from patchwork_ref.game.ruleset import Ruleset
+from patchwork_ref.proofs.certificates import load_certificate
+from patchwork_ref.proofs.model import Term
 from tools.bench.commands import PROGRAM, time_and_memory
 
 SECONDS = 60

@@ -9,16 +9,16 @@ from itertools import count
 
 import msgspec
 import psutil
-from patchwork_ref.proofs.certificates import DATA, Tree, load_certificate
-from patchwork_ref.proofs.counting import fewest_to_cover
-from patchwork_ref.proofs.limits import LIMITS, Limit
-from patchwork_ref.proofs.model import Model
-from patchwork_ref.proofs.obligations import PROVED, Budget, discharge_all
 
 from patchwork_ref.formats.files import SPEC, write_text
 from patchwork_ref.formats.records import with_result
 from patchwork_ref.formats.rulebook import select_ids
 from patchwork_ref.formats.rulesets import load_ruleset
+from patchwork_ref.proofs.certificates import DATA, Tree, load_certificate
+from patchwork_ref.proofs.counting import fewest_to_cover
+from patchwork_ref.proofs.limits import LIMITS, Limit
+from patchwork_ref.proofs.model import Model
+from patchwork_ref.proofs.obligations import PROVED, Budget, discharge_all
 from tools.search.trees import branch_and_bound, optimal_plans
 from tools.search.witnesses import candidates
 

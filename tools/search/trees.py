@@ -6,14 +6,14 @@ from functools import partial
 from random import Random
 
 import highspy
-from patchwork_ref.proofs.certificates import Branch, Tree
-from patchwork_ref.proofs.limits import Limit
-from patchwork_ref.proofs.model import Term
-from patchwork_ref.proofs.segments import Shopping
 
 from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.game.quilt import AREA
 from patchwork_ref.game.ruleset import Ruleset
+from patchwork_ref.proofs.certificates import Branch, Tree
+from patchwork_ref.proofs.limits import Limit
+from patchwork_ref.proofs.model import Term
+from patchwork_ref.proofs.segments import Shopping
 
 SECONDS = 120
 TOLERANCE = 1e-5

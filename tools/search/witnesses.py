@@ -5,8 +5,6 @@ from functools import partial
 from itertools import chain, count, cycle, groupby, islice
 from random import Random
 
-from patchwork_ref.proofs.limits import MOST, Limit
-
 from patchwork_ref.conformance.suite.tiler import find_tiling
 from patchwork_ref.formats.examples import advance_until
 from patchwork_ref.formats.records import Record
@@ -15,6 +13,7 @@ from patchwork_ref.game.quilt import AREA, CELLS, Cell, Cells, squares
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.setup import circle_starting
 from patchwork_ref.game.state import State
+from patchwork_ref.proofs.limits import MOST, Limit
 from tools.search.plans import WAIT, Layout, Sketch, anneal, realise, sketch
 from tools.search.trees import optimal_plans, sharing_plans
 
