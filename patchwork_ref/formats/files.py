@@ -1,7 +1,7 @@
 """Opening text as people save it, and writing files whole or not at all."""
 
-import codecs
 import io
+import json
 import os
 import sys
 from collections.abc import Iterator
@@ -18,23 +18,13 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 SPEC = _PACKAGE / "spec" if (_PACKAGE / "spec").is_dir() else _PACKAGE.parent / "spec"
 
 
-def _encoding(start: bytes) -> str:
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in start[:2]:
-        return "utf-16-le" if start[0] else "utf-16-be"
-    return "utf-8-sig"
-
-
 @contextmanager
 def open_text(path: str | Path) -> Iterator[TextIO]:
     """Open a file, or standard input for `-`, whatever its encoding and line ends."""
     try:
         with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as raw:
             # Only comments and names can hold other than ASCII, so a legacy encoding loses nothing.
-            yield io.TextIOWrapper(raw, _encoding(raw.peek(4)), errors="replace")
+            yield io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]), errors="replace")
     except OSError as error:
         raise InputError(f"{excerpt(str(path), 200)}: cannot read it: {error.strerror}") from None
 
