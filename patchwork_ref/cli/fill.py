@@ -92,7 +92,7 @@ def fill(
     if answer.status == "possible":
         common.say(tiling(quilt, pieces))
         if svg:
-            write_text(svg, quilt_svg([(0, tuple(quilt.cells())), *pieces], "A tiling") + "\n")
+            write_text(svg, quilt_svg([(0, tuple(quilt.cells())), *pieces], "A tiling", ruleset=rules) + "\n")
     layout = [{"patch": number, "cells": list(map(str, cells))} for number, cells in answer.patches]
     document = {
         "status": answer.status,
