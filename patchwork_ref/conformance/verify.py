@@ -2,38 +2,15 @@
 
 from dataclasses import dataclass
 
-from patchwork_ref.conformance.diagnosis.failures import describe
-from patchwork_ref.conformance.diagnosis.symptoms import roots, symptom
-from patchwork_ref.conformance.play.evidence import Ask, Trace
-from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.report import Failure
-from patchwork_ref.conformance.variant import REFERENCE
 from patchwork_ref.formats.records import Entry, Record, first_moves
-from patchwork_ref.formats.states import StateView, mismatches
+from patchwork_ref.formats.states import Mismatch, StateView, mismatches
+from patchwork_ref.game.moves import Advance, Buy, Leather, Move
 from patchwork_ref.game.refusals import IllegalMove
 from patchwork_ref.game.rules import play, scores, winner
 from patchwork_ref.game.setup import set_up
-
-# One game cannot tell causes apart, so a wrong claim is filed under the plainest rule for its field and turn.
-_PLAINEST = {
-    "time": [("overshoot", "end.token-stops"), ("advance", "advance.past-opponent"), ("turn", "buy.time")],
-    "buttons": [("payday", "income.whole-quilt"), ("advance", "advance.buttons"), ("turn", "buy.pay")],
-    "income": [("turn", "patch.income")],
-    "quilt": [("advance", "place.permanent"), ("turn", "place.named-cells")],
-    "circle": [("advance", "advance.nothing-else"), ("turn", "buy.token-moves")],
-    "other": [("turn", "turn.opponent-untouched")],
-    "turn": [("to-shared", "turn.top-moves"), ("still-behind", "turn.again"), ("turn", "turn.behind-moves")],
-    "over": [("turn", "end.both-home")],
-    "leather": [
-        ("leather-landed", "leather.landing"),
-        ("leather-passed", "leather.passing"),
-        ("turn", "leather.spaces"),
-    ],
-    "leather-list": [("turn", "leather.spaces")],
-    "tile": [("no-square", "tile.complete"), ("tile-held", "tile.first-only"), ("turn", "tile.award")],
-    "scores": [("game-over", "score.empty-cells"), ("turn", "score.at-end")],
-    "winner": [("tied", "score.tie"), ("game-over", "score.winner"), ("turn", "score.at-end")],
-}
+from patchwork_ref.game.state import State
+from patchwork_ref.game.steps import RULES
 
 
 @dataclass
@@ -61,8 +38,8 @@ def _first_failure(entry: Entry, compared: Compared) -> Failure | None:
             message = f"Move {number}, `{move}`, is illegal: {error.reason}."
             return Failure(error.rule, message, first_moves(record, number), "a legal move", str(move))
         compared.states += claim is not None
-        if claim and mismatches(state, (scores(state), winner(state)), claim):
-            return _wrong_claim(first_moves(record, number), claim)
+        if claim and (wrong := _mismatches(state, claim)):
+            return _wrong_claim(first_moves(record, number), wrong)
     claims = {key: value for key in ("scores", "winner") if (value := getattr(entry, key)) is not None}
     compared.finished += state.is_over
     compared.results += bool(claims)
@@ -72,17 +49,74 @@ def _first_failure(entry: Entry, compared: Compared) -> Failure | None:
             f"The record claims a result, but after move {len(record.moves)} the tokens are on {spaces}."
         )
         return Failure("end.both-home", message, record, dict.fromkeys(claims), claims)
-    result = StateView(**claims)
-    return _wrong_claim(record, result) if mismatches(state, (scores(state), winner(state)), result) else None
+    wrong = _mismatches(state, StateView(**claims))
+    return _wrong_claim(record, wrong) if wrong else None
 
 
-def _wrong_claim(game: Record, claim: StateView) -> Failure:
-    asks = [Ask("start"), *(Ask("play", move) for move in game.moves)]
-    trace = Trace(game.ruleset, game.circle, asks, [*[StateView()] * len(game.moves), claim])
-    referee = Referee(REFERENCE, trace, (), {}).hear_all()
-    first = next(roots(referee))
-    field, tags = symptom(referee, first)
-    rule = next(rule for tag, rule in _PLAINEST[field] if tag in tags)
-    failure = describe(rule, referee, [first, *(other for other in referee.differences if other != first)])
-    failure.certainty = "likely"
-    return failure
+def _mismatches(state: State, claim: StateView) -> list[Mismatch]:
+    return mismatches(state, (scores(state), winner(state)), claim)
+
+
+def _wrong_claim(game: Record, wrong: list[Mismatch]) -> Failure:
+    states = game.states()
+    # The turn began with its action. Only leather can have followed.
+    first = max(index for index, move in enumerate(game.moves) if not isinstance(move, Leather))
+    before, after = states[first], states[-1]
+    rules = _plainest_rules(before, game.moves[first], after)
+    topics = {_topic(mismatch, after) for mismatch in wrong}
+    rule = next(rule for topic, rule in rules.items() if topic in topics)
+    moves = " then ".join(f"`{move}`" for move in game.moves[first:])
+    start, end = (state.players[before.mover].time for state in (before, after))
+    message = (
+        f"After move {len(game.moves)}, {moves}, player {before.mover} went from space {start} to {end}."
+    )
+    by_path = {m.field if m.seat is None else f"players[{m.seat}].{m.field}": m for m in wrong}
+    expected = {path: mismatch.expected for path, mismatch in by_path.items()}
+    actual = {path: mismatch.actual for path, mismatch in by_path.items()}
+    return Failure(rule, message, game, expected, actual, certainty="likely")
+
+
+def _topic(mismatch: Mismatch, after: State) -> str:
+    if mismatch.seat not in (None, after.last_mover):
+        return "opponent"
+    if mismatch.field == "turn" and None in (mismatch.expected, mismatch.actual):
+        return "end"
+    return "leather_due" if mismatch.field == "turn" and after.leather_due else mismatch.field
+
+
+def _plainest_rules(before: State, action: Move, after: State) -> dict[str, str]:
+    """One game cannot tell causes apart, so a wrong claim is filed under the plainest rule for its turn.
+
+    The topics stand in the order of cause and effect, and the first that is wrong counts.
+    """
+    seat, is_advance = before.mover, isinstance(action, Advance)
+    start, end, other = before.players[seat].time, after.players[seat].time, after.players[1 - seat].time
+    rules = {
+        "time": "advance.past-opponent" if is_advance else "buy.time",
+        "end": "end.both-home",
+        "leather_due": "leather.spaces",
+        "circle": "advance.nothing-else" if is_advance else "buy.token-moves",
+        "income": "patch.income",
+        "opponent": "turn.opponent-untouched",
+        "quilt": "place.permanent" if is_advance else "place.named-cells",
+        "buttons": "advance.buttons" if is_advance else "buy.pay",
+        "tile": "tile.complete" if after.tile is None else "tile.award",
+        "leather": "leather.spaces",
+        "turn": "turn.again" if end < other else "turn.behind-moves",
+        "scores": "score.empty-cells" if after.is_over else "score.at-end",
+        "winner": "score.winner" if after.is_over else "score.at-end",
+    }
+    aim = start + before.ruleset.patch[action.patch].time if isinstance(action, Buy) else other + 1
+    if end < aim:
+        rules["time"] = "end.token-stops"
+    if taken := RULES.leather(before, start, end):
+        rules["leather_due"] = "leather.landing" if end in taken else "leather.passing"
+    if RULES.paydays(before, start, end):
+        rules["buttons"] = "income.whole-quilt"
+    if before.tile is not None:
+        rules["tile"] = "tile.first-only"
+    if end == other:
+        rules["turn"] = "turn.top-moves"
+    if after.is_over and RULES.score(after, 0) == RULES.score(after, 1):
+        rules["winner"] = "score.tie"
+    return rules
