@@ -70,7 +70,7 @@ def _members(kind: type) -> Iterator[str]:
             yield f"- `{name}: {_short(inspect.formatannotation(annotations[name]))}`"
             continue
         member = vars(kind)[name]
-        head = name if isinstance(member, property) else _signature(name, member)
+        head = _signature(name, member) if callable(member) else name
         yield f"- `{head}`: {' '.join(member.__doc__.split())}"
 
 
