@@ -6,6 +6,7 @@ from random import Random
 from typing import SupportsIndex
 
 from patchwork_ref.formats.errors import InputError
+from patchwork_ref.formats.keys import position_key
 from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.formats.records import Record, read_records
 from patchwork_ref.formats.rulesets import DEFAULT, as_ruleset, load_ruleset
@@ -13,12 +14,13 @@ from patchwork_ref.formats.states import state_to_json
 from patchwork_ref.game.counting import perft
 from patchwork_ref.game.events import Event, Step, step
 from patchwork_ref.game.moves import Advance, Buy, Leather, Move, patch_id
-from patchwork_ref.game.quilt import Cell, Quilt
+from patchwork_ref.game.quilt import Cell, Quilt, Shape
 from patchwork_ref.game.refusals import IllegalMove
-from patchwork_ref.game.rules import legal_moves, offer, play, scores, winner
+from patchwork_ref.game.rules import legal_moves, offer, placements, play, score, scores, winner
 from patchwork_ref.game.ruleset import Patch, Ruleset
 from patchwork_ref.game.setup import set_up, shuffled_circle
 from patchwork_ref.game.state import Player, State
+from patchwork_ref.game.symmetry import symmetries
 from patchwork_ref.render.svg import to_svg
 
 __all__ = [
@@ -35,6 +37,7 @@ __all__ = [
     "Quilt",
     "Record",
     "Ruleset",
+    "Shape",
     "State",
     "Step",
     "legal_moves",
@@ -43,11 +46,15 @@ __all__ = [
     "offer",
     "parse_move",
     "perft",
+    "placements",
     "play",
+    "position_key",
     "read_records",
+    "score",
     "scores",
     "state_to_json",
     "step",
+    "symmetries",
     "to_svg",
     "winner",
 ]
@@ -68,6 +75,7 @@ MEMBERS = {
         "Record": "ruleset circle moves states to_json",
         "Ruleset": "name start_buttons last_space paydays leather offer_size tile_side tile_points "
         "empty_penalty patches patch last_patch",
+        "Shape": "rows cells rotations orientations placements",
         "State": "ruleset players circle leather tile turn mover last_mover leather_in_hand leather_due is_over",
         "Step": "state events",
     }.items()

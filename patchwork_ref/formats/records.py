@@ -35,10 +35,21 @@ class Record:
         """The setup, then the state after each move. Raises `IllegalMove`."""
         return list(accumulate(self.moves, play, initial=set_up(self.ruleset, self.circle)))
 
-    def to_json(self) -> dict[str, object]:
-        """The record without claims, ready for `json.dumps`."""
-        moves = [str(move) for move in self.moves]
-        return {"format": FORMAT, "ruleset": self.ruleset.name, "circle": list(self.circle), "moves": moves}
+    def to_json(self, *, result: bool = False) -> dict[str, object]:
+        """The record, ready for `json.dumps`.
+
+        With `result`, a finished game also has its `scores` and `winner`, for `verify` to compare. That replays
+        the game, and so may raise `IllegalMove`.
+        """
+        document: dict[str, object] = {
+            "format": FORMAT,
+            "ruleset": self.ruleset.name,
+            "circle": list(self.circle),
+            "moves": [str(move) for move in self.moves],
+        }
+        if result and (points := scores(last := self.states()[-1])):
+            document |= {"scores": list(points), "winner": winner(last)}
+        return document
 
 
 def first_moves(record: Record, count: int, *then: Move) -> Record:
@@ -54,10 +65,7 @@ def is_legal(record: Record) -> bool:
 
 
 def with_result(record: Record) -> dict[str, object]:
-    """The JSON of a legal game, with its scores and winner if it has ended."""
-    last = record.states()[-1]
-    result = scores(last)
-    return record.to_json() | ({"scores": list(result), "winner": winner(last)} if result else {})
+    return record.to_json(result=True)
 
 
 @dataclass(frozen=True)

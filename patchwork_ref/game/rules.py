@@ -1,9 +1,12 @@
 """The steps under the true rules, as the plain functions of the public API."""
 
 from collections.abc import Sequence
+from typing import SupportsIndex, cast
 
-from patchwork_ref.game.moves import Move
+from patchwork_ref.game.choices import Choices
+from patchwork_ref.game.moves import Buy, Move, patch_id
 from patchwork_ref.game.refusals import refusal
+from patchwork_ref.game.ruleset import purchases
 from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES
 
@@ -23,6 +26,23 @@ def legal_moves(state: State) -> Sequence[Move]:
 def offer(state: State) -> tuple[int, ...]:
     """The ids of the patches on offer, whether or not the player can afford them or fit them."""
     return RULES.offer(state)
+
+
+def placements(state: State, patch: SupportsIndex) -> Sequence[Buy]:
+    """The legal purchases of one patch, by its id. There are none if it cannot be bought now."""
+    number, buyer = patch_id(patch), state.players[state.mover]
+    if Buy in RULES.actions(state) and number in RULES.offer(state):
+        wanted = state.ruleset.patch[number]
+        if RULES.afford(state, buyer, wanted):
+            return cast(Sequence[Buy], Choices((), [purchases(wanted, buyer.quilt)]))
+    return Choices((), [])
+
+
+def score(state: State, seat: int) -> int:
+    """What the player would score if the game ended now."""
+    if seat not in (0, 1):
+        raise ValueError(f"a seat is 0 or 1, not {seat!r}")
+    return RULES.score(state, seat)
 
 
 def scores(state: State) -> tuple[int, int] | None:
