@@ -13,11 +13,12 @@ from patchwork_ref import __version__
 from patchwork_ref.conformance.protocol.transport import CannotRun
 from patchwork_ref.formats.errors import InputError, excerpt
 
-# Each command's module loads only when it is needed: `engine` starts often, and only two need Z3.
+# Each command's module loads only when it is needed: `engine` starts often, and few commands need a solver.
 MODULES = {
     "check": "check",
     "verify": "games",
     "table": "table",
+    "summary": "summary",
     "explain": "learn",
     "show": "games",
     "perft": "games",

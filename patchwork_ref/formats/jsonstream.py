@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection, Generator, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import TextIO, TypeVar
 
 import msgspec
@@ -51,6 +52,16 @@ def check_format(document: dict[str, object]) -> None:
     if type(version) is int and version != FORMAT:
         advice = "; upgrade patchwork-ref" if version > FORMAT else ""
         raise InputError(f"it has format {version}, and this version reads format {FORMAT}{advice}")
+
+
+def only_object(stream: TextIO, unique_keys: Collection[str]) -> dict[str, object]:
+    items = list(islice(JsonStream(stream, unique_keys), 2))
+    for item in items:
+        if item.problem:
+            raise InputError(f"line {item.line}: {item.problem}")
+    if len(items) != 1 or not isinstance(items[0].value, dict):
+        raise InputError("the file must hold one JSON object")
+    return items[0].value
 
 
 def _too_deep(value: object) -> bool:

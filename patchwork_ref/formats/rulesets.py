@@ -5,7 +5,6 @@ import os
 import re
 from collections import Counter
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +13,7 @@ from msgspec import Meta, Struct
 
 from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.formats.files import SPEC, open_text
-from patchwork_ref.formats.jsonstream import FORMAT, JsonStream, check_format, convert
+from patchwork_ref.formats.jsonstream import FORMAT, check_format, convert, only_object
 from patchwork_ref.game.quilt import SIDE, shape_of
 from patchwork_ref.game.ruleset import Patch, Ruleset
 
@@ -100,18 +99,15 @@ def load_ruleset(name_or_path: str | os.PathLike[str] = DEFAULT) -> Ruleset:
         known = ", ".join(builtin_rulesets())
         raise InputError(f"unknown ruleset {excerpt(str(name_or_path))!r}: use {known} or a ruleset file")
     with open_text(name_or_path) as stream:
-        items = list(islice(JsonStream(stream, RulesetFile.__struct_fields__), 2))
-    try:
-        for item in items:
-            if item.problem:
-                raise InputError(f"line {item.line}: {item.problem}")
-        if len(items) != 1 or not isinstance(items[0].value, dict):
-            raise InputError("a ruleset file must hold one JSON object")
-        ruleset = ruleset_from_json({"name": Path(name_or_path).stem, **items[0].value})
-        if ruleset_name(ruleset.name) in builtin_rulesets() and not is_builtin(ruleset):
-            raise InputError(f"the name {ruleset.name!r} belongs to a built-in ruleset with other figures")
-    except InputError as error:
-        raise InputError(f"{name_or_path}: {error}") from None
+        try:
+            document = only_object(stream, RulesetFile.__struct_fields__)
+            ruleset = ruleset_from_json({"name": Path(name_or_path).stem, **document})
+            if ruleset_name(ruleset.name) in builtin_rulesets() and not is_builtin(ruleset):
+                raise InputError(
+                    f"the name {ruleset.name!r} belongs to a built-in ruleset with other figures"
+                )
+        except InputError as error:
+            raise InputError(f"{name_or_path}: {error}") from None
     return ruleset
 
 
