@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from patchwork_ref.conformance.report import Report
+from patchwork_ref.conformance.report import Failure, Report
 from patchwork_ref.formats.rulebook import rules, section_of
 from patchwork_ref.render.safety import printable
 from patchwork_ref.render.text import failure_body, rerun
@@ -11,24 +11,38 @@ from patchwork_ref.render.text import failure_body, rerun
 WHOLE_RUN = "run"
 
 
+def _headline(failures: list[Failure]) -> str:
+    first, *others = failures
+    more = f" ({len(others)} more under this rule)" if others else ""
+    return printable(" ".join(first.to_json().message.split())) + more
+
+
 def outcomes(report: Report) -> dict[str, tuple[str, str] | None]:
-    """For each rule of the run: `None` if it passed, or else "failure", "known" or "skipped", and why."""
+    """For each rule of the run: `None` if it passed, or else "failure", "known" or "skipped", and why.
+
+    The first line of the why can stand alone.
+    """
     found: dict[str, tuple[str, str] | None] = dict.fromkeys(report.passed)
     unseen = ("failure" if report.strict else "skipped", "unchecked: the run could not see this rule")
     found |= dict.fromkeys(report.unchecked, unseen)
-    found |= {failure.rule: ("known", "a known failure") for failure in report.known_failures}
+    found |= {
+        failure.rule: ("known", f"a known failure: {_headline([failure])}")
+        for failure in report.known_failures
+    }
     for entry in report.fixed:
         found[entry.split()[0]] = ("failure", f"{entry} is listed as a known failure, but passes")
     for rule in {failure.rule for failure in report.failures}:
+        failures = [failure for failure in report.failures if failure.rule == rule]
         bodies = [
-            f"{failure_body(failure, ids=report.ids)}\n\n{rerun(failure)}".rstrip()
-            for failure in report.failures
-            if failure.rule == rule
+            f"{failure_body(failure, ids=report.ids)}\n\n{rerun(failure)}".rstrip() for failure in failures
         ]
-        found[rule] = (
-            "failure",
-            "\n\n".join([rules()[rule].statement, *map(printable, report.warnings), *bodies]),
-        )
+        parts = [
+            _headline(failures),
+            f"The rule: {rules()[rule].statement}",
+            *map(printable, report.warnings),
+            *bodies,
+        ]
+        found[rule] = ("failure", "\n\n".join(parts))
     in_order = {rule: found[rule] for rule in rules() if rule in found}
     if not report.holds and not any(outcome and outcome[0] == "failure" for outcome in found.values()):
         in_order[WHOLE_RUN] = (
