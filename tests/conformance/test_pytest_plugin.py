@@ -33,10 +33,59 @@ def test_it_stays_out_of_other_runs(run, pytester):
     pytester.makepyfile(test_mine="def test_mine(): assert 1 + 1 == 2")
     run().assert_outcomes(passed=1)
     pytester.makeini("[pytest]\npatchwork_engine = simple_engine:Engine")
-    run("test_mine.py").assert_outcomes(passed=1)
+    result = run("test_mine.py")
+    result.assert_outcomes(passed=1)
+    assert "the engine is not checked" in result.stdout.str()
 
 
-def test_a_wrong_name_is_explained(run):
-    run("--patchwork-engine", "nowhere:Engine", "-x").stdout.fnmatch_lines(
-        ["*cannot load the engine 'nowhere:Engine'*"]
-    )
+@pytest.fixture
+def collected(pytester, monkeypatch):
+    """The ids that a run would test, in a project whose settings name an engine."""
+    pytester.makeini("[pytest]\npatchwork_engine = engine:Engine")
+    pytester.makepyfile(**{"tests/test_mine": "def test_mine(): assert 1 + 1 == 2"})
+
+    def collected(*words, folder="."):
+        monkeypatch.chdir(pytester.path / folder)
+        items, _ = pytester.inline_genitems(*words)
+        return [item.nodeid for item in items]
+
+    return collected
+
+
+@pytest.mark.parametrize(
+    ("folder", "words", "count"),
+    [
+        (".", [], TESTS + 1),
+        (".", ["."], TESTS + 1),
+        ("tests", [".."], TESTS + 1),
+        (".", ["tests", "-o", "testpaths=tests"], TESTS + 1),
+        (".", ["tests"], 1),
+        (".", ["patchwork"], TESTS),
+        (".", ["patchwork::tile.award", "patchwork::buy.pay", "tests"], 3),
+    ],
+)
+def test_which_runs_check_the_engine(collected, folder, words, count):
+    assert len(collected(*words, folder=folder)) == count
+
+
+def test_an_id_can_be_passed_back(collected, pytester):
+    # An engine's own package may well have this name.
+    pytester.mkpydir("patchwork")
+    for folder, word in ((".", "patchwork::tile.award"), ("tests", "../patchwork::tile.award")):
+        assert collected(word, folder=folder) == ["patchwork::tile.award"]
+    assert pytester.runpytest("patchwork::tile.awards").ret == pytest.ExitCode.USAGE_ERROR
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("import nowhere", "cannot load the engine 'engine:Engine': ModuleNotFoundError"),
+        ("def broken(:", "cannot load the engine 'engine:Engine': SyntaxError"),
+        ("def Engine(): 1 / 0", "ZeroDivisionError"),
+    ],
+)
+def test_an_engine_that_cannot_start_fails_once(run, pytester, source, message):
+    pytester.makepyfile(engine=source)
+    result = run("--patchwork-engine", "engine:Engine")
+    result.assert_outcomes(failed=1, skipped=TESTS - 1)
+    assert message in result.stdout.str()
