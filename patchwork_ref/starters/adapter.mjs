@@ -1,4 +1,5 @@
 // A starter adapter for patchwork-ref. Check it with: patchwork-ref check -- node adapter.mjs
+import { Console } from "node:console";
 import { createInterface } from "node:readline";
 
 // ---- FILL THIS IN. As it stands, it only knows how to advance. ----
@@ -64,7 +65,7 @@ class Game {
 // ---- The loop. It needs no change. ----
 
 // Standard output is for replies alone, so whatever the engine logs goes to standard error.
-console.log = console.error;
+globalThis.console = new Console(process.stderr);
 
 let game;
 function answer(request) {
