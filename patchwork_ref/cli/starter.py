@@ -14,6 +14,7 @@ STARTERS = {
     "python": ("adapter.py", "", "{python} {source}"),
     "javascript": ("adapter.mjs", "", "node {source}"),
     "java": ("Adapter.java", "javac {source}", "java -cp {folder} Adapter"),
+    "cpp": ("adapter.cpp", "c++ -std=c++17 -O2 {source} -o {folder}/adapter{exe}", "{folder}/adapter{exe}"),
     "rust": (
         "adapter.rs",
         "rustc --edition 2021 -O {source} -o {folder}/adapter{exe}",
