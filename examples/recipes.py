@@ -1,4 +1,4 @@
-"""Adapters for engines that do not take a whole move in one call: `python recipes.py stepwise|blocking|cloning`.
+"""Adapters for engines that do not take a whole move in one call: `python recipes.py NAME`.
 
 Each wraps the simple engine in the awkward interface first, and then shows the way round it.
 """
@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
-from simple_engine import Cell, Engine, Game, read_move
+from simple_engine import BOARD, Cell, Engine, Game, Player, read_move
 
 Request = dict[str, Any]
 
@@ -122,6 +122,61 @@ class Cloning(Adapter):
 # end of recipe
 
 
+class SelfSewingGame(Game):
+    """Stands for an engine that picks a cell for leather by itself, in the middle of the move that takes it."""
+
+    def pick_cell(self, me: Player) -> Cell:
+        return min(BOARD - me.quilt)
+
+    def walk(self, me: Player, end: int) -> None:
+        super().walk(me, end)
+        if self.due:
+            self.sew(me, frozenset([self.pick_cell(me)]))
+            self.due = False
+
+
+# recipe: self-sewing
+class CellNeeded(Exception):
+    pass
+
+
+class SelfSewing(Adapter):
+    """A move that needs a cell is given up, and played again from a clone once the runner has named one."""
+
+    features = (
+        "parts",
+    )  # The adapter would be the judge of illegal leather, so no `rejects` and no `moves`.
+    rules = SelfSewingGame
+
+    def __call__(self, request: Request) -> Request:
+        if request["cmd"] != "play":
+            return super().__call__(request)
+        cells: list[Cell] = []
+        if request["action"] == "leather":
+            cells.append((request["row"], request["column"]))
+        else:
+            self.action = request
+
+        def pick_cell(me: Player) -> Cell:
+            if not cells:
+                raise CellNeeded
+            return cells.pop()
+
+        trial: Any = self.game.clone()
+        trial.pick_cell = pick_cell
+        try:
+            if why := trial.play(*read_move(self.action)):
+                return {"illegal": why}
+        except CellNeeded:
+            # While leather is due, only `turn` and `leather_due` are compared.
+            return {"state": self.game.state() | {"leather_due": True}}
+        self.game = trial
+        return {"state": trial.state()}
+
+
+# end of recipe
+
+
 def clone_sharing_leather(game: Game) -> Game:
     twin = game.clone()
     twin.leather = game.leather
@@ -133,5 +188,11 @@ class BadlyCloning(Cloning):
 
 
 if __name__ == "__main__":
-    recipes = {"stepwise": Stepwise, "blocking": Blocking, "cloning": Cloning, "badly-cloning": BadlyCloning}
+    recipes = {
+        "stepwise": Stepwise,
+        "blocking": Blocking,
+        "cloning": Cloning,
+        "self-sewing": SelfSewing,
+        "badly-cloning": BadlyCloning,
+    }
     recipes[sys.argv[1]]().serve()

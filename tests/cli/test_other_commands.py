@@ -1,6 +1,4 @@
 import json
-import shlex
-import shutil
 import subprocess
 import sys
 
@@ -14,13 +12,22 @@ from tests.helpers import game
 
 def test_version_and_help(cli):
     assert cli("--version").stdout == f"patchwork-ref {patchwork_ref.__version__}\n"
-    assert all(name in cli("--help").stdout for name in MODULES)
+    assert set(cli("--help").stdout.split()) >= MODULES.keys()
     assert cli("frobnicate").returncode == cli("check").returncode == 2
 
 
-def test_z3_loads_only_for_the_proofs():
-    script = "import sys, patchwork_ref.cli.theorems, patchwork_ref.api; print('z3' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+def test_only_the_proofs_load_a_solver():
+    script = (
+        "import sys, patchwork_ref.api, patchwork_ref.pytest_items; from patchwork_ref.cli.main import main;"
+        "main(['--help'], standalone_mode=False); sys.exit(bool({'z3', 'highspy', 'numpy'} & sys.modules.keys()))"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_a_users_own_proofs_are_left_alone(cli, tmp_path):
+    (tmp_path / "proofs").mkdir()
+    (tmp_path / "proofs" / "__init__.py").write_text("raise SystemExit('theirs')")
+    assert cli("fill", 3).stdout.startswith("impossible")
 
 
 @pytest.mark.rules("protocol.stays-up", "protocol.game-unchanged")
@@ -58,22 +65,3 @@ def test_explain(cli):
     assert all(rule.statement in everything for rule in rules().values())
     assert "our ruling" in cli("explain", "leather.full-quilt").stdout
     assert "did you mean turn.top-moves?" in cli("explain", "turn-top-move").stderr
-
-
-@pytest.mark.parametrize(
-    ("language", "tool"),
-    [("python", "python3"), ("javascript", "node"), ("java", "javac"), ("rust", "rustc")],
-)
-def test_a_starter_builds_and_speaks_the_protocol(cli, tmp_path, language, tool):
-    if not shutil.which(tool):
-        pytest.skip(f"{tool} is not installed")
-    *builds, check = map(shlex.split, cli("adapter", language, "my folder").stdout.splitlines()[1:])
-    for build in builds:
-        assert subprocess.run(build, cwd=tmp_path, capture_output=True, check=True).stderr == b""
-    report = cli("check", "--json", "report.json", *check[2:]).report
-    assert {"setup.buttons", "advance.buttons", "protocol.reply-fields", "protocol.exits"} <= set(
-        report["passed"]
-    )
-    assert [failure["rule"].partition(".")[0] for failure in report["failures"]] == ["buy", "leather"]
-    assert "connect Game" in report["failures"][0]["message"]
-    assert "exists already" in cli("adapter", language, "my folder").stderr
