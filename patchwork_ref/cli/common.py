@@ -89,14 +89,16 @@ def reporting(write: Callable[[str], object]) -> Iterator[None]:
     """If the job cannot run, its report says why. An old report would otherwise look current."""
     try:
         yield
-    except (InputError, CannotRun) as error:
+    except BaseException as error:
         with suppress(InputError):
-            write(str(error))
+            write(_why_stopped(error))
         raise
-    except (KeyboardInterrupt, SystemExit):
-        with suppress(InputError):
-            write("it was interrupted")
-        raise
+
+
+def _why_stopped(error: BaseException) -> str:
+    if isinstance(error, InputError | CannotRun):
+        return str(error)
+    return f"{type(error).__name__}: {error}" if isinstance(error, Exception) else "it was interrupted"
 
 
 def optional_ruleset(name: str | None) -> Ruleset | None:

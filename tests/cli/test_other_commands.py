@@ -5,6 +5,7 @@ import sys
 import pytest
 
 import patchwork_ref
+from patchwork_ref.cli import common
 from patchwork_ref.cli.main import MODULES
 from patchwork_ref.formats.rulebook import rules
 from tests.helpers import game
@@ -65,3 +66,10 @@ def test_explain(cli):
     assert all(rule.statement in everything for rule in rules().values())
     assert "our ruling" in cli("explain", "leather.full-quilt").stdout
     assert "did you mean turn.top-moves?" in cli("explain", "turn-top-move").stderr
+
+
+def test_no_kind_of_error_leaves_an_old_report_in_place():
+    reasons = []
+    with pytest.raises(RuntimeError), common.reporting(reasons.append):
+        raise RuntimeError("no cache folder")
+    assert reasons == ["RuntimeError: no cache folder"]
