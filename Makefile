@@ -29,11 +29,13 @@ test: lint docs
 quick: $(VENV)/.tools
 	$(PYTEST) tests/game tests/spec tests/render tests/conformance/test_parts.py tests/conformance/test_fit.py tests/test_compatibility.py
 
-# The protocol and the formats, on the lowest versions that pyproject.toml allows.
+# The protocol, the formats and the solvers, on the lowest versions that pyproject.toml allows.
 lowest: $(VENV)/.tools
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --upgrade --no-deps --target build/lowest \
 		$$($(BIN)/python -m tools.lowest)
-	PYTHONPATH="$(abspath build/lowest)" $(PYTEST) tests/formats tests/conformance/test_unruly_engines.py
+	PYTHONPATH="$(abspath build/lowest)" $(PYTEST) tests/formats tests/conformance/test_unruly_engines.py \
+		tests/proofs/test_commands.py
+	PYTHONPATH="$(abspath build/lowest)" $(BIN)/patchwork-ref prove
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .
