@@ -7,10 +7,11 @@ export NO_MKDOCS_2_WARNING := 1
 
 .PHONY: demo test quick lowest lint docs bench faults mutants suite edition certificates schemas
 
-# The demo needs only the package. Everything else also needs the development tools.
+# The demo needs only the package, and few of the modules that come with it, so none is compiled ahead.
+# Everything else also needs the development tools.
 $(VENV)/.package: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --editable .
 	touch $@
 
 $(VENV)/.tools: $(VENV)/.package
