@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import compress
 from typing import Generic, TypeVar
 
-from patchwork_ref.game.quilt import ALL_BITS, AREA, CELLS, SIDE, Cells, Quilt, Shape, corners
+from patchwork_ref.game.quilt import ALL_BITS, AREA, CELLS, EMPTY, SIDE, Cells, Quilt, Shape, corners
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ class Finder(Generic[T]):
             for corner in corners(figure)
         }
         self._everywhere = sum(1 << bit for bit in self.labels)
-        self._memo: tuple[int, Found[T]] = (0, (self, self._everywhere, len(self.labels)))
+        self._memo: tuple[int, Found[T]] = (EMPTY.bits, (self, self._everywhere, len(self.labels)))
 
     @cached_property
     def bit_of(self) -> dict[object, int]:
