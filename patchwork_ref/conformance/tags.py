@@ -117,6 +117,7 @@ def illegal_tags(state: State, move: Move) -> Iterator[Tag]:
     """The rule that forbids the move, and how narrowly."""
     rule, mover = broken_rule(state, move), state.players[state.mover]
     yield rule or "legal"
+    yield "ruleset", state.ruleset.name
     yield "seat", state.last_mover if state.turn is None else state.turn
     if not isinstance(move, Buy) or move.patch not in state.ruleset.patch:
         yield "advance" if isinstance(move, Advance) else "leather"
