@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
+from patchwork_ref.conformance.entries.moves import EDGE_OF, outside
 from patchwork_ref.conformance.suite.generate import pick
 from patchwork_ref.game.choices import Choices
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
@@ -30,6 +31,18 @@ def probes(state: State, rng: Random) -> list[Probe]:
     ]
 
 
+def described(state: State, move: Move) -> Probe:
+    """For an illegal move that shows an entry."""
+    rule = broken_rule(state, move) or ""
+    if beyond := outside(move):
+        kind = f"off the {EDGE_OF[beyond[0]]}"
+    elif isinstance(move, Leather):
+        kind = "on a covered cell"
+    else:
+        kind = "overlap" if rule == "place.no-overlap" else "one button short"
+    return Probe(f"leather {kind}" if isinstance(move, Leather) else kind, move, rule)
+
+
 def _fitting(quilt: Quilt, patch: Patch, rng: Random) -> Move | None:
     moves = Choices((), [purchases(patch, quilt)])
     return pick(moves, rng) if moves else None
@@ -51,6 +64,7 @@ def near_misses(state: State, rng: Random) -> Iterator[tuple[str, Move]]:
     if state.leather_due and empty:
         yield "leather off the right", Leather(Cell(pick(empty, rng).row, SIDE))
         yield "leather off the bottom", Leather(Cell(SIDE, pick(empty, rng).column))
+        yield "leather off the top", Leather(Cell(-1, pick(empty, rng).column))
         if len(empty) < len(CELLS):
             yield "leather on a covered cell", Leather(pick(quilt.cells(), rng))
     if state.leather_due:

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from random import Random
 
+from patchwork_ref.conformance.entries import Entries, shown, strike
+from patchwork_ref.conformance.entries.kinds import Moment
 from patchwork_ref.conformance.suite.cases import Case
 from patchwork_ref.conformance.suite.generate import pick
-from patchwork_ref.conformance.suite.probes import Probe, probes
-from patchwork_ref.conformance.tags import move_tags
+from patchwork_ref.conformance.suite.probes import Probe, described, probes
+from patchwork_ref.conformance.suite.scripts import START, Ask, Script
+from patchwork_ref.conformance.tags import illegal_tags, move_tags
 from patchwork_ref.conformance.variant import Match
 from patchwork_ref.formats.records import Record
 from patchwork_ref.formats.rulebook import rules
@@ -20,7 +24,10 @@ from patchwork_ref.game.steps import RULES
 LISTED_SHARE = 0.05
 PROBED_SHARE = 0.02
 # A list this long may be more than an engine has room for.
-LONG_LIST = 1024
+LONG_LIST, LONG_LIST_STEP = 1024, 16
+# In one position. An engine that accepts a probe loses the rest of its game, so they are spread over many.
+PROBES_FOR_ENTRIES = 4
+Novelty = tuple[object, ...]
 _OF_CIRCLE = ("set_up", "take", "make")
 # With these tags, nearly every move would be of a new kind.
 _TOO_FINE = frozenset(
@@ -29,9 +36,45 @@ _TOO_FINE = frozenset(
 
 
 class Questioner:
-    def __init__(self, seed: int = 0) -> None:
+    """It asks in each new kind of position, and in a sample of the rest.
+
+    Given some `wanted` entries, it takes no sample. It looks at every position instead, asks whatever shows an
+    entry, and strikes that from them.
+    """
+
+    def __init__(self, seed: int = 0, wanted: Entries | None = None) -> None:
         self._met: set[object] = set()
         self._rng = Random(seed)
+        self.wanted = wanted
+
+    def script(self, game: Record, states: Sequence[State]) -> Script:
+        asks = [START]
+        for state, move in zip(states, [*game.moves, None], strict=True):
+            asks += self._questions(states[0], state)
+            if move:
+                asks.append(Ask("play", move, (), state.circle))
+        return Script(game.ruleset, game.circle, with_probes_in_lists(asks))
+
+    def _questions(self, setup: State, state: State) -> list[Ask]:
+        novelties = [novelty for novelty in _novelties(setup, state) if self._is_new(novelty)]
+        is_thorough = self.wanted is not None
+        chance = 1 if is_thorough else self._rng.random()
+        tried = probes(state, self._rng) if novelties or is_thorough or chance < PROBED_SHARE else []
+        if chance >= PROBED_SHARE:
+            tried = [probe for probe in tried if self._is_new(*_traits(state, probe, novelties))]
+        is_listed = bool(novelties or tried) or chance < LISTED_SHARE
+        if self.wanted:
+            tried += islice(_probes_for(self.wanted, state), PROBES_FOR_ENTRIES)
+            listing = [Moment("moves", None, state, state)]
+            in_list = shown(listing, self.wanted)
+            strike(self.wanted, in_list)
+            is_listed = is_listed or bool(in_list)
+        return questions(state, tried, is_listed)
+
+    def _is_new(self, *keys: object) -> bool:
+        is_new = not self._met.issuperset(keys)
+        self._met.update(keys)
+        return is_new
 
     def case(self, game: Record, states: Sequence[State]) -> Case:
         listed, tried = set(), {}
@@ -52,6 +95,43 @@ class Questioner:
         return Case(game, frozenset(listed), tried)
 
 
+def questions(state: State, tried: Sequence[Probe], is_listed: bool) -> list[Ask]:
+    refusals = [Ask("probe", probe.move, (probe,), state.circle) for probe in tried]
+    return [Ask("moves", circle=state.circle), *refusals] if is_listed else refusals
+
+
+def with_probes_in_lists(asks: list[Ask]) -> tuple[Ask, ...]:
+    """The probes that follow a list are moves that it must not have, if they can be written."""
+    following: list[Probe] = []
+    for index in reversed(range(len(asks))):
+        ask = asks[index]
+        if ask.kind == "probe":
+            following[:0] = ask.probes if ask.suits(["rejects"]) else ()
+        elif following:
+            if ask.kind == "moves":
+                asks[index] = ask._replace(probes=tuple(following))
+            following = []
+    return tuple(asks)
+
+
+def _probes_for(wanted: Entries, state: State) -> Iterator[Probe]:
+    for kind, entries in wanted.items():
+        for entry, move in kind.probes(state) if kind.probes and entries else ():
+            if entry in entries:
+                strike(wanted, shown([Moment("probe", move, state, state)], wanted))
+                yield described(state, move)
+
+
+def _traits(state: State, probe: Probe, novelties: Sequence[Novelty]) -> Iterator[object]:
+    """A probe is worth sending if one of these is new."""
+    tags = set(illegal_tags(state, probe.move))
+    yield probe.kind, frozenset(tag for tag in tags if tag[0] != "patch")
+    if isinstance(probe.move, Buy) and probe.rule == "place.whole-shape":
+        yield probe.rule, probe.move.patch
+    for novelty in novelties:
+        yield probe.rule, novelty if "too-dear" in tags and novelty[0] != "patch" else novelty[0]
+
+
 @cache
 def _refusals_in_examples() -> dict[tuple[tuple[int, ...], int], list[Move]]:
     found: dict[tuple[tuple[int, ...], int], list[Move]] = {}
@@ -62,7 +142,7 @@ def _refusals_in_examples() -> dict[tuple[tuple[int, ...], int], list[Move]]:
     return found
 
 
-def _novelties(setup: State, state: State) -> Iterator[object]:
+def _novelties(setup: State, state: State) -> Iterator[Novelty]:
     """What makes a position worth a closer look, the first time that it comes up."""
     ruleset, seat = state.ruleset, state.last_mover if state.turn is None else state.turn
     time, buttons, income, quilt = state.players[seat]
@@ -77,7 +157,7 @@ def _novelties(setup: State, state: State) -> Iterator[object]:
     if time >= ruleset.last_space - 3:
         yield "near the end", seat, time
     if empty > 80 and (count := len(legal_moves(state))) > LONG_LIST:
-        yield "long list", count
+        yield "long list", count // LONG_LIST_STEP
     for place, number in enumerate(offer(state)):
         spare = buttons - ruleset.patch[number].cost
         if spare >= -1:
