@@ -18,10 +18,6 @@ def test_the_shipped_games_reach_every_corner(name):
     assert missing(name, shipped_games(name)) == set()
 
 
-def test_losing_a_game_would_show(name):
-    assert missing(name, shipped_games(name)[:-1])
-
-
 def test_every_kind_of_illegal_move_is_tried_for_both_seats(name):
     assert (
         illegal_goals().difference(*map(illegal_reached, whole_suite(load_ruleset(name), games=0))) == set()

@@ -1,71 +1,22 @@
 """Makers of games that random play would never produce. Each may fail, and return `None`."""
 
-from collections.abc import Sequence
 from functools import partial, reduce
 from random import Random
 
-from patchwork_ref.conformance.suite.generate import pick, play_out, uniform
+from patchwork_ref.conformance.suite.generate import pick
 from patchwork_ref.conformance.suite.tiler import find_tiling
-from patchwork_ref.conformance.tags import Tag, move_tags
 from patchwork_ref.formats.records import Record
-from patchwork_ref.game.moves import ADVANCE, Buy, Move
+from patchwork_ref.game.moves import Buy
 from patchwork_ref.game.quilt import CELLS, EMPTY, SINGLE_CELL, Cell, Cells, squares
-from patchwork_ref.game.rules import offer
 from patchwork_ref.game.ruleset import Patch, Ruleset
-from patchwork_ref.game.setup import circle_starting
 from patchwork_ref.game.state import State
-from tools.search.coverage import Goal
 from tools.search.plans import WAIT, Layout, LeatherCell, Plan, Sketch, realise, sketch
 from tools.search.witnesses import emptying, lay_out
 
 STEPS = 20_000
 
 
-def placing_game(rules: Ruleset, wanted: set[Goal], rng: Random) -> Record:
-    """Buys whatever reaches the most placements that are still wanted."""
-    open_goals: dict[tuple[int, Tag], set[frozenset[Tag]]] = {}
-    for seat, tags in wanted:
-        for tag in tags:
-            if tag[0] == "patch":
-                open_goals.setdefault((seat, tag), set()).add(tags)
-
-    def need(seat: int, patch: int) -> set[frozenset[Tag]]:
-        return open_goals.get((seat, ("patch", patch)), set())
-
-    def style(state: State, moves: Sequence[Move], rng: Random) -> Move:
-        seat, on_offer = state.mover, offer(state)
-        buys = [move for move in moves if isinstance(move, Buy)]
-        if state.leather_due:
-            return uniform(state, moves, rng)
-
-        def gain(move: Buy) -> set[frozenset[Tag]]:
-            tags = set(move_tags(state, state, move))
-            return {goal for goal in need(seat, move.patch) if goal <= tags}
-
-        useful = [move for move in buys if need(seat, move.patch) and rng.random() < 0.7]
-        if (best := max(useful, key=lambda move: len(gain(move)) + rng.random(), default=None)) and gain(
-            best
-        ):
-            need(seat, best.patch).difference_update(gain(best))
-            return best
-        if not buys or any(need(0, patch) or need(1, patch) for patch in on_offer):
-            return ADVANCE
-        # Nothing here is wanted: jump as far as can be, and keep the edges free.
-        far = max(on_offer.index(move.patch) for move in buys)
-        inner = sorted((move for move in buys if move.patch == on_offer[far]), key=_distance_from_middle)
-        return pick(inner[:5], rng)
-
-    order = sorted(
-        rules.patch, key=lambda patch: -rng.random() * (0.1 + len(need(0, patch) | need(1, patch)))
-    )
-    return play_out(Record(rules, circle_starting(rules, order)), (style, style), rng)
-
-
-def _distance_from_middle(move: Buy) -> int:
-    return max(max(abs(row - 4), abs(column - 4)) for row, column in move.cells)
-
-
-def _bargains(rules: Ruleset, rng: Random, count: int, taken: Layout) -> list[Patch]:
+def bargains(rules: Ruleset, rng: Random, count: int, taken: Layout) -> list[Patch]:
     """Patches that cover much for little time and money."""
     free = [patch for patch in rules.patches if patch.id not in taken and patch.id != rules.last_patch]
     return sorted(free, key=lambda p: (p.time + p.cost - 2 * p.income) / p.area + rng.random())[:count]
@@ -96,7 +47,7 @@ def square_game(rules: Ruleset, rng: Random, both: bool = False) -> Record | Non
         # Sometimes no patch may stick out of the square.
         fence = [cell for cell in CELLS if cell not in targets[seat]] * (rng.random() < 0.15)
         room = reduce(lambda quilt, cell: quilt.sew(SINGLE_CELL, (cell,)), fence, EMPTY)
-        pool = _bargains(rules, rng, 13, layout)
+        pool = bargains(rules, rng, 13, layout)
         tiling = find_tiling(pool, targets[seat], rng.choice((0, 1, 1)), rng, STEPS, room)
         if tiling is None:
             return None
@@ -127,7 +78,7 @@ def finish(
 
 def full_quilt_game(rules: Ruleset, rng: Random) -> Record | None:
     """One player fills the quilt, with as much leather as the plan leaves holes."""
-    layout = find_tiling(_bargains(rules, rng, 17, {}), CELLS, rng.randint(1, 4), rng, STEPS)
+    layout = find_tiling(bargains(rules, rng, 17, {}), CELLS, rng.randint(1, 4), rng, STEPS)
     if layout is None:
         return None
     for _ in range(300):

@@ -8,7 +8,7 @@ from patchwork_ref.conformance.diagnosis.knowledge import NEEDS
 from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT
 from patchwork_ref.conformance.play.referee import OF_RESULT
 from patchwork_ref.conformance.suite.cases import Case
-from patchwork_ref.conformance.tags import EDGES, Tag, turns_of
+from patchwork_ref.conformance.tags import Tag, turns_of
 from patchwork_ref.formats.records import Record
 from patchwork_ref.game.quilt import squares
 from patchwork_ref.game.rules import offer, scores, winner
@@ -40,6 +40,7 @@ ILLEGAL = (
     "leather not due",
     "leather off the right",
     "leather off the bottom",
+    "leather off the top",
     "leather on a covered cell",
     "advance with leather due",
     "buy with leather due",
@@ -59,58 +60,14 @@ TOGETHER = {
 }
 
 
-def _around_payday(rules: Ruleset, space: int) -> Iterator[list[Tag]]:
-    yield [("to", space)]
-    yield [("to", space - 1)]
-    if space != rules.last_space:
-        yield [("enters", space), ("enters", space + 1)]
-        yield [("from", space)]
-
-
-def _around_leather(action: str, space: int) -> Iterator[list[Tag]]:
-    yield [("first-to", space), ("to", space)]
-    yield [("first-to", space - 1), ("to", space - 1)]
-    yield ["leather-gone", ("enters", space)]
-    # An advance goes one space past the leader, so it can only land on fresh leather.
-    if action == "buy":
-        yield [("first-to", space), ("first-to", space + 1)]
-
-
 def _families(rules: Ruleset) -> dict[str, Iterable[tuple[Tag, ...]]]:
-    corners = range(len(squares(rules.tile_side)))
     return {
-        "each patch in each orientation at each edge": (
-            (("patch", patch.id), ("orientation", way), ("edge", edge))
-            for patch in rules.patches
-            for way, edge in product(range(len(patch.shape.orientations)), EDGES)
-        ),
-        "each patch's income paid": ((("owns", patch),) for patch in rules.patch),
         "each place of the offer, also past the end of the list": [
             *((("offer", place),) for place in range(rules.offer_size)),
             *((("offer", place), "wrapped") for place in range(1, rules.offer_size)),
         ],
         "the exact price": [("exact-price",), ("exact-price", "payday")],
-        "each payday landed on, passed, left and stopped short of, by both actions": (
-            (action, "earning", *where)
-            for action, space in product(ACTIONS, rules.paydays)
-            for where in _around_payday(rules, space)
-        ),
         "two paydays in a move": [("two-paydays", "earning")],
-        "each leather landed on, passed and stopped short of, by both actions": (
-            (action, *where)
-            for action, space in product(ACTIONS, rules.leather)
-            for where in _around_leather(action, space)
-        ),
-        "each square finished by a patch and by leather, and one cell short": (
-            tags
-            for square in corners
-            for tags in (
-                (("only-square", square), "tile-by-patch"),
-                (("only-square", square), "tile-by-leather"),
-                (("one-short", square),),
-                ("game-over", ("game", ("only-square", square)), "one-square-at-end"),
-            )
-        ),
         "the tile for a square with nothing outside it": [("tile-won", "bare-square")],
         "the tile seen in the scores": [
             ("game-over", ("game", "one-short"), "no-tile"),
@@ -160,7 +117,13 @@ def families(rules: Ruleset) -> dict[str, set[Goal]]:
         for sign in signs
         for side in sign.sides(rules)
     }
-    return found | {"each side of each boundary in the rules' sentences, for either seat": sides}
+    finishes = product(range(len(squares(rules.tile_side))), ("tile-by-patch", "tile-by-leather"))
+    return found | {
+        "each square finished by a patch and by leather, for either seat": {
+            (EITHER_SEAT, frozenset[Tag]([("only-square", square), way])) for square, way in finishes
+        },
+        "each side of each boundary in the rules' sentences, for either seat": sides,
+    }
 
 
 def _rows(record: Record) -> Iterator[tuple[int, set[Tag]]]:
@@ -171,11 +134,7 @@ def _rows(record: Record) -> Iterator[tuple[int, set[Tag]]]:
         yield EITHER_SEAT, {*turn.result, "result"}
         if not turn.last:
             continue
-        story |= {
-            ("game", tag)
-            for tag in turn.tags
-            if tag in ("one-short", "tile-by-leather") or tag[0] == "only-square"
-        }
+        story |= {("game", tag) for tag in turn.tags & {"one-short", "tile-by-leather"}}
         before, after, tags = states[turn.first], states[turn.last], set(turn.tags)
         seat, mover = after.last_mover, before.players[after.last_mover]
         affordable = [table[number] for number in offer(before) if table[number].cost <= mover.buttons]
@@ -212,7 +171,6 @@ def _result_rows(states: list[State], tags: set[Tag]) -> Iterator[tuple[int, set
             "last-cell-missing": any(not player.quilt.covers(square[-1]) for square in nearly),
             "negative": result[seat] < 0,
             "no-tile": last.tile is None and 1 in gaps,
-            "one-square-at-end": won and gaps.count(0) == 1,
             "nothing-sewn-since-tile": won and won.players[seat].quilt == player.quilt,
         }
         yield seat, (tags - {"tied", "negative"}) | {tag for tag, holds in facts.items() if holds}

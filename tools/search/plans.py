@@ -72,7 +72,7 @@ def sketch(rules: Ruleset, plan: Plan) -> Sketch:
     return game
 
 
-def _circle(rules: Ruleset, order: list[int]) -> tuple[int, ...]:
+def circle_for(rules: Ruleset, order: list[int]) -> tuple[int, ...]:
     """A circle in which the patches can be bought in this order."""
     if rules.last_patch not in order:
         return circle_starting(rules, order)
@@ -87,7 +87,7 @@ def _circle(rules: Ruleset, order: list[int]) -> tuple[int, ...]:
 
 def realise(rules: Ruleset, game: Sketch, layout: Layout, leather_cell: LeatherCell | None = None) -> Record:
     """The real game. Leather goes on a cell that no patch will need."""
-    circle = _circle(rules, [action for action in game.actions if action != WAIT])
+    circle = circle_for(rules, [action for action in game.actions if action != WAIT])
     reserved = [{cell for patch in patches for cell in layout[patch]} for patches in game.bought]
     state, moves = set_up(rules, circle), list[Move]()
     for action in game.actions:

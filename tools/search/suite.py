@@ -1,4 +1,7 @@
-"""`make suite`: searches for the games that `spec/suite` and `spec/games` lack. Delete a file to have it anew."""
+"""`make suite`: finds the rare games that `spec/suite` and `spec/games` lack, then chooses each edition's scripts.
+
+The rare games that are there are kept. Delete a file to have it anew.
+"""
 
 import json
 import sys
@@ -20,6 +23,7 @@ from patchwork_ref.game.state import State
 from tools.search import corners
 from tools.search.coverage import Goal, families, reached
 from tools.search.reserve import build_reserve, smallest_cover
+from tools.search.scripts import chosen, save
 
 SECONDS = 1800
 
@@ -50,8 +54,6 @@ def _maker(
 ) -> tuple[Callable[[], Record | None], int]:
     """A way of making games that suits one of the goals still open, and how often it is worth trying."""
     words = str(rng.choice(sorted(sorted(map(str, tags)) for _, tags in wanted)))
-    if "orientation" in words and "patch" in words:
-        return partial(corners.placing_game, rules, wanted, rng), 1
     # Planned games finish their square early. Those that just pack tightly finish it late, in closer games.
     late = "reaches-end" in words or "tied" in words
     if not late and any(word in words for word in ("square", "tile", "one-short")):
@@ -108,6 +110,8 @@ def make(name: str) -> None:
             write_text(path, json.dumps(with_result(shortest)) + "\n")
     if not shipped_games(f"{name}-reserve"):
         _save(f"{name}-reserve", build_reserve(rules))
+    shipped_games.cache_clear()
+    save(rules, chosen(rules))
 
 
 if __name__ == "__main__":
