@@ -8,7 +8,8 @@ from functools import cache
 from docs.generator.pages import ROOT, WIDE, Site
 from patchwork_ref.conformance.diagnosis.knowledge import SIGNS
 from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT
-from patchwork_ref.conformance.suite.shipped import whole_suite
+from patchwork_ref.conformance.suite.passages import passage
+from patchwork_ref.conformance.suite.shipped import every_script
 from patchwork_ref.conformance.tags import illegal_tags, turns_of
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.formats.rulesets import load_ruleset
@@ -66,17 +67,21 @@ def faults(rule: str) -> list[str]:
 def suite_games() -> Counter[str]:
     """For each rule, how many games of the default suite have a turn or a question that could show it broken."""
     counts = Counter[str]()
-    for case in whole_suite(load_ruleset()):
-        states = case.record.states()
-        rows = [turn.tags | turn.result | ANY_EXTENT for turn in turns_of(case.record.moves, states)]
+    for script in every_script(load_ruleset()):
+        if script.needs:
+            continue
+        turns = turns_of(script.record.moves, script.record.states())
+        rows = [turn.tags | turn.result | ANY_EXTENT for turn in turns]
         rows += [
-            frozenset(illegal_tags(states[n], probe.move))
-            for n, probes in case.probes.items()
-            for probe in probes
+            frozenset(illegal_tags(m.before, m.move))
+            for m in passage([script])
+            if m.move and m.request == "probe"
         ]
+        anywhere = frozenset().union(*rows)
         counts.update(
             rule
             for rule in rules()
-            if rule not in SIGNS or any(s.tags <= row for s in SIGNS[rule] for row in rows)
+            if rule not in SIGNS
+            or any(s.tags <= row for s in SIGNS[rule] if s.tags <= anywhere for row in rows)
         )
     return counts
