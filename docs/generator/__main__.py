@@ -35,9 +35,13 @@ def generate(folder: Path) -> None:
     reference_parts.write_downloads(site)
     write_rule_pages(site, results)
     write_test_pages(site)
+    game_parts.write_lesson(site)
     parts: dict[str, Callable[..., str]] = {
+        "setup": game_parts.setup,
+        "final-sum": game_parts.final_sum,
+        "first-leather": game_parts.first_leather,
+        "telling-patch": game_parts.telling_patch,
         "moment": game_parts.moment,
-        "lesson": game_parts.lesson,
         "patches": game_parts.patches,
         "tracks": game_parts.tracks,
         "limits": partial(theorem_parts.limits, results),

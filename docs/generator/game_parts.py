@@ -1,20 +1,30 @@
 """The generated parts of the pages about the game."""
 
 from functools import cache
-from itertools import count
+from itertools import count, pairwise
 from random import Random
 
-from docs.generator.pages import figure, pictures, rule_path, table
+from docs.generator.pages import Site, figure, pictures, table
 from patchwork_ref.conformance.suite.generate import Style, packing_into, play_out
 from patchwork_ref.formats.records import Record, first_moves
 from patchwork_ref.formats.rulesets import builtin_rulesets, load_ruleset, spec_document
 from patchwork_ref.game.events import Event, step
 from patchwork_ref.game.quilt import CELLS, squares
-from patchwork_ref.game.rules import scores
+from patchwork_ref.game.rules import scores, winner
 from patchwork_ref.game.ruleset import Patch
 from patchwork_ref.game.setup import shuffled_circle
-from patchwork_ref.render.svg import circle_svg, figure_svg, game_svg, track_svg
-from patchwork_ref.render.viewer import viewer_html
+from patchwork_ref.render.svg import card_svg, circle_svg, figure_svg, game_svg, signed, track_svg
+
+# The rules that how-to-play.md shows, in its order.
+LESSON = (
+    "buy.pay",
+    "turn.again",
+    "advance.buttons",
+    "income.passing",
+    "leather.one-cell",
+    "tile.award",
+    "score.winner",
+)
 
 
 def _plain_player(rng: Random) -> Style:
@@ -25,12 +35,25 @@ def _plain_player(rng: Random) -> Style:
     )
 
 
-def is_ordinary(game: Record) -> bool:
-    """Both actions come early, the tile is won, both quilts keep some holes, and somebody wins outright."""
-    last, early = game.states()[-1], {type(move) for move in game.moves[:5]}
+def _shows(event: Event, rule: str) -> bool:
+    # A payday that pays nothing teaches nothing.
+    return event.rule == rule and (event.amount > 0 or event.kind != "payday")
+
+
+def _first_move_showing(game: Record, rule: str) -> int:
+    """Its number, or 0 if there is none."""
+    steps = (step(state, move) for state, move in zip(game.states(), game.moves, strict=False))
+    return next((n for n, made in enumerate(steps, 1) if any(_shows(e, rule) for e in made.events)), 0)
+
+
+def _is_a_good_lesson(game: Record) -> bool:
+    """Each thing first happens in the order of the page, both quilts keep some holes, and the game is close."""
+    last = game.states()[-1]
     first, second = scores(last) or (0, 0)
-    has_holes = all(4 <= player.quilt.empty_cells <= 22 for player in last.players)
-    return len(early) == 2 and last.tile is not None and has_holes and 2 < abs(first - second) < 20
+    if abs(first - second) >= 20 or not all(4 <= player.quilt.empty_cells <= 22 for player in last.players):
+        return False
+    numbers = [0, *(_first_move_showing(game, rule) for rule in LESSON)]
+    return all(earlier < later for earlier, later in pairwise(numbers))
 
 
 @cache
@@ -40,35 +63,45 @@ def lesson_game() -> Record:
         play_out(Record(rules, shuffled_circle(rules, rng)), [_plain_player(rng), _plain_player(rng)], rng)
         for rng in map(Random, count())
     )
-    return next(filter(is_ordinary, games))
+    return next(filter(_is_a_good_lesson, games))
 
 
-def _shows(event: Event, what: str) -> bool:
-    return event.rule == what or (event.kind == what and (event.amount > 0 or what == "end"))
+def setup() -> str:
+    game = first_moves(lesson_game(), 0)
+    circle = figure(
+        "The circle. The offer is the three patches after the reel.", circle_svg(game.states()[0])
+    )
+    return pictures(
+        figure("The setup. A price is in buttons and in time.", game_svg(game, inline=True)), circle
+    )
 
 
-def moment(what: str) -> str:
-    """The first move of the lesson with an event of this kind or rule."""
-    game = lesson_game()
-    if what == "start":
-        setup = figure("The setup.", game_svg(first_moves(game, 0), inline=True))
-        return pictures(setup, figure("The circle.", circle_svg(game.states()[0])))
-    for number, (state, move) in enumerate(zip(game.states(), game.moves, strict=False), 1):
-        events = step(state, move).events
-        if any(_shows(event, what) for event in events):
-            story = f"Move {number}. {' '.join(event.text for event in events)}"
-            circle = figure(
-                "The neutral token now stands where that patch lay.", circle_svg(game.states()[number])
-            )
-            return pictures(
-                figure(story, game_svg(first_moves(game, number), inline=True)), *[circle] * (what == "paid")
-            )
-    raise LookupError(f"the game of how-to-play.md has no {what}")
+def moment(rule: str) -> str:
+    """The lesson's game before and after the first move that shows the rule."""
+    number = _first_move_showing(lesson_game(), rule)
+    before, after = first_moves(lesson_game(), number - 1), first_moves(lesson_game(), number)
+    story = " ".join(event.text for event in step(before.states()[-1], after.moves[-1]).events)
+    both = pictures(
+        figure(f"Before move {number}", game_svg(before, inline=True, marked=False)),
+        figure(f"After move {number}", game_svg(after, inline=True, rule=rule)),
+    )
+    return f"**Move {number}.** {story}\n\n{both}"
 
 
-def lesson() -> str:
-    viewer = viewer_html(lesson_game(), lambda rule: rule_path(rule, "html"))
-    return str(viewer)
+def final_sum() -> str:
+    last = lesson_game().states()[-1]
+    rules, holes = last.ruleset, [player.quilt.empty_cells for player in last.players]
+    rows: list[list[object]] = [
+        ["buttons in hand", *(player.buttons for player in last.players)],
+        ["the 7×7 tile", *(f"+ {rules.tile_points * (last.tile == seat)}" for seat in (0, 1))],
+        ["empty cells", *(f"− {rules.empty_penalty} × {empty}" for empty in holes)],
+        ["**score**", *(f"**= {signed(total)}**" for total in scores(last) or ())],
+    ]
+    return f"{table(['the sum', 'player 0', 'player 1'], rows)}\n\nPlayer {winner(last)} wins."
+
+
+def write_lesson(site: Site) -> None:
+    site.game_page("how-to-play", "The whole game that How to play follows.", "how-to-play.md", lesson_game())
 
 
 def _repriced(patch: Patch) -> list[tuple[str, Patch]]:
@@ -123,3 +156,20 @@ def prices() -> str:
         for name, own in _repriced(patch)
     ]
     return table(["patch", "shape", "usual cost, time", "changed to"], rows)
+
+
+def first_leather() -> str:
+    usual, revised = load_ruleset(), load_ruleset("revised")
+    return pictures(
+        figure("Leather on 20: the original edition.", track_svg(usual, marked=usual.leather[:1])),
+        figure("None before 26: revised or Halloween.", track_svg(revised, marked=revised.leather[:1])),
+    )
+
+
+def telling_patch(number: str) -> str:
+    def card(name: str, called: str) -> str:
+        patch = load_ruleset(name).patch[int(number)]
+        return figure(f"Cost {patch.cost}, time {patch.time}: {called}.", card_svg(patch))
+
+    cards = pictures(card("revised", "the revised edition"), card("halloween", "the Halloween edition"))
+    return f'<div class="pw-cards">{cards}</div>'

@@ -6,7 +6,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from patchwork_ref.formats.files import write_text
-from patchwork_ref.formats.records import Record, first_moves, with_result
+from patchwork_ref.formats.records import Record, first_moves
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.game.moves import Move
 from patchwork_ref.render.svg import game_svg
@@ -58,7 +58,7 @@ class Site:
     def game_page(self, name: str, about: str, back: str, game: Record, refused: Move | None = None) -> str:
         """Writes a page that steps through the game, and returns its path."""
         path = f"games/{name}.md"
-        self.write(f"games/{name}.json", json.dumps(with_result(game)))
+        self.write(f"games/{name}.json", json.dumps(game.to_json(result=True)))
         self.write(
             path,
             f"{WIDE}# {name}",
