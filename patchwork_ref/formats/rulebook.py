@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.formats.examples import Example, parse_example
@@ -33,6 +34,11 @@ _RULE = re.compile(
 )
 
 
+class Asked(NamedTuple):
+    question: str
+    answer: str
+
+
 @dataclass(frozen=True)
 class Rule:
     id: str
@@ -41,7 +47,7 @@ class Rule:
     explanation: str
     example_texts: tuple[str, ...]
     title: str
-    questions: tuple[str, ...]
+    questions: tuple[Asked, ...]
 
     @property
     def section(self) -> str:
@@ -60,6 +66,16 @@ class Section:
     rules: tuple[Rule, ...]
 
 
+def parse_asked(lines: str, place: str) -> tuple[Asked, ...]:
+    found = []
+    for line in lines.splitlines():
+        question, _, answer = line.removeprefix("Asked: ").partition("? ")
+        if not answer:
+            raise InputError(f"{place}: {question!r} needs its answer, after a question mark")
+        found.append(Asked(f"{question}?", answer))
+    return tuple(found)
+
+
 def parse_section(name: str, text: str) -> Section:
     head, *parts = text.split("\n## ")
     title, _, introduction = head.partition("\n")
@@ -72,7 +88,7 @@ def parse_section(name: str, text: str) -> Section:
             )
         rule, statement, source, name_of_rule, asked, body = match.groups()
         explanation = _EXAMPLE.sub("", body).strip()
-        examples, questions = tuple(_EXAMPLE.findall(body)), tuple(re.findall(r"Asked: (.+)", asked))
+        examples, questions = tuple(_EXAMPLE.findall(body)), parse_asked(asked, f"{name}.md, {rule}")
         found.append(
             Rule(rule, " ".join(statement.split()), source, explanation, examples, name_of_rule, questions)
         )

@@ -78,7 +78,7 @@ class Entry:
 
 
 def entry_of(rule: Rule) -> Entry:
-    sentences = [rule.title, rule.statement, *rule.questions]
+    sentences = [rule.title, rule.statement, *(asked.question for asked in rule.questions)]
     return Entry(
         rule.id,
         sentences,
