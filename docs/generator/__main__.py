@@ -51,7 +51,6 @@ def generate(folder: Path) -> None:
         "thesis": partial(theorem_parts.thesis, results),
         "prices": game_parts.prices,
         "board": scripts.board,
-        "words": reference_parts.words,
         "recipe": reference_parts.recipe,
         "listing": reference_parts.listing,
         "formats": reference_parts.formats,

@@ -22,7 +22,6 @@ from patchwork_ref.conformance.suite.export import export
 from patchwork_ref.conformance.suite.shipped import shipped_games
 from patchwork_ref.formats import files, jsonstream, notation, rulesets
 from patchwork_ref.formats.files import SPEC
-from patchwork_ref.formats.search import players_words
 from tools.search.coverage import Goal, families, reached
 
 
@@ -36,7 +35,7 @@ def write_downloads(site: Site) -> None:
 
 
 def formats() -> str:
-    return (SPEC / "formats.md").read_text("utf-8")
+    return (SPEC / "formats.md").read_text("utf-8").replace("](patches.json)", "](downloads/patches.json)")
 
 
 def schemas() -> str:
@@ -142,12 +141,6 @@ def coverage() -> str:
             rows.setdefault(family, [family]).append(f"{len(goals & got)} of {len(goals)}")
         rows.setdefault("", ["*games*"]).append(len(shipped_games(name)))
     return table(["corner, for both seats", *rulesets.builtin_rulesets()], list(rows.values()))
-
-
-def words() -> str:
-    return table(
-        ["ours", "players also say"], [[ours, ", ".join(theirs)] for ours, theirs in players_words().items()]
-    )
 
 
 def recipe(name: str) -> str:

@@ -1,25 +1,15 @@
-"""The site's scripts, with their data. Each is a classic script: a page opened from disk cannot load a module."""
+"""The site's scripts, with their data."""
 
-import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from docs.generator.pages import ROOT, Site, rule_path
+from docs.generator.bundling import bundle, compact
+from docs.generator.pages import Site
+from docs.generator.search_index import index_json, site_index
 from patchwork_ref.formats.rulebook import rules
-from patchwork_ref.formats.rulesets import builtin_rulesets, ruleset_to_json
-from patchwork_ref.formats.search import Entry, Index, rule_index
-
-SCRIPTS = ROOT / "docs" / "scripts"
-ENGINE = ROOT / "examples" / "javascript" / "patchwork.mjs"
-
-
-def _bundle(*sources: Path, **data: object) -> str:
-    constants = [
-        f"const {name} = {json.dumps(value, separators=(',', ':'))};" for name, value in data.items()
-    ]
-    code = [re.sub(r"(?m)^export ", "", source.read_text("utf-8")) for source in sources]
-    return "\n".join(["(() => {", *constants, *code, "})();"])
+from patchwork_ref.formats.rulesets import builtin_rulesets, load_ruleset, ruleset_to_json
+from patchwork_ref.game.quilt import SINGLE_CELL
+from patchwork_ref.render import art
 
 
 def _examples() -> Iterator[dict[str, object]]:
@@ -27,71 +17,64 @@ def _examples() -> Iterator[dict[str, object]]:
         for number, example in enumerate(rule.examples if rule.section != "protocol" else (), 1):
             game, refused = example.moment
             about = {"name": f"{rule.id}-{number}", "rule": rule.id, "caption": example.caption}
-            yield (
-                example.record.to_json()
-                | about
-                | {"at": len(game.moves), "refused": refused and str(refused)}
-            )
+            moment = {"at": len(game.moves), "refused": refused and str(refused)}
+            yield example.record.to_json() | about | moment
+
+
+def _art() -> dict[str, object]:
+    """The editions differ in neither shapes nor incomes, so one set of patches serves them all."""
+    usual, editions = load_ruleset(), builtin_rulesets()
+    spaces = range(max(edition.last_space for edition in editions.values()) + 1)
+    return {
+        "cell": art.CELL,
+        "margin": art.MARGIN,
+        "pen": art.PEN,
+        "quilt": art.quilt(),
+        "patches": {
+            f"{patch.id} {','.join(f'{row},{column}' for row, column in cells)}": art.patch(patch, cells)
+            for patch in usual.patches
+            for cells in patch.shape.orientations
+        },
+        "leather": art.leather(SINGLE_CELL.cells),
+        "looseLeather": art.loose_leather(),
+        "tokens": [art.token(0), art.token(1)],
+        "stacked": art.STACKED,
+        "neutral": art.neutral_token(),
+        "tile": art.tile(usual.tile_side),
+        "button": art.button(),
+        "hourglass": art.hourglass(),
+        "cross": art.cross((0, 0)),
+        "marked": art.marked("{}"),
+        "journey": art.journey("{}"),
+        "tracks": {
+            name: {
+                "picture": art.track(edition),
+                "width": art.TRACK_WIDTH,
+                "height": art.track_height(edition),
+            }
+            for name, edition in editions.items()
+        },
+        "spaces": [{"middle": art.space_middle(space), "path": art.spaces((space,))} for space in spaces],
+    }
+
+
+def board_data() -> dict[str, object]:
+    """What `docs/scripts/data.d.ts` declares."""
+    return {
+        "EDITIONS": list(map(ruleset_to_json, builtin_rulesets().values())),
+        "TITLES": {rule.id: rule.title for rule in rules().values()},
+        "EXAMPLES": list(_examples()),
+        "ART": _art(),
+    }
 
 
 def board() -> str:
     return (Path(__file__).with_name("templates") / "board.html").read_text("utf-8")
 
 
-def _plain(markdown: str) -> str:
-    text = re.sub(r"(?s)```.*?```|<svg.*?</svg>|<div class=\"pw-(viewer|pictures|board).*", " ", markdown)
-    text = re.sub(r"<[^>]*>|\{[^}]*\}|\]\([^)]*\)|[\[*`|]|-{3,}", "", text)
-    return " ".join(text.split())
-
-
-def _page_parts(site: Site) -> Iterator[tuple[str, str, str]]:
-    """The address, the heading and the text of each part of the written pages."""
-    for page in sorted(site.folder.glob("*.md")):
-        text = re.sub(r"(?ms)^```.*?^```", "", page.read_text("utf-8"))
-        for level, heading, body in re.findall(r"(?ms)^(#{1,3}) (.+?)\n(.*?)(?=^#{1,3} |\Z)", text):
-            named, title = re.search(r"\{#(.+)\}", heading), _plain(heading)
-            anchor = named[1] if named else re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", title).lower())
-            yield f"{page.stem}.html{f'#{anchor}' * (level != '#')}", title, _plain(body)
-
-
 def write_scripts(site: Site) -> None:
-    """Only a rule's own words are indexed, never the faults listed under it."""
-    parts = list(_page_parts(site))
-    shown = {
-        **{
-            r.id: {
-                "href": rule_path(r.id, "html"),
-                "title": r.title,
-                "id": r.id,
-                "excerpt": r.statement.replace("`", ""),
-            }
-            for r in rules().values()
-        },
-        **{
-            href: {
-                "href": href,
-                "title": title,
-                "id": href.partition(".")[0],
-                "excerpt": re.split(r"(?<=\.) ", text)[0][:200],
-            }
-            for href, title, text in parts
-        },
-    }
-    pages = Index(Entry(href, [title], text) for href, title, text in parts)
-    index = {"rules": rule_index().to_json(), "pages": pages.to_json(), "shown": shown}
     site.write(
-        "assets/search-index.js", f"window.PATCHWORK_SEARCH = {json.dumps(index, separators=(',', ':'))};"
+        "assets/search-index.js", f"window.PATCHWORK_SEARCH = {compact(index_json(site_index(site.folder)))};"
     )
-    site.write(
-        "assets/site.js", _bundle(*(SCRIPTS / f"{name}.js" for name in ("dom", "copy", "ranking", "search")))
-    )
-    site.write(
-        "assets/board.js",
-        _bundle(
-            ENGINE,
-            *(SCRIPTS / f"{name}.js" for name in ("dom", "records", "board")),
-            EDITIONS=list(map(ruleset_to_json, builtin_rulesets().values())),
-            TITLES={rule.id: rule.title for rule in rules().values()},
-            EXAMPLES=list(_examples()),
-        ),
-    )
+    site.write("assets/site.js", f"{bundle('site.js')};")
+    site.write("assets/board.js", f"{bundle('board/main.js', **board_data())};")

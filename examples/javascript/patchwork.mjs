@@ -52,9 +52,12 @@ export const patchOf = (rules, id) => rules.patches.find((patch) => patch.id ===
 /** @param {Player} player */
 export const emptyCells = (player) => player.quilt.filter((cell) => cell === EMPTY).length;
 
+/** The top left of the box round them. @param {Cell[]} cells @returns {Cell} */
+export const corner = (cells) => [Math.min(...cells.map(([row]) => row)), Math.min(...cells.map(([, column]) => column))];
+
 /** @param {Cell[]} cells @returns {Cell[]} */
-function inCorner(cells) {
-  const [top, left] = [0, 1].map((axis) => Math.min(...cells.map((cell) => cell[axis])));
+export function inCorner(cells) {
+  const [top, left] = corner(cells);
   return cells.map(([r, c]) => /** @type {Cell} */ ([r - top, c - left])).sort((a, b) => a[0] - b[0] || a[1] - b[1]);
 }
 
@@ -155,29 +158,32 @@ export function refusal(state, { action, patch: id, cells = [] }) {
   return covered ? no("place.no-overlap", `${cellName(covered)} is covered already`) : null;
 }
 
+/** @param {Player} player @param {Cell} cell */
+const isFree = (player, cell) => onQuilt(cell) && player.quilt[indexOf(cell)] === EMPTY;
+
+/** The purchases of a patch on offer that the mover can pay for and fit. @param {State} state @param {number} id @returns {Move[]} */
+export function placements(state, id) {
+  const [me, patch] = [state.players[state.turn ?? 0], patchOf(state.rules, id)];
+  if (!patch || patch.cost > me.buttons) return [];
+  return [...orientations(patch).values()]
+    .flatMap((cells) => CELLS.map((corner) => shifted(cells, corner)))
+    .filter((cells) => cells.every((cell) => isFree(me, cell)))
+    .map((cells) => ({ action: "buy", patch: id, cells }));
+}
+
 /** @param {State} state @returns {Move[]} */
 export function legalMoves(state) {
   if (state.turn === null) return [];
   const me = state.players[state.turn];
-  /** @param {Cell} cell */
-  const isFree = (cell) => onQuilt(cell) && me.quilt[indexOf(cell)] === EMPTY;
-  if (state.inHand) return CELLS.filter(isFree).map((cell) => ({ action: "leather", cells: [cell] }));
-  const purchases = state.rules.patches
-    .filter((patch) => offer(state).includes(patch.id) && patch.cost <= me.buttons)
-    .flatMap((patch) =>
-      [...orientations(patch).values()]
-        .flatMap((cells) => CELLS.map((corner) => shifted(cells, corner)))
-        .filter((cells) => cells.every(isFree))
-        .map((cells) => ({ action: "buy", patch: patch.id, cells })),
-    );
-  return [{ action: "advance" }, ...purchases];
+  if (state.inHand) return CELLS.filter((cell) => isFree(me, cell)).map((cell) => ({ action: "leather", cells: [cell] }));
+  return [{ action: "advance" }, ...offer(state).flatMap((id) => placements(state, id))];
 }
 
-/** @param {number[]} quilt @param {number} side */
-function hasSquare(quilt, side) {
+/** The corner of a covered square, if there is one. @param {number[]} quilt @param {number} side */
+export function squareOn(quilt, side) {
   const square = CELLS.filter((cell) => cell.every((n) => n < side));
   const corners = CELLS.filter((cell) => cell.every((n) => n + side <= SIDE));
-  return corners.some((corner) => shifted(square, corner).every((cell) => quilt[indexOf(cell)] !== EMPTY));
+  return corners.find((corner) => shifted(square, corner).every((cell) => quilt[indexOf(cell)] !== EMPTY));
 }
 
 /** The parts of a final score, and their sum. @param {State} state @param {number} seat */
@@ -229,7 +235,7 @@ export function step(before, { action, patch: id, cells = [] }) {
       tell(aim > me.time ? "end.advance-pay" : "advance.buttons", takes);
     }
   }
-  if (state.tile === null && cells.length && hasSquare(me.quilt, rules.tile_side)) {
+  if (state.tile === null && cells.length && squareOn(me.quilt, rules.tile_side)) {
     state.tile = seat;
     tell(patch ? "tile.award" : "tile.by-leather", `covers a ${rules.tile_side}×${rules.tile_side} square and takes the tile`);
   }

@@ -9,8 +9,8 @@ from patchwork_ref.cli import common
 from patchwork_ref.cli.starter import STARTERS, commands, write_starter
 from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.rulebook import rules, select_rules
-from patchwork_ref.formats.search import rule_index
-from patchwork_ref.render.text import rule_text
+from patchwork_ref.formats.search import Index, entries
+from patchwork_ref.render.explanation import answer_text, rule_text
 
 
 @click.command()
@@ -22,17 +22,16 @@ def explain(patterns: tuple[str, ...]) -> None:
     """
     question = " ".join(patterns)
     try:
-        names, related = select_rules(patterns), []
+        texts = [rule_text(rules()[name]) for name in select_rules(patterns)]
     except InputError:
         # What is written like an id is a mistyped one.
-        found = [] if re.search(r"\w\.\w|\*|^\w+-[\w-]+$", question) else rule_index().search(question)
-        if not found:
+        is_id = re.search(r"[a-z]{2}\.[a-z]|[a-z.]\*|^\w+-[\w-]+$", question)
+        hits = [] if is_id else Index(entries()).search(question)
+        if not hits:
             raise
-        names, related = found[:1], found[1:3]
-    for name in names:
-        common.say(rule_text(rules()[name]))
-    if related:
-        common.say("\n".join(["See also:", *(f"{name}   {rules()[name].statement}" for name in related)]))
+        texts = list(answer_text(hits))
+    for text in texts:
+        common.say(text)
     if not patterns:
         common.say("\n".join(f"{rule.id:<25} {rule.statement}" for rule in rules().values()))
 

@@ -1,165 +1,190 @@
-"""Finds the rules that answer a question in a player's own words.
+"""Finds what answers a question in a player's own words.
 
-The site's `search.js` takes this index as it is, and does what `Index.search` does. A test holds the two together.
+The site's `ranking.js` takes this index as it is, and does what `Index.search` does. A test holds the two together.
 """
 
 import math
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 
 from patchwork_ref.formats.files import SPEC
-from patchwork_ref.formats.rulebook import Rule, rules
+from patchwork_ref.formats.rulebook import Asked, Rule, parse_asked, rules
+from patchwork_ref.formats.words import Language, Senses, words_of
 
-_FILLERS = (
-    "a an the i me my we us our you your it its is are was were be been am do does did can could may might will would "
-    "should shall to of in on at for and or if that this there then than so as with by from about s t don doesn isn "
-    "m ve ll re what happen get got allow ok okay legal rule patchwork please actually really just"
-)
-# In this order, so that "pieces", "pieced" and "piece" meet.
-ENDINGS = (
-    ("ies$", "y"),
-    ("(?<=..[^su])s$", ""),
-    ("(?<=...)(ing|ed)$", ""),
-    ("(?<=..)e$", ""),
-    (r"(?<=..)([^aeiou])\1$", "$1"),
-)
-# The share of a score that comes from the one sentence most like the question, rather than from the whole entry.
-BEST_SENTENCE = 0.5
-# A word of an explanation counts for this much of one in a title, a statement or a question.
+LONGEST_QUESTION = 500
+# A word of an answer or an explanation counts for this much of one in a title, a statement or a question.
 ASIDE = 0.3
-# Players far outnumber engine writers, so an entry that is no rule of the game has to match better.
-OFF_THE_TABLE = 0.7
-
-
-def stems(text: str) -> list[str]:
-    words = re.findall(r"[a-z0-9]+", re.sub(r"(\d)\s*[x×*]\s*(\d)", r"\1x\2", text.lower()))
-    for pattern, ending in ENDINGS:
-        words = [re.sub(pattern, ending.replace("$", "\\"), word) for word in words]
-    return words
-
-
-@cache
-def players_words() -> dict[str, list[str]]:
-    rows = re.findall(r"(?m)^\| (\S+) \| (.+) \|$", (SPEC / "words.md").read_text("utf-8"))
-    return {ours: theirs.split(", ") for ours, theirs in rows[1:]}
-
-
-@cache
-def _synonyms() -> dict[str, str]:
-    return {
-        " ".join(stems(word)): stems(ours)[0] for ours, theirs in players_words().items() for word in theirs
-    }
-
-
-@cache
-def _fillers() -> frozenset[str]:
-    return frozenset(stems(_FILLERS))
-
-
-def terms(words: Sequence[str]) -> list[str]:
-    found, start = [], 0
-    while start < len(words):
-        size = next((n for n in (5, 4, 3, 2) if " ".join(words[start : start + n]) in _synonyms()), 1)
-        phrase = " ".join(words[start : start + size])
-        found += [_synonyms().get(phrase, phrase)] * (phrase not in _fillers())
-        start += size
-    return found
+# Under this score, a match is only the nearest thing, and no answer.
+ANSWERS = 0.45
+# A rule of the protocol answers only a question that has one of these words.
+ENGINE_WRITERS = "engine protocol runner json stdin stdout stderr flush buffer timeout debug reply unmake"
 
 
 @dataclass(frozen=True)
 class Entry:
+    """A rule, or a part of a page. A question that is one of its `names`, letter for letter, has found it."""
+
     key: str
-    sentences: Sequence[str]
-    aside: str = ""
-    weight: float = 1
+    title: str
+    questions: Sequence[Asked] = ()
+    statements: Sequence[str] = ()
+    explanation: str = ""
+    # Each with the place of the question or the statement to show for it.
+    names: Mapping[str, int] = field(default_factory=dict)
+    # If there are any, a question must have one of these terms.
+    needs: Sequence[str] = ()
+
+    @property
+    def sentences(self) -> list[str]:
+        return [*(asked.question for asked in self.questions), *self.statements, self.title]
+
+    @property
+    def aside(self) -> str:
+        return " ".join([self.explanation, *(asked.answer for asked in self.questions)])
 
 
-def entry_of(rule: Rule) -> Entry:
-    sentences = [rule.title, rule.statement, *(asked.question for asked in rule.questions)]
-    return Entry(
-        rule.id,
-        sentences,
-        f"{rule.explanation} {rule.id}",
-        OFF_THE_TABLE if rule.section == "protocol" else 1,
-    )
+class Hit(NamedTuple):
+    entry: Entry
+    score: float
+    # The place of the entry's question that is most like the one asked, or of its statement if it has none.
+    nearest: int
+    answers: bool = False
 
 
-def _is_slip(typed: str, word: str) -> bool:
-    """One letter added, missing, wrong, or changed with its neighbour."""
-    one, other = ({text, *(text[:n] + text[n + 1 :] for n in range(len(text)))} for text in (typed, word))
-    return typed[0] == word[0] and not one.isdisjoint(other)
+class _Terms(NamedTuple):
+    sentences: list[list[str]]
+    # How much the entry has to do with each term, from 0 to 1.
+    presence: dict[str, float]
+
+
+@cache
+def _english() -> Language:
+    return Language("English")
+
+
+def terms(text: str) -> list[str]:
+    """Our own text uses each word in its first sense."""
+    return [senses[0] for senses in _english().read(words_of(text))]
+
+
+def _terms_of(entry: Entry) -> _Terms:
+    sentences, aside = [sorted(set(terms(text))) for text in entry.sentences], set(terms(entry.aside))
+    counts = Counter(term for sentence in sentences for term in sentence)
+    mentions = {term: counts[term] + ASIDE * (term in aside) for term in sorted({*counts, *aside})}
+    presence = {term: round(n / (n + 0.5), 3) for term, n in mentions.items()}
+    return _Terms(sentences, presence)
+
+
+def _weights(entries: Sequence[_Terms]) -> dict[str, float]:
+    """A term is telling if few entries have it, and one of them is very much about it."""
+    presences = defaultdict(list)
+    for entry in entries:
+        for term, presence in entry.presence.items():
+            presences[term].append(presence)
+    return {
+        term: round(max(found) * math.log(1 + len(entries) / (1 + sum(found))), 3)
+        for term, found in presences.items()
+    }
 
 
 class Index:
     def __init__(self, entries: Iterable[Entry]) -> None:
-        listed = list(entries)
-        self.keys, self.weights = [entry.key for entry in listed], [entry.weight for entry in listed]
-        self.sentences = [[sorted(set(terms(stems(text)))) for text in entry.sentences] for entry in listed]
-        counts = [Counter(term for sentence in own for term in sentence) for own in self.sentences]
-        asides = [set(terms(stems(entry.aside))) for entry in listed]
-        # How much each entry has to do with each term, from 0 to 1.
-        self.presence = [
-            {
-                term: round(n / (n + 0.7), 3)
-                for term in sorted({*own, *aside})
-                for n in [own[term] + ASIDE * (term in aside)]
-            }
-            for own, aside in zip(counts, asides, strict=True)
+        # The first entry stands for all that we do not cover, and is never shown.
+        self.entries = [_uncovered(), *entries]
+        self._terms = list(map(_terms_of, self.entries))
+        texts = [
+            text for entry in self.entries if entry.questions for text in (*entry.sentences, entry.aside)
         ]
-        spread = Counter[str]()
-        for own in self.presence:
-            spread.update(own)
-        self.rarity = {
-            term: round(math.log(1 + len(listed) / (2 + count)), 3) for term, count in sorted(spread.items())
-        }
-        self.words = sorted(
-            {*self.rarity, *(word for phrase in _synonyms() for word in phrase.split()), *_fillers()}
+        prose = [text for entry in self.entries if not entry.questions for text in entry.sentences]
+        self._languages = [Language("English", texts, prose), Language("French"), Language("German")]
+        # Only entries with questions set the weights, so that the site's prose changes no rule's score.
+        self._weights = _weights([t for e, t in zip(self.entries, self._terms, strict=True) if e.questions])
+        # What no rule speaks of is as telling as can be: the question is about something else.
+        self._unknown = max(self._weights.values())
+
+    def read(self, question: str) -> list[Senses]:
+        """In the language that knows most of its words."""
+        words = words_of(question[:LONGEST_QUESTION])
+        language = max(self._languages, key=lambda language: sum(map(language.knows, words)))
+        return list(dict.fromkeys(language.read(list(map(language.mended, words)))))
+
+    def _weight(self, terms: Iterable[str]) -> float:
+        return sum(self._weights.get(term, self._unknown) for term in terms)
+
+    def _likeness(self, asked: Sequence[Senses], sentence: Collection[str]) -> float:
+        """The share of both that they have in common, by weight."""
+        met = {senses: term for senses in asked for term in reversed(senses) if term in sentence}
+        common = self._weight(senses[0] for senses in met) + self._weight(dict.fromkeys(met.values()))
+        return common / (self._weight(senses[0] for senses in asked) + self._weight(sentence))
+
+    def _hit(self, entry: Entry, own: _Terms, asked: Sequence[Senses], name: str) -> Hit:
+        """Half the score is how much of the question the entry is about, and half how like it one sentence is."""
+        if name in entry.names:
+            return Hit(entry, 1, entry.names[name])
+        if not asked or (entry.needs and all(term not in entry.needs for senses in asked for term in senses)):
+            return Hit(entry, 0, 0)
+        covered = sum(
+            self._weight(senses[:1]) * max(own.presence.get(term, 0) for term in senses) for senses in asked
         )
+        # Rounded, so that what ties here ties in JavaScript too.
+        alike = [round(self._likeness(asked, sentence), 6) for sentence in own.sentences]
+        shown = alike[: len(entry.questions or entry.statements)]
+        # What is most like the title is asking for the entry as a whole, which its first sentence introduces.
+        nearest = 0 if alike[-1] > max(shown) else shown.index(max(shown))
+        score = (covered / self._weight(senses[0] for senses in asked) + max(alike)) / 2
+        return Hit(entry, round(score, 6), nearest)
 
-    def _spelt(self, word: str) -> str:
-        if word in self.words or len(word) < 4:
-            return word
-        near = (known for known in self.words if len(word) > 4 and _is_slip(word, known))
-        return next(near, None) or next((known for known in self.words if known.startswith(word)), word)
-
-    def _score(
-        self, asked: Sequence[str], presence: Mapping[str, float], sentences: Sequence[Sequence[str]]
-    ) -> float:
-        whole = sum(self.rarity[term] for term in asked)
-        overall = sum(self.rarity[term] * presence.get(term, 0) for term in asked) / whole
-        best = max(
-            2
-            * sum(self.rarity[term] for term in asked if term in sentence)
-            / (whole + sum(map(self.rarity.__getitem__, sentence)))
-            for sentence in sentences
+    def search(self, question: str) -> list[Hit]:
+        """The entries that have anything to do with it, the best first."""
+        asked, name = self.read(question), question.strip().lower()
+        uncovered, *hits = (
+            self._hit(*pair, asked, name) for pair in zip(self.entries, self._terms, strict=True)
         )
-        return (1 - BEST_SENTENCE) * overall + BEST_SENTENCE * best
-
-    def search(self, question: str) -> list[str]:
-        """The keys of the entries that have anything to do with it, the best first."""
-        words = [self._spelt(word) for word in stems(question[:500])]
-        asked = [term for term in dict.fromkeys(terms(words)) if term in self.rarity]
-        scores = [
-            round(weight * self._score(asked, presence, sentences), 6) if asked else 0
-            for weight, presence, sentences in zip(self.weights, self.presence, self.sentences, strict=True)
-        ]
-        ranked = sorted((n for n, score in enumerate(scores) if score), key=lambda n: -scores[n])
-        exact = [key for key in self.keys if key == question.strip().lower()]
-        return list(dict.fromkeys([*exact, *(self.keys[n] for n in ranked)]))
+        bar = max(ANSWERS, uncovered.score)
+        found = (hit._replace(answers=hit.score >= bar) for hit in hits if hit.score)
+        return sorted(found, key=lambda hit: -hit.score)
 
     def to_json(self) -> dict[str, object]:
-        settings = {
-            "endings": ENDINGS,
-            "synonyms": _synonyms(),
-            "fillers": sorted(_fillers()),
-            "bestSentence": BEST_SENTENCE,
+        return {
+            "entries": [
+                {
+                    "names": entry.names,
+                    "needs": entry.needs,
+                    "shown": len(entry.questions or entry.statements),
+                }
+                | {"sentences": own.sentences, "presence": own.presence}
+                for entry, own in zip(self.entries, self._terms, strict=True)
+            ],
+            "languages": [language.to_json() for language in self._languages],
+            "weights": self._weights,
+            "unknown": self._unknown,
+            "answers": ANSWERS,
+            "longestQuestion": LONGEST_QUESTION,
         }
-        return vars(self) | settings
+
+
+def _other_questions() -> str:
+    return (SPEC / "questions.md").read_text("utf-8")
+
+
+def _uncovered() -> Entry:
+    return Entry("", "", [Asked(line, "") for line in re.findall(r"(?m)^- (.+)", _other_questions())])
+
+
+def _entry_of(rule: Rule) -> Entry:
+    needs = terms(ENGINE_WRITERS) if rule.section == "protocol" else ()
+    return Entry(rule.id, rule.title, rule.questions, [rule.statement], rule.explanation, {rule.id: 0}, needs)
 
 
 @cache
-def rule_index() -> Index:
-    return Index(map(entry_of, rules().values()))
+def entries() -> tuple[Entry, ...]:
+    """The rules, and the pages that `spec/questions.md` speaks for."""
+    pages = re.findall(r"(?m)^## (\S+)\n\nTitle: (.+)\n((?:Asked: .+\n)+)", _other_questions())
+    return (
+        *map(_entry_of, rules().values()),
+        *(Entry(page, title, parse_asked(lines, f"questions.md, {page}")) for page, title, lines in pages),
+    )

@@ -29,7 +29,9 @@ _DYES = (
     "#e98a6b", "#f0cb62", "#8dbfa0", "#bd9adb", "#f3a95f", "#eb9dbd",
     "#67c2bb", "#b3c968", "#e2757f", "#9dabe8", "#8fcdee",
 )  # fmt: skip
-_PRINTS = ("m-3-3 6 6m0-6-6 6", "m0-3.5 3.5 3.5-3.5 3.5-3.5-3.5z", "m-4 0 4-4m-3 7 6-6m-3 7 4-4")
+_PRINTS = ("m-3.5 0h7m-3.5-3.5v7", "m0-3.5 3.5 3.5-3.5 3.5-3.5-3.5z", "m-4 0 4-4m-3 7 6-6m-3 7 4-4")
+
+PEN = 'font-family="sans-serif" font-size="10" fill="currentColor" stroke-linecap="round" stroke-linejoin="round"'
 
 Point = tuple[float, float]
 
@@ -40,8 +42,7 @@ def picture(width: float, height: float, label: str, *parts: str, inline: bool =
     colour = "" if inline else f' color="{INK}"'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:g} {height:g}" width="{width:g}" '
-        f'height="{height:g}" role="img" aria-label="{escape(printable(label))}" font-family="sans-serif" '
-        f'font-size="10" fill="currentColor" stroke-linecap="round" stroke-linejoin="round"{colour}>'
+        f'height="{height:g}" role="img" aria-label="{escape(printable(label))}" {PEN}{colour}>'
         f"{paper}{''.join(parts)}</svg>"
     )
 
@@ -236,6 +237,10 @@ def marked(path: str, colour: str = MARK) -> str:
     """A line that shows on any cloth, and in either theme."""
     lines = shape("path", d=path, stroke="#fff", stroke_width=4), shape("path", d=path, stroke=colour)
     return group(*lines, fill="none", stroke_width=2.4)
+
+
+def journey(path: str) -> str:
+    return shape("path", d=path, fill=MARK, opacity=0.3)
 
 
 def cross(cell: tuple[int, int]) -> str:

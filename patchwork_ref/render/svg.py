@@ -161,7 +161,7 @@ def _tokens(state: State) -> Iterator[str]:
 def _track(ruleset: Ruleset, leather: Sequence[int], marks: Marks) -> list[str]:
     on_track = [space for space in leather if 0 <= space <= ruleset.last_space]
     return [
-        shape("path", d=art.spaces(marks.journey), fill=art.MARK, opacity=0.3),
+        art.journey(art.spaces(marks.journey)),
         art.track(ruleset),
         *(at(*art.space_middle(space), art.loose_leather()) for space in on_track),
         art.marked(art.spaces(marks.spaces)),

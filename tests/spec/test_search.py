@@ -1,22 +1,123 @@
+import json
+import re
 from pathlib import Path
 
-from patchwork_ref.formats.rulebook import rules
-from patchwork_ref.formats.search import rule_index
+import pytest
 
-# Model-written questions, each with the rules that answer it.
+from patchwork_ref import InputError
+from patchwork_ref.formats.rulebook import parse_asked, rules
+from patchwork_ref.formats.search import Index, entries, terms
+from patchwork_ref.formats.words import Language, is_slip, words_of
+from tests.helpers import ROOT
+
+# Model-written questions that the search was developed against, each with the rules or pages that answer it.
 QUESTIONS = [
     line.split("\t") for line in Path(__file__).with_name("questions.tsv").read_text("utf-8").splitlines()
 ]
+INDEX = Index(entries())
 
 
-def test_nine_in_ten_questions_find_their_rule():
-    missed = [text for text, ids in QUESTIONS if not set(ids.split()) & set(rule_index().search(text)[:3])]
-    assert len(missed) <= len(QUESTIONS) / 10, missed
+def answer(question):
+    """The rule or page that answers it, and in what words."""
+    hits = INDEX.search(question)
+    if not (hits and hits[0].answers):
+        return "none", ""
+    return hits[0].entry.key.partition("#")[0], hits[0].entry.questions[hits[0].nearest].answer
+
+
+@pytest.mark.parametrize("is_covered", [True, False])
+def test_nine_in_ten_questions_get_the_right_answer_first(is_covered):
+    asked = [(text, keys.split()) for text, keys in QUESTIONS if (keys != "none") == is_covered]
+    missed = [text for text, keys in asked if answer(text)[0] not in keys]
+    assert len(missed) <= len(asked) / 10, missed
+
+
+@pytest.mark.parametrize(
+    ("question", "key", "words"),
+    [
+        ("Do the buttons on my quilt count at the end", "score.buttons", "No, "),
+        ("Does the patch pay right away", "patch.income", "payday"),
+        ("Can you undo a move", "place.permanent", "No, "),
+        ("does my engine need undo", "protocol.undo", "No, "),
+        ("highest possible score", "theorems", "85"),
+        ("which edition do I have", "editions", "leather"),
+        ("how do I install", "check-your-engine", "pip"),
+        ("who starts", "setup.first-player", "needle"),
+        ("can i rotat peices", "place.rotate", "Yes, "),
+        ("can I quit", "none", ""),
+    ],
+)
+def test_the_answer_is_to_the_question_asked(question, key, words):
+    assert answer(question)[0] == key
+    assert words in answer(question)[1]
+
+
+def test_each_question_of_the_specification_finds_its_own_rule():
+    lost = [
+        asked.question
+        for entry in entries()
+        for asked in entry.questions
+        if entry not in [hit.entry for hit in INDEX.search(asked.question)[:3]]
+    ]
+    assert lost == []
+
+
+def test_each_answer_is_one_sentence():
+    answers = [asked.answer for entry in entries() for asked in entry.questions]
+    assert [text for text in answers if not re.fullmatch(r"[A-Z`]((?![.?] ).)+\.", text)] == []
+    assert all(rule.questions for rule in rules().values())
+    with pytest.raises(InputError, match="needs its answer"):
+        parse_asked("Asked: Can I flip a patch?\n", "place.md")
+
+
+@pytest.mark.parametrize(
+    ("question", "theorem"),
+    [
+        ("highest possible score", "score.maximum"),
+        ("a perfect score", "score.maximum"),
+        ("lowest possible score", "score.minimum"),
+        ("highest possible income", "income.maximum"),
+        ("longest possible game", "turns.maximum"),
+        ("shortest possible game", "turns.minimum"),
+    ],
+)
+def test_a_figure_in_an_answer_is_the_proved_one(question, theorem):
+    bound = json.loads((ROOT / "proofs" / "data" / f"{theorem}.json").read_bytes())["bound"]
+    assert f" {bound} ".replace("-", "−") in answer(question)[1]
+
+
+def test_every_word_of_the_glossary_is_read_as_its_english():
+    rows = re.findall(r"(?m)^\| (.+?) \| (.+?) \| (.+?) \|", (ROOT / "docs/glossary.md").read_text("utf-8"))[
+        1:
+    ]
+    french, german = Language("French"), Language("German")
+    for english, *theirs in rows:
+        ours = {term for senses in INDEX.read(english) for term in senses}
+        for language, word in zip((french, german), theirs, strict=True):
+            (senses,) = language.read(words_of(word))
+            assert ours.intersection(senses), word
+    assert len(rows) > 20
+
+
+def test_a_slip_is_one_letter():
+    assert all(is_slip(typed, "leather") for typed in ("lether", "leathher", "laether", "leathor", "leathe"))
+    assert not any(is_slip(typed, "leather") for typed in ("lethr", "letaher2", "laehter"))
+    assert terms("7 × 7") == terms("seven by seven")
 
 
 def test_an_id_finds_its_rule_first():
-    assert [name for name in rules() if rule_index().search(name)[0] != name] == []
+    assert [name for name in rules() if INDEX.search(name)[0].entry.key != name] == []
 
 
-def test_explain_takes_a_question(cli):
-    assert "setup.first-player" in cli("explain", "who goes first?").stdout
+def test_explain_gives_the_question_and_its_answer_first(cli):
+    lines = cli("explain", "do the buttons on my quilt count at the end").stdout.splitlines()
+    assert lines[:2] == [
+        "Do the buttons on my quilt count at the end?",
+        "No, only the buttons in your hand score.",
+    ]
+    assert lines[3].startswith("score.buttons")
+
+
+def test_explain_says_when_no_rule_covers_a_question(cli):
+    lines = cli("explain", "which patch is best for my strategy").stdout.splitlines()
+    assert lines[:2] == ["No rule covers this.", "The nearest are:"]
