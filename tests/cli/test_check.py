@@ -17,7 +17,7 @@ def test_a_correct_engine_passes_everything(cli, engine):
 def test_the_printed_command_runs_only_that_case(cli, tmp_path):
     done = cli("check", "--junit", "out/junit.xml", "--", *FAULTY)
     assert done.returncode == 1
-    assert done.stdout.startswith("FAIL income.new-patch-counts   A patch pays on the move that buys it.")
+    assert done.stdout.startswith("FAIL income.new-patch-counts   A patch counts for any payday of the move that buys it.")
     suite = ElementTree.parse(tmp_path / "out" / "junit.xml").find("testsuite")
     assert (suite.get("tests"), suite.get("failures")) == (str(len(rules())), "1")
     _, _, *words = shlex.split(done.stdout.partition("Run only this:")[2].splitlines()[0])
