@@ -1,25 +1,22 @@
-"""The data that a search leaves for `prove`. None of it is trusted."""
+"""The data that a search leaves for Z3 to check. None of it is trusted."""
 
 import json
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import z3
 from msgspec import Struct
 
-from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.files import read_text
 from patchwork_ref.formats.jsonstream import convert
 from patchwork_ref.formats.records import Record, entry_from_json
-from patchwork_ref.game.moves import Buy, Leather
 from patchwork_ref.game.refusals import IllegalMove
 from patchwork_ref.game.rules import scores
 from patchwork_ref.game.ruleset import Ruleset
 
 from .model import Term, total
-from .obligations import Obligation
+from .obligations import NotProved, Obligation
 from .segments import Shopping
 
 DATA = Path(__file__).resolve().parent / "data"
@@ -34,15 +31,15 @@ class Branch(Struct):
     high: "Tree"
 
 
-# A leaf is a weight for each slack: those of the model, the figure beyond the bound, then the splits above it.
+# A leaf is a weight for each slack: those of the model, those of the claim, then the splits above it.
 Tree = Branch | list[int]
 
 
 class _CertificateJson(Struct):
     witness: dict[str, object]
-    bound: int = 0
-    reached: int = 0
-    tree: Tree | None = None
+    bound: int
+    reached: int
+    tree: Tree
 
 
 @dataclass(frozen=True)
@@ -54,60 +51,54 @@ class Certificate:
 
 
 def load_certificate(theorem: str, ruleset: Ruleset) -> Certificate:
-    """Also replays the witness in the engine. Raises `InputError` if anything is amiss."""
+    """Also replays the witness in the engine. Raises `NotProved` if anything is amiss."""
     path = DATA / f"{theorem}.json"
     try:
         data = convert(json.loads(read_text(path)), _CertificateJson)
         entry = entry_from_json(data.witness)
         last = entry.record.states()[-1]
-        if entry.record.ruleset != ruleset:
-            raise InputError(f"the witness is not a game of the {ruleset.name} ruleset")
-        if not last.is_over or entry.scores != scores(last):
-            raise InputError("the witness does not end with the scores that it claims")
     except IllegalMove as error:
-        raise InputError(f"{path.name}: the witness is not a legal game: {error}") from None
+        raise NotProved(f"{path.name}: the witness is not a legal game: {error}") from None
     except ValueError as error:
-        raise InputError(f"{path.name}: {error}") from None
-    return Certificate(entry.record, data.bound, data.reached, data.tree or [])
+        raise NotProved(f"{path.name}: {error}") from None
+    if entry.record.ruleset != ruleset:
+        raise NotProved(f"{path.name}: the witness is not a game of the {ruleset.name} ruleset")
+    if not last.is_over or entry.scores != scores(last):
+        raise NotProved(f"{path.name}: the witness does not end with the scores that it claims")
+    return Certificate(entry.record, data.bound, data.reached, data.tree)
 
 
-def shopping_of(game: Record, seat: int) -> Shopping:
-    """One player's real game as a solution of the payday-segment model."""
-    rules, states, table = game.ruleset, game.states(), Counter[str]()
-    for move, before, after in zip(game.moves, states, states[1:], strict=False):
-        start, end = before.players[seat].time, after.players[seat].time
-        if before.turn == seat and isinstance(move, Buy):
-            day = min(day for day in rules.paydays if day > start)
-            table[f"patch {move.patch} {'reaching' if end >= day else 'short of'} {day}"] += 1
-        elif before.turn == seat:
-            table["leather"] += isinstance(move, Leather)
-            table.update(
-                f"advanced {min(day for day in rules.paydays if day >= s)}" for s in range(start + 1, end + 1)
-            )
-    return Shopping(rules, table.__getitem__)
+@dataclass(frozen=True)
+class Leaf:
+    name: str
+    slacks: list[Term]
+    weights: list[int]
 
 
-def leaves(shopping: Shopping, beyond: Term, tree: Tree) -> Iterator[Obligation]:
-    """Shows that no solution has `beyond ≥ 0`.
+def _leaves(shopping: Shopping, tree: Tree, slacks: list[Term], name: str) -> Iterator[Leaf]:
+    if isinstance(tree, list):
+        yield Leaf(name, slacks, tree)
+        return
+    if tree.split not in shopping.splits:
+        raise NotProved(f"the certificate branches on {tree.split!r}, which the model does not have")
+    term, edge = shopping.splits[tree.split](), tree.at_most
+    yield from _leaves(shopping, tree.low, [*slacks, edge - term], f"{name}, {tree.split} ≤ {edge}")
+    yield from _leaves(shopping, tree.high, [*slacks, term - edge - 1], f"{name}, {tree.split} > {edge}")
 
-    In a solution every slack is at least 0, and so is any sum of them with such weights. At each leaf, Z3
-    proves that the leaf's sum is negative.
+
+def rule_out(shopping: Shopping, claim: Term, slacks: Sequence[Term], tree: Tree) -> Iterator[Obligation]:
+    """Shows that no solution of the payday-segment model meets the claim, which `slacks` restate as inequalities.
+
+    Z3 proves that whatever meets the claim lies in some leaf, where every slack is at least 0. So is any sum
+    of them with weights of at least 0. And at each leaf, Z3 proves that one such sum is negative.
     """
-    signs = [unknown >= 0 for unknown in shopping.unknowns.values()]
-    model, splits = list(shopping.slacks()), shopping.splits()
-    yield Obligation("the payday-segment model", [*signs, *(slack >= 0 for slack in model)], [])
-
-    def walk(node: Tree, slacks: list[Term], name: str) -> Iterator[Obligation]:
-        if isinstance(node, list):
-            if len(node) != len(slacks) or min(node) < 0:
-                raise InputError(f"{name}: the certificate needs {len(slacks)} weights, none negative")
-            weighted = total(weight * slack for weight, slack in zip(node, slacks, strict=True))
-            yield Obligation(name, signs, [z3.simplify(weighted, som=True) < 0])
-            return
-        if node.split not in splits:
-            raise InputError(f"the certificate branches on {node.split!r}, which the model does not have")
-        term, edge = splits[node.split](), node.at_most
-        yield from walk(node.low, [*slacks, edge - term], f"{name}, {node.split} ≤ {edge}")
-        yield from walk(node.high, [*slacks, term - edge - 1], f"{name}, {node.split} > {edge}")
-
-    yield from walk(tree, [*model, beyond], "the bound")
+    rows, leaves = list(shopping.slacks()), list(_leaves(shopping, tree, list(slacks), "the bound"))
+    in_some_leaf = z3.Or([z3.And([slack >= 0 for slack in leaf.slacks]) for leaf in leaves])
+    goals = {"that the branches leave nothing out": z3.Implies(claim, in_some_leaf)}
+    for leaf in leaves:
+        weighed = [*rows, *leaf.slacks]
+        if len(leaf.weights) != len(weighed):
+            raise NotProved(f"{leaf.name}: the certificate needs {len(weighed)} weights")
+        weighted = total(weight * slack for weight, slack in zip(leaf.weights, weighed, strict=True))
+        goals[leaf.name] = z3.And(z3.IntVal(min(leaf.weights)) >= 0, weighted < 0)
+    yield Obligation([unknown >= 0 for unknown in shopping.unknowns.values()], goals)

@@ -5,14 +5,13 @@ from time import monotonic
 
 import z3
 
-from patchwork_ref.formats.errors import InputError
 from patchwork_ref.game.quilt import AREA, CELLS, EMPTY
 
 from .cover import OutOfTime, find_cover
-from .induction import Induction, Ledger
+from .induction import Induction, Ledger, ledger_figure
 from .laws import holdings
 from .model import SEATS, Model, Position, Term, count, least, most, of_seat, total
-from .obligations import Obligation
+from .obligations import NotProved, Obligation
 
 SEARCH_SECONDS = 300
 
@@ -27,7 +26,7 @@ def _gap(p: Position) -> Term:
 
 def _at_end(induction: Induction, claim: Term) -> Iterator[Obligation]:
     yield from induction.obligations()
-    yield Obligation("the bound", [*induction.known(), induction.model.before.is_over], [claim])
+    yield Obligation([*induction.known(), induction.model.before.is_over], {"the bound": claim})
 
 
 def most_turns(model: Model, bound: int) -> Iterator[Obligation]:
@@ -59,7 +58,7 @@ def fewest_turns(model: Model, bound: int) -> Iterator[Obligation]:
 
 
 def fewest_left(model: Model, bound: int) -> Iterator[Obligation]:
-    yield Obligation("the bound", holdings(model).known(), [model.before.patches_left >= bound])
+    yield Obligation(holdings(model).known(), {"the bound": model.before.patches_left >= bound})
 
 
 def fewest_to_cover(model: Model, bound: int, square: bool, leather: bool) -> Iterator[Obligation]:
@@ -69,14 +68,16 @@ def fewest_to_cover(model: Model, bound: int, square: bool, leather: bool) -> It
         if not leather:
             done.append(induction.ledger[f"leather/{seat}"] == 0)
         owned = total(induction.ledger[f"owns {patch}/{seat}"] for patch in model.ruleset.patch)
-        yield Obligation(f"the bound for player {seat}", [*induction.known(), *done], [owned >= bound])
+        yield Obligation([*induction.known(), *done], {f"the bound for player {seat}": owned >= bound})
 
 
 def most_in_a_row(model: Model, bound: int) -> Iterator[Obligation]:
     """Each turn of a run closes the gap by two spaces, or by one with a patch of time 1."""
-    patches, run = model.ruleset.patches, z3.Int("run")
+    patches, before = model.ruleset.patches, ledger_figure("run")
     longest, quick = max(patch.time for patch in patches), [patch.id for patch in patches if patch.time == 1]
-    entries = {"run": z3.If(model.sews_leather, 0, z3.If(model.seat == model.before.last_mover, 1, 1 - run))}
+    entries = {
+        "run": z3.If(model.sews_leather, 0, z3.If(model.seat == model.before.last_mover, 1, 1 - before))
+    }
 
     def invariant(p: Position, ledger: Ledger) -> list[Term]:
         gap = of_seat(1 - p.last_mover, p.time) - of_seat(p.last_mover, p.time)
@@ -89,16 +90,16 @@ def most_in_a_row(model: Model, bound: int) -> Iterator[Obligation]:
 
     induction = Induction(model, entries, invariant)
     yield from induction.obligations()
-    yield Obligation("the bound", induction.known(), [run <= bound])
+    yield Obligation(induction.known(), {"the bound": induction.ledger["run"] <= bound})
 
 
 def most_moves(model: Model, bound: int) -> Iterator[Obligation]:
     """At best every placement of each patch on offer is legal, and the advance. Leather has a move for each cell."""
     rules = model.ruleset
-    offered = {patch: z3.Bool(f"offered {patch.id}") for patch in rules.patches}
-    moves = 1 + total(z3.If(there, len(patch.shape.placements), 0) for patch, there in offered.items())
-    few = z3.AtMost(*offered.values(), rules.offer_size)
-    yield Obligation("the bound", [few], [z3.And(moves <= bound, z3.IntVal(AREA) <= bound)])
+    offered = {patch: z3.Int(f"offered {patch.id}") for patch in rules.patches}
+    offer = [total(offered.values()) <= rules.offer_size, *(z3.And(n >= 0, n <= 1) for n in offered.values())]
+    moves = 1 + total(len(patch.shape.placements) * n for patch, n in offered.items())
+    yield Obligation(offer, {"the bound": z3.And(moves <= bound, z3.IntVal(AREA) <= bound)})
 
 
 def fewest_to_fill_exactly(model: Model, bound: int) -> Iterator[Obligation]:
@@ -113,16 +114,13 @@ def fewest_to_fill_exactly(model: Model, bound: int) -> Iterator[Obligation]:
         searched = z3.And(
             total(map(owns.get, next_size)) <= 1, *(owns[p] == 0 for p in rest if p not in next_size)
         )
-        yield Obligation(
-            f"the bound for player {seat}",
-            [*induction.known(), *full],
-            [z3.Or(total(owns.values()) >= bound, searched)],
-        )
+        enough = z3.Or(total(owns.values()) >= bound, searched)
+        yield Obligation([*induction.known(), *full], {f"the bound for player {seat}": enough})
     try:
         tiling = find_cover(
             EMPTY, [*([patch] for patch in large), next_size], 0, [CELLS], monotonic() + SEARCH_SECONDS
         )
     except OutOfTime:
-        raise InputError(f"the search for a tiling gave no answer within {SEARCH_SECONDS} s") from None
+        raise NotProved(f"the search for a tiling gave no answer within {SEARCH_SECONDS} s") from None
     if tiling:
-        raise InputError(f"patches {sorted(tiling[0])} fill the quilt, so the bound does not follow")
+        raise NotProved(f"patches {sorted(tiling[0])} fill the quilt, so the bound does not follow")

@@ -8,9 +8,14 @@ import z3
 from patchwork_ref.game.quilt import AREA, CELLS
 
 from .model import ADVANCE, BUY, NOBODY, SEATS, Model, Position, Term, count, most, of_seat
-from .obligations import Obligation
+from .obligations import Obligation, by_cases
 
 Ledger = dict[str, Term]
+
+
+def ledger_figure(name: str) -> Term:
+    """Z3 takes two unknowns of one name for the same, so a ledger's are kept apart from the model's."""
+    return z3.Int(f"ledger: {name}")
 
 
 def well_formed(model: Model, p: Position) -> list[Term]:
@@ -34,6 +39,15 @@ def well_formed(model: Model, p: Position) -> list[Term]:
     ]
 
 
+def kinds_of_move(model: Model) -> dict[str, Term]:
+    kinds = {"advance": model.advances, "purchase": model.buys, "leather": model.sews_leather}
+    return {
+        f"player {seat}'s {name}": z3.And(model.seat == seat, kind)
+        for seat in SEATS
+        for name, kind in kinds.items()
+    }
+
+
 @dataclass(frozen=True)
 class Induction:
     """`entries` says what a move adds to each figure of a ledger that starts at zero.
@@ -48,7 +62,7 @@ class Induction:
 
     @property
     def ledger(self) -> Ledger:
-        return {name: z3.Int(name) for name in self.entries}
+        return {name: ledger_figure(name) for name in self.entries}
 
     def known(self) -> list[Term]:
         """What holds in any reachable position, once the obligations are discharged."""
@@ -58,19 +72,11 @@ class Induction:
         model, ledger = self.model, self.ledger
         setup = [model.at_setup(), *(figure == 0 for figure in ledger.values())]
         yield Obligation(
-            "the setup", setup, [z3.And(self.invariant(model.before, ledger))], self.show_position
+            setup, {"the setup": z3.And(self.invariant(model.before, ledger))}, self.show_position
         )
         updated = {name: ledger[name] + entry for name, entry in self.entries.items()}
-        goals = [*self.invariant(model.after, updated), *self.every_move]
-        known = [*self.known(), model.legal]
-        for seat in SEATS:
-            for name, kind in (
-                ("advance", model.advances),
-                ("purchase", model.buys),
-                ("leather", model.sews_leather),
-            ):
-                case = [*known, model.seat == seat, kind]
-                yield Obligation(f"player {seat}'s {name}", case, [z3.And(goals)], self.show_move)
+        claim = z3.And([*self.invariant(model.after, updated), *self.every_move])
+        yield Obligation([*self.known(), model.legal], by_cases(kinds_of_move(model), claim), self.show_move)
 
     def show_position(self, values: Term) -> str:
         return f"  position: {_position(values, self.model.before)}"

@@ -1,23 +1,35 @@
 """What holds for all circles and all play, under each built-in ruleset, and for a ruleset file on request."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise, product
+from random import Random
 
 import z3
 
-from patchwork_ref.formats.errors import InputError
+from patchwork_ref.conformance.suite.generate import generated_game
+from patchwork_ref.formats.records import first_moves
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from patchwork_ref.game.quilt import AREA, CELLS, EMPTY, SIDE, Cell
 from patchwork_ref.game.ruleset import Ruleset
 
 from .induction import Induction, Ledger, well_formed
-from .model import ADVANCE, LEATHER, NOBODY, SEATS, Model, Position, Term, cells_in, count, of_seat, total
-from .obligations import Obligation, discharge_all
-from .theorem import ALWAYS_A_MOVE, GAME_ENDS, PATCH_AREAS, WELL_FORMED, Theorem, Verdict
-
-Proof = Callable[[Model], Iterable[Obligation]]
+from .model import ADVANCE, LEATHER, NOBODY, SEATS, Model, Position, Term, count, of_seat, total
+from .obligations import NotProved, Obligation, Prover
+from .theorem import (
+    ALWAYS_A_MOVE,
+    GAME_ENDS,
+    GROUNDS,
+    PATCH_AREAS,
+    WELL_FORMED,
+    Check,
+    Proof,
+    Theorem,
+    Verdict,
+    by,
+)
 
 LAWS: list[Theorem] = []
+GAMES_TO_REFUTE = 200
 
 BY_INDUCTION = "Z3 checks the setup, and that each kind of legal move by each player keeps the claim."
 FREE_SHAPES = (
@@ -30,24 +42,16 @@ def law(
     name: str,
     statement: str,
     rules: str,
-    uses: tuple[str, ...] = (PATCH_AREAS, WELL_FORMED),
+    uses: tuple[str, ...] = GROUNDS,
     method: str = BY_INDUCTION,
     abstraction: str = FREE_SHAPES,
-    obstacle: Callable[[Ruleset], str] = lambda ruleset: "",
+    check: Callable[[Proof], Check] = by,
+    uses_solver: bool = True,
 ) -> Callable[[Proof], Proof]:
     def register(proof: Proof) -> Proof:
+        cited, editions = tuple(rules.split()), tuple(builtin_rulesets())
         LAWS.append(
-            Theorem(
-                name,
-                statement,
-                tuple(rules.split()),
-                method,
-                abstraction,
-                lambda model, budget: Verdict.of(discharge_all(proof(model), budget)),
-                tuple(builtin_rulesets()),
-                uses,
-                obstacle=obstacle,
-            )
+            Theorem(name, statement, cited, method, abstraction, check(proof), editions, uses, uses_solver)
         )
         return proof
 
@@ -64,17 +68,15 @@ def per_seat(model: Model, name: str, entry: Term) -> Ledger:
     "Every placement of a patch covers exactly the patch's area.",
     "patch.shape place.whole-shape place.rotate place.reflect",
     uses=(),
-    method="Z3 counts the cells of every placement of every patch.",
+    method="The cells of every placement of every patch are counted. It needs no solver.",
     abstraction="Nothing. It is what lets the other proofs forget shapes.",
+    uses_solver=False,
 )
-def patch_areas(model: Model) -> Iterator[Obligation]:
-    mask = z3.BitVec("mask", AREA)
-    size = total(cells_in(mask))
+def patch_areas(model: Model) -> list[Obligation]:
     for patch in model.ruleset.patches:
-        # The mask is one of those listed, so trying each of them tries every case.
-        is_listed = z3.Or([mask == case for case in model.masks(patch)])
-        cases = [z3.substitute(size, (mask, case)) == patch.area for case in model.masks(patch)]
-        yield Obligation(f"patch {patch.id}", [model.forms_shape(patch, mask)], [is_listed, z3.And(cases)])
+        if any(len(set(CELLS).intersection(cells)) != patch.area for cells in patch.shape.placements):
+            raise NotProved(f"a placement of patch {patch.id} does not cover {patch.area} cells")
+    return []
 
 
 @law(
@@ -161,21 +163,24 @@ def always_a_move(model: Model) -> Iterator[Obligation]:
     p, action = model.before, model.action
     known, due = well_formed(model, p), p.leather_in_hand > 0
     empty = [of_seat(p.turn, pair) == 0 for pair in zip(*p.quilt, strict=True)]
-    yield Obligation("an empty cell for leather", [*known, due], [z3.Or(empty)])
-    advance = [action.kind == ADVANCE, *(cell == 0 for cell in action.cells)]
-    yield Obligation("an advance", [*known, z3.Not(p.is_over), z3.Not(due), *advance], [model.legal])
+    advance = [z3.Not(p.is_over), z3.Not(due), action.kind == ADVANCE, *(cell == 0 for cell in action.cells)]
     on_empty = [
         z3.Or(cell == 0, z3.And(cell == 1, free)) for cell, free in zip(action.cells, empty, strict=True)
     ]
     leather = [action.kind == LEATHER, z3.Not(action.off_quilt), total(action.cells) == 1, *on_empty]
-    yield Obligation("leather on any empty cell", [*known, due, *leather], [model.legal])
+    goals = {
+        "an advance": z3.Implies(z3.And(advance), model.legal),
+        "an empty cell for leather": z3.Implies(due, z3.Or(empty)),
+        "leather on any empty cell": z3.Implies(z3.And(due, *leather), model.legal),
+    }
+    yield Obligation(known, goals)
 
 
 @law(
     GAME_ENDS,
     "Every game ends.",
     "advance.past-opponent buy.time end.both-home",
-    uses=(PATCH_AREAS, WELL_FORMED, ALWAYS_A_MOVE),
+    uses=(*GROUNDS, ALWAYS_A_MOVE),
     method="Z3 checks that each move lowers a whole number that is never negative: "
     "twice the spaces left to both tokens, plus the leather in hand.",
 )
@@ -260,19 +265,23 @@ def leather_once(model: Model) -> Iterator[Obligation]:
     return Induction(model, entries, once).obligations()
 
 
+TILE_ONCE = "law.tile-once"
+
+
+def tile_is_earned(model: Model, p: Position) -> list[Term]:
+    has = [model.has_square(quilt) for quilt in p.quilt]
+    return [z3.If(p.tile == NOBODY, z3.Not(z3.Or(has)), of_seat(p.tile, has))]
+
+
 @law(
-    "law.tile-once",
+    TILE_ONCE,
     "The tile never changes hands, and has a holder exactly when some quilt has a full square, "
     "which the holder's then has.",
     "tile.award tile.first-only tile.any-square tile.complete tile.by-leather",
 )
 def tile_once(model: Model) -> Iterator[Obligation]:
-    def earned(p: Position, _: Ledger) -> list[Term]:
-        has = [model.has_square(quilt) for quilt in p.quilt]
-        return [z3.If(p.tile == NOBODY, z3.Not(z3.Or(has)), of_seat(p.tile, has))]
-
     stays = z3.Implies(model.before.tile != NOBODY, model.after.tile == model.before.tile)
-    return Induction(model, invariant=earned, every_move=[stays]).obligations()
+    return Induction(model, invariant=lambda p, _: tile_is_earned(model, p), every_move=[stays]).obligations()
 
 
 def _crowded_track(rules: Ruleset) -> str:
@@ -280,18 +289,45 @@ def _crowded_track(rules: Ruleset) -> str:
     longest = max(patch.time for patch in rules.patches)
     for first, second in pairwise(rules.leather):
         if second - first < longest:
-            return f"a patch of time {longest} can reach the leather on both {first} and {second}"
+            return f"a patch of time {longest} might reach the leather on both {first} and {second}"
     for first, third in zip(rules.paydays, rules.paydays[2:], strict=False):
         if third - first <= longest:
-            return f"a move of {longest + 1} spaces can reach all three paydays from {first} to {third}"
+            return f"a move of {longest + 1} spaces might reach all three paydays from {first} to {third}"
     return ""
+
+
+def _long_move(rules: Ruleset) -> Verdict | None:
+    for seed in range(GAMES_TO_REFUTE):
+        game = generated_game(rules, Random(seed))
+        for number, (before, after) in enumerate(pairwise(game.states()), 1):
+            start, end = (state.players[before.mover].time for state in (before, after))
+            leathers = len(before.leather) - len(after.leather)
+            paydays = sum(start < payday <= end for payday in rules.paydays)
+            if leathers > 1 or paydays > 2:
+                deed = f"takes {leathers} leathers" if leathers > 1 else f"reaches {paydays} paydays"
+                detail = f"move {number} of the witness, from space {start} to {end}, {deed}"
+                return Verdict("refuted", detail, witness=first_moves(game, number))
+    return None
+
+
+def _or_long_move(proof: Proof) -> Check:
+    """This is the one law that a ruleset file can break. If the induction fails, a real game may show why."""
+
+    def check(model: Model, prover: Prover) -> Verdict:
+        try:
+            return by(proof)(model, prover)
+        except NotProved as failure:
+            reasons = filter(None, (_crowded_track(model.ruleset), str(failure)))
+            return _long_move(model.ruleset) or Verdict("unknown", "\n".join(reasons))
+
+    return check
 
 
 @law(
     "law.short-moves",
     "No move takes two leathers or reaches three paydays.",
     "advance.past-opponent patch.time income.paydays leather.spaces",
-    obstacle=_crowded_track,
+    check=_or_long_move,
 )
 def short_moves(model: Model) -> Iterator[Obligation]:
     leathers = count(map(model.takes_leather, model.ruleset.leather))
@@ -368,32 +404,26 @@ def symmetries(model: Model) -> Iterator[Obligation]:
                 EMPTY.fits(patch.shape, tuple(sorted(image(*c) for c in cells)))
                 for cells in patch.shape.placements
             ):
-                raise InputError(f"{name} a placement of patch {patch.id} gives one that it does not have")
+                raise NotProved(f"{name} a placement of patch {patch.id} gives one that it does not have")
         for turned, mover in product(SEATS, SEATS):
             moved = [p.quilt[turned], *[model.action.cells] * (mover == turned)]
             swaps = [(cells[index], cells[other]) for cells in moved for index, other in enumerate(order)]
-            kept = [
-                model.legal,
-                after.tile,
-                after.turn,
-                after.leather_in_hand,
+            kept = [model.legal, after.tile, after.turn, after.leather_in_hand, *after.quilt[1 - turned]]
+            kept += [
                 *after.time,
                 *after.buttons,
                 *after.income,
+                *(model.score(after, seat) for seat in SEATS),
             ]
-            kept += [model.score(after, seat) for seat in SEATS]
-            pairs = [
-                *zip(kept, kept, strict=True),
-                *zip(after.quilt[1 - turned], after.quilt[1 - turned], strict=True),
-            ]
-            pairs += [
-                (after.quilt[turned][other], cell)
-                for cell, other in zip(after.quilt[turned], order, strict=True)
-            ]
-            images = z3.substitute(z3.And([new == new for _, new in pairs]), *swaps).children()
-            # With the mover fixed, each side simplifies to the same sum or set of conditions.
-            same = z3.And([old == image.arg(0) for (old, _), image in zip(pairs, images, strict=True)])
-            goal = z3.simplify(z3.substitute(same, (p.turn, z3.IntVal(mover))), sort_sums=True, som=True)
+            expected = [*kept, *(after.quilt[turned][other] for other in order)]
+            found = _substituted([*kept, *after.quilt[turned]], swaps)
+            same = z3.And([ours == theirs for ours, theirs in zip(expected, found, strict=True)])
             yield Obligation(
-                f"{name} quilt {turned}, as player {mover} moves", [*known, p.turn == mover], [goal]
+                [*known, p.turn == mover], {f"{name} quilt {turned}, as player {mover} moves": same}
             )
+
+
+def _substituted(terms: list[Term], swaps: list[tuple[Term, Term]]) -> list[Term]:
+    """As the arguments of one term, so that what they share is rewritten once."""
+    bundle = z3.Function("bundle", *(term.sort() for term in terms), z3.BoolSort())
+    return list(z3.substitute(bundle(*terms), *swaps).children())

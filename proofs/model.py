@@ -1,4 +1,4 @@
-"""One step of the game in Z3, for any ruleset. `tests/proofs/test_model.py` ties it to the engine."""
+"""One step of the game in Z3, for any ruleset. `model.is-the-engine` proves that it is the engine's."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 
 import z3
 
-from patchwork_ref.game.quilt import AREA, SIDE, Cells, squares
-from patchwork_ref.game.ruleset import Patch, Ruleset
+from patchwork_ref.game.quilt import AREA, SIDE, squares
+from patchwork_ref.game.ruleset import Ruleset
 
 # Z3 ships no type information.
 Term: TypeAlias = Any
@@ -69,21 +69,13 @@ class Position:
 
 @dataclass(frozen=True)
 class Action:
-    """`cells` is 1 for each cell of the quilt that the move names. `shaped` stands for `Model.forms_shape`."""
+    """`cells` is 1 for each cell of the quilt that the move names. `shaped` says that they form the patch."""
 
     kind: Term
     patch: Term
     cells: list[Term]
     off_quilt: Term
     shaped: Term
-
-
-def mask_of(cells: Cells) -> Term:
-    return z3.BitVecVal(sum(1 << row * SIDE + column for row, column in cells), AREA)
-
-
-def cells_in(mask: Term) -> list[Term]:
-    return [z3.If(z3.Extract(index, index, mask) == 1, 1, 0) for index in range(AREA)]
 
 
 class Model:
@@ -140,13 +132,6 @@ class Model:
         patches = self.ruleset.patches
         names = ("cost", "time", "income", "area")
         return {name: self._bought({p.id: getattr(p, name) for p in patches}) for name in names}
-
-    @staticmethod
-    def masks(patch: Patch) -> list[Term]:
-        return [mask_of(cells) for cells in patch.shape.placements]
-
-    def forms_shape(self, patch: Patch, mask: Term) -> Term:
-        return z3.Or([mask == case for case in self.masks(patch)])
 
     @cached_property
     def well_written(self) -> Term:
@@ -237,6 +222,17 @@ class Model:
         return [old + z3.If(self.seat == seat, change, 0) for seat, old in enumerate(pair)]
 
     @cached_property
+    def jump(self) -> Term:
+        return self._bought({number: distance + 1 for number, distance in self.before.distance.items()})
+
+    def stays(self, patch: Term, in_circle: Term) -> Term:
+        return z3.And(in_circle, z3.Not(self.takes(patch)))
+
+    def new_distance(self, distance: Term) -> Term:
+        """A patch that the neutral token jumps goes to the far end of the circle."""
+        return distance - self.jump + z3.If(distance < self.jump, self.before.patches_left, 0)
+
+    @cached_property
     def after(self) -> Position:
         p = self.before
         by_cell = [self.for_mover(old, new) for new, *old in zip(self.action.cells, *p.quilt, strict=True)]
@@ -244,16 +240,17 @@ class Model:
         empty_cells = AREA - of_seat(self.seat, p.covered) - total(self.action.cells)
         kept = self.leather_kept(count(map(self.takes_leather, p.on_track)), empty_cells)
         in_hand = z3.If(self.sews_leather, p.leather_in_hand - 1, kept)
-        jump = self._bought({number: distance + 1 for number, distance in p.distance.items()})
         return Position(
             time=self.for_mover(p.time, self.end - self.start),
             buttons=self.for_mover(p.buttons, self.buttons_gained()),
             income=self.for_mover(p.income, self.figures["income"]),
             quilt=quilt,
-            in_circle={n: z3.And(there, z3.Not(self.takes(n))) for n, there in p.in_circle.items()},
-            distance={n: far - jump + z3.If(far < jump, p.patches_left, 0) for n, far in p.distance.items()},
+            in_circle={n: self.stays(n, there) for n, there in p.in_circle.items()},
+            distance={n: self.new_distance(far) for n, far in p.distance.items()},
             on_track={s: z3.And(there, z3.Not(self.enters(s))) for s, there in p.on_track.items()},
-            tile=self.tile_holder(of_seat(self.seat, map(self.has_square, quilt))),
+            tile=z3.If(
+                self.advances, p.tile, self.tile_holder(of_seat(self.seat, map(self.has_square, quilt)))
+            ),
             turn=z3.If(in_hand > 0, self.seat, self.next_turn()),
             last_mover=self.seat,
             leather_in_hand=in_hand,

@@ -12,8 +12,8 @@ from patchwork_ref.game.rules import scores
 from patchwork_ref.game.ruleset import Ruleset
 
 from .model import Model, Term
-from .obligations import Budget, Obligation, discharge_all
-from .theorem import Theorem, Verdict
+from .obligations import Obligation
+from .theorem import Theorem, by
 
 OF_SCORES = ("tile_points", "empty_penalty")
 
@@ -106,24 +106,19 @@ def obligations(ruleset: Ruleset, games: Sequence[Record]) -> Iterator[Obligatio
     ):
         text = " ".join(dict.fromkeys([*ranges, *(fact for game in games for fact in facts(game))]))
         known = list(z3.parse_smt2_string(f"(assert (and {text}))", decls=unknown))
-        yield Obligation(
-            f"pinning by {label}",
-            known,
-            [z3.And([unknown[name] == figures[name] for name in names])],
-            other_figures,
-        )
+        pinned = z3.And([unknown[name] == figures[name] for name in names])
+        yield Obligation(known, {f"pinning by {label}": pinned}, other_figures)
 
 
-def _check(model: Model, budget: Budget) -> Verdict:
-    games = [*short_games(model.ruleset), *long_games(model.ruleset)]
-    return Verdict.of(discharge_all(obligations(model.ruleset, games), budget))
+def _by_the_suite(model: Model) -> Iterator[Obligation]:
+    return obligations(model.ruleset, [*short_games(model.ruleset), *long_games(model.ruleset)])
 
 
 PINS_FIGURES = Theorem(
     "suite.pins-figures",
-    "An engine that follows the rules, and gives the reference's replies on the shipped suite, has the true figures. "
-    "`turn`, `time` and `buttons` pin each cost, time and income, the paydays, the leather, the track's length and "
-    "the starting buttons; `scores` pins the tile's points and the penalty.",
+    "If an engine follows the rules, and plays the shipped suite from the circles that it is given, its replies pin "
+    "its figures. `turn`, `time` and `buttons` pin each cost, time and income, the paydays, the leather, the track's "
+    "length and the starting buttons. Only `scores` pins the tile's points and the penalty.",
     (
         "patch.cost",
         "patch.time",
@@ -135,7 +130,7 @@ PINS_FIGURES = Theorem(
     ),
     "Each reply is an equation in the unknown figures. Z3 shows that the true figures are their only solution.",
     "The shapes, the size of the offer and the side of the square are taken as known.",
-    _check,
+    by(_by_the_suite),
     tuple(builtin_rulesets()),
     (),
 )

@@ -1,8 +1,8 @@
-"""Steps real games through the Z3 model, to tie it to the engine in both directions."""
+"""Steps real games through the Z3 model: a second tie to the engine, which needs no symbolic execution."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
-from functools import cache, lru_cache
+from functools import lru_cache
 from random import Random
 
 import z3
@@ -11,7 +11,8 @@ from patchwork_ref.conformance.suite.generate import generated_game
 from patchwork_ref.conformance.suite.probes import near_misses
 from patchwork_ref.conformance.suite.shipped import long_games, seeded
 from patchwork_ref.conformance.tags import Tag, turns_of
-from patchwork_ref.formats.records import Record
+from patchwork_ref.formats.records import Record, first_moves
+from patchwork_ref.formats.rulesets import DEFAULT
 from patchwork_ref.game.moves import Buy, Leather, Move, cells_of
 from patchwork_ref.game.quilt import CELLS, EMPTY, on_quilt
 from patchwork_ref.game.refusals import broken_rule
@@ -21,6 +22,8 @@ from patchwork_ref.game.state import State
 
 from .induction import well_formed
 from .model import ADVANCE, BUY, LEATHER, NOBODY, SEATS, Model, Position, Term
+from .obligations import Prover
+from .theorem import Theorem, Verdict
 
 RARE: tuple[Tag, ...] = (
     *("leather-discarded", "two-paydays", "tile-by-leather", "tile-by-patch", "second-square", "one-short"),
@@ -73,7 +76,7 @@ class Replay:
     """Evaluates the model's terms on the engine's values. No solver is involved."""
 
     def __init__(self, model: Model) -> None:
-        self._model, self._assigned, self._at_setup = model, dict[int, tuple[Term, Term]](), model.at_setup()
+        self._model, self._assigned = model, dict[int, tuple[Term, Term]]()
         self._assignment: Term = None
         action, after = model.action, _terms(model.after)
         self._before = _terms(model.before)
@@ -108,10 +111,6 @@ class Replay:
         result = self._assignment.eval(term)
         return result.as_long() if z3.is_int_value(result) else z3.is_true(result)
 
-    def is_setup(self, state: State) -> bool:
-        self._assign(self._before, _values(state))
-        return self._value(self._at_setup) is True
-
     def disagreement(self, state: State, move: Move) -> str:
         """Empty if the model refuses the move for the engine's reason, or leads to the engine's next position."""
         model, cells, rule = self._model, cells_of(move), broken_rule(state, move)
@@ -144,37 +143,45 @@ class Replay:
         is_right = result == [*(scores(last) or ()), *(winner(last) == seat for seat in SEATS)]
         return "" if is_right else "the model's result is not the engine's"
 
-    def disagreement_in(self, game: Record) -> str:
-        states = game.states()
-        if not self.is_setup(states[0]) or any(map(self.is_setup, states[1:2])):
-            return "the model's setup is not the engine's"
-        found = (self.disagreement(state, move) for state, move in zip(states, game.moves, strict=False))
-        return next((f"at move {number}, {text}" for number, text in enumerate(found, 1) if text), "")
 
-
-def rare_positions(ruleset: Ruleset) -> Iterator[tuple[State, Move]]:
+def rare_positions(ruleset: Ruleset) -> Iterator[tuple[Record, Move]]:
     """For each seat, a turn of each rare kind, with the near misses round it whether or not the engine allows them."""
     wanted, rng = {(tag, seat) for tag in RARE for seat in SEATS}, Random(0)
     generated = (generated_game(ruleset, seeded(ruleset, 0, number)) for number in range(10))
     for game in (*long_games(ruleset), *generated):
         states = game.states()
         for turn in turns_of(game.moves, states)[1:]:
-            if (
-                met := {
-                    (tag, states[turn.first].turn or 0)
-                    for tag in RARE
-                    if tag in turn.tags or tag in turn.result
-                }
-                & wanted
-            ):
-                wanted -= met
-                yield from zip(
-                    states[turn.first : turn.last], game.moves[turn.first : turn.last], strict=True
-                )
-                for state in states[turn.first : turn.last + 1 if states[turn.last].is_over else turn.last]:
-                    yield from ((state, move) for _, move in near_misses(state, rng))
+            met = {(tag, states[turn.first].mover) for tag in RARE if tag in turn.tags or tag in turn.result}
+            if met.isdisjoint(wanted):
+                continue
+            wanted -= met
+            for count in range(turn.first, turn.last + states[turn.last].is_over):
+                moves = [
+                    *game.moves[count : count + 1],
+                    *(move for _, move in near_misses(states[count], rng)),
+                ]
+                yield from ((first_moves(game, count), move) for move in moves)
         if not wanted:
             return
 
 
-replay_of = cache(Replay)
+def _agrees(model: Model, _: Prover) -> Verdict:
+    replay = Replay(model)
+    for game, move in rare_positions(model.ruleset):
+        if found := replay.disagreement(game.states()[-1], move):
+            return Verdict("refuted", f"at the end of the witness, {found}", witness=game)
+    return Verdict("proved")
+
+
+RARE_TURNS = Theorem(
+    "model.rare-turns",
+    "On the suite's rare turns, and the near misses round them, the Z3 model and the engine refuse the same moves "
+    "for the same reasons, and lead to the same positions.",
+    ("buy.afford", "buy.next-three", "place.no-overlap", "leather.full-quilt", "score.tie"),
+    "The model is evaluated on each. It needs no solver, and says nothing of other positions.",
+    "Nothing.",
+    _agrees,
+    (DEFAULT,),
+    (),
+    uses_solver=False,
+)

@@ -5,8 +5,11 @@ import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
+from time import monotonic
 from typing import Literal
 
 import msgspec
@@ -14,22 +17,35 @@ from msgspec import UNSET, Struct, UnsetType
 
 from patchwork_ref.conformance.protocol.transport import CannotRun
 from patchwork_ref.conformance.report import RuleId
-from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.records import RecordJson, with_result
 from patchwork_ref.formats.rulesets import is_builtin, load_ruleset
 from patchwork_ref.game.ruleset import Ruleset
 
 from .certificates import load_certificate
 from .laws import LAWS
-from .limits import LIMIT_THEOREMS, MODEL_AGREES
+from .limits import LIMIT_THEOREMS
 from .model import Model
-from .obligations import Budget, Status
+from .obligations import Budget, NotProved, Prover
 from .pinning import PINS_FIGURES
-from .theorem import Theorem, Verdict
+from .replay import RARE_TURNS
+from .smtlib import Exporter
+from .theorem import Status, Theorem, Verdict
 
-THEOREMS = {theorem.id: theorem for theorem in (*LAWS, *LIMIT_THEOREMS, PINS_FIGURES, MODEL_AGREES)}
+OF_ANY_RULESET = tuple(LAWS)
+THEOREMS = {theorem.id: theorem for theorem in (*OF_ANY_RULESET, *LIMIT_THEOREMS, PINS_FIGURES, RARE_TURNS)}
 
-Task = tuple[str, Ruleset, Budget]
+# The most that a process pool allows on Windows.
+MAX_JOBS = 61
+
+
+@dataclass(frozen=True)
+class Task:
+    """One theorem under one ruleset. Its questions are also written to `folder`, if there is one."""
+
+    name: str
+    ruleset: Ruleset
+    budget: Budget
+    folder: Path | None = None
 
 
 class TheoremJson(Struct, kw_only=True):
@@ -37,6 +53,7 @@ class TheoremJson(Struct, kw_only=True):
     statement: str
     status: Status
     value: int | UnsetType = UNSET
+    reached: int | UnsetType = UNSET
     witness: RecordJson | None
     rules: list[RuleId] = []
     method: str = ""
@@ -73,6 +90,7 @@ class Result:
             statement=self.statement,
             status=verdict.status,
             value=UNSET if verdict.value is None else verdict.value,
+            reached=UNSET if verdict.reached is None else verdict.reached,
             witness=msgspec.convert(with_result(verdict.witness), RecordJson) if verdict.witness else None,
             rules=list(theorem.rules),
             method=theorem.method,
@@ -98,37 +116,37 @@ def unchecked(name: str) -> Result:
     """The theorem, with the figure that its certificate claims."""
     theorem, value = THEOREMS[name], None
     if "{value}" in theorem.statement:
-        value = load_certificate(name, load_ruleset(theorem.rulesets[0])).bound
+        with suppress(NotProved):
+            value = load_certificate(name, load_ruleset(theorem.rulesets[0])).bound
     return Result(theorem, Verdict("unknown", "it was listed, not checked", value))
 
 
 def theorems_of(ruleset: Ruleset) -> list[str]:
-    """The laws apply to any ruleset. The rest need its certificates, or its suite."""
+    """A ruleset file has no certificates and no suite, so only some apply to it."""
     own = [
         name for name, theorem in THEOREMS.items() if is_builtin(ruleset) and ruleset.name in theorem.rulesets
     ]
-    return own or [law.id for law in LAWS]
+    return own or [theorem.id for theorem in OF_ANY_RULESET]
 
 
 _model = cache(Model)
 
 
 def check(task: Task) -> Verdict:
-    name, ruleset, budget = task
+    # A file's own name for its ruleset could be any text.
+    edition = task.ruleset.name if is_builtin(task.ruleset) else "file"
+    export = Exporter(task.folder / f"{task.name}.{edition}") if task.folder else None
     try:
-        verdict = THEOREMS[name].check(_model(ruleset), budget)
-    except InputError as error:
-        return Verdict("unknown", str(error))
-    if verdict.status != "proved" and (obstacle := THEOREMS[name].obstacle(ruleset)):
-        return replace(verdict, detail=f"{obstacle}\n{verdict.detail}")
-    return verdict
+        return THEOREMS[task.name].check(_model(task.ruleset), Prover(task.budget, export))
+    except NotProved as failure:
+        return Verdict("unknown", str(failure))
 
 
 def _leave_interrupts_to_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _run(tasks: list[Task], jobs: int) -> Iterator[tuple[Task, Verdict]]:
+def _run(tasks: list[Task], jobs: int, deadline: float | None) -> Iterator[tuple[Task, Verdict]]:
     """Even one job gets a process of its own, since only ending it can stop Z3 at once."""
     if not jobs:
         yield from zip(tasks, map(check, tasks), strict=True)
@@ -137,7 +155,8 @@ def _run(tasks: list[Task], jobs: int) -> Iterator[tuple[Task, Verdict]]:
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _leave_interrupts_to_parent)
     try:
         futures = {pool.submit(check, task): task for task in tasks}
-        yield from ((futures[future], future.result()) for future in as_completed(futures))
+        for future in as_completed(futures, deadline and deadline - monotonic()):
+            yield futures[future], future.result()
     except BrokenExecutor:
         raise CannotRun("a worker process died, perhaps for want of memory; try fewer --jobs") from None
     finally:
@@ -158,18 +177,22 @@ def prove(
     jobs: int | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
     only: Ruleset | None = None,
+    folder: Path | None = None,
+    deadline: float | None = None,
 ) -> list[Result]:
-    """A theorem counts as proved only if all that it uses is proved in the same run. 0 jobs start no process."""
+    """A theorem counts as proved only if all that it uses is proved in the same run.
+
+    0 jobs start no process. Otherwise it raises `TimeoutError` at the deadline.
+    """
     rulesets = {name: [only] if only else list(map(load_ruleset, THEOREMS[name].rulesets)) for name in names}
     needed = [
         (used, ruleset) for name in names for ruleset in rulesets[name] for used in (*_needs(name), name)
     ]
-    tasks = [(name, ruleset, budget) for name, ruleset in dict.fromkeys(needed)]
+    tasks = [Task(name, ruleset, budget, folder) for name, ruleset in dict.fromkeys(needed)]
+    workers = min((os.cpu_count() or 1) if jobs is None else jobs, len(tasks), MAX_JOBS)
     verdicts: dict[tuple[str, Ruleset], Verdict] = {}
-    for (name, ruleset, _), verdict in _run(
-        tasks, min((os.cpu_count() or 1) if jobs is None else jobs, len(tasks))
-    ):
-        verdicts[name, ruleset] = verdict
+    for task, verdict in _run(tasks, workers, deadline):
+        verdicts[task.name, task.ruleset] = verdict
         progress(len(verdicts), len(tasks))
 
     def settle(name: str, ruleset: Ruleset) -> Verdict:

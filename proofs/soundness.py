@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
-from itertools import pairwise
 
 import z3
 
-from patchwork_ref.formats.errors import InputError
-from patchwork_ref.game.ruleset import Ruleset
+from patchwork_ref.game.quilt import AREA
 
 from .induction import Induction, Ledger, well_formed
-from .laws import law
-from .model import Model, Position, Term, count, least, most, of_seat, total
-from .obligations import Obligation
-from .segments import FIGURES, Segment, Shopping, Totals
+from .laws import TILE_ONCE, law, tile_is_earned
+from .model import SEATS, Model, Position, Term, count, least, most, of_seat, total
+from .obligations import NotProved, Obligation
+from .segments import OF_PATCHES, Segment, Shopping, Totals, obstacle
+from .theorem import GROUNDS
 
 SEGMENTS = "law.payday-segments"
 SUMS = tuple(field.name for field in fields(Segment))
@@ -34,11 +33,12 @@ def _in_segment(model: Model) -> dict[int, Term]:
 def _sum_entries(model: Model) -> Ledger:
     own = model.seat == PLAYER
     entries = {"leather": z3.If(z3.And(own, model.sews_leather), 1, 0)}
+    entries["tile"] = count([model.after.tile == PLAYER]) - count([model.before.tile == PLAYER])
     previous = 0
     for day, inside in _in_segment(model).items():
         reaches = z3.And(inside, model.buys, model.end >= day)
         spaces = most(0, least(model.end, day) - most(model.start, previous))
-        entries |= {f"{name} {day}": z3.If(inside, model.figures[name], 0) for name in FIGURES}
+        entries |= {f"{name} {day}": z3.If(inside, model.figures[name], 0) for name in OF_PATCHES}
         entries[f"reach {day}"] = z3.If(reaches, 1, 0)
         entries[f"reach_time {day}"] = z3.If(reaches, model.figures["time"], 0)
         entries[f"advanced {day}"] = z3.If(z3.And(own, model.advances), spaces, 0)
@@ -48,7 +48,7 @@ def _sum_entries(model: Model) -> Ledger:
 
 def _totals(model: Model, ledger: Ledger) -> Totals:
     segments = [Segment(*(ledger[f"{name} {day}"] for name in SUMS)) for day in model.ruleset.paydays]
-    return Totals(model.ruleset, segments, ledger["leather"])
+    return Totals(model.ruleset, segments, ledger["leather"], ledger["tile"])
 
 
 def _sums_follow_the_game(model: Model) -> Induction:
@@ -62,9 +62,10 @@ def _sums_follow_the_game(model: Model) -> Induction:
             time == least(totals.position(len(paid) - 1), rules.last_space),
             of_seat(PLAYER, p.buttons) == rules.start_buttons + traded + total(paid),
             of_seat(PLAYER, p.income) == totals.whole("income"),
-            of_seat(PLAYER, p.covered) == totals.whole("area") + totals.leather,
+            of_seat(PLAYER, p.covered) == totals.covered(),
             totals.leather + p.leather_in_hand + count(p.on_track.values()) <= len(rules.leather),
             totals.leather >= 0,
+            totals.tile == count([p.tile == PLAYER]),
         ]
         for k, (day, segment) in enumerate(zip(rules.paydays, totals.segments, strict=True)):
             open_segment = z3.And(segment.reach == 0, segment.reach_time == 0)
@@ -84,7 +85,7 @@ def _sums_come_from_patches(model: Model) -> Iterator[Obligation]:
     """The sums are those of `Shopping` for a table that marks each purchase once.
 
     `Shopping`'s sums are linear in its table, and both start at zero. So it is enough that each move's
-    entries for the table have that move's entries for the sums.
+    entries for the table have that move's entries for the sums, and mark just the patch that the player buys.
     """
     rules, sums = model.ruleset, _sum_entries(model)
     marks = dict(sums)
@@ -101,10 +102,12 @@ def _sums_come_from_patches(model: Model) -> Iterator[Obligation]:
     ]
     for patch in rules.patch:
         leaves = count([model.before.in_circle[patch]]) - count([model.after.in_circle[patch]])
-        goals.append(shopping.bought(patch) <= leaves)
+        owned = count([z3.And(model.seat == PLAYER, model.takes(patch))])
+        goals += [shopping.bought(patch) <= leaves, shopping.figures[f"owns {patch}"] == owned]
+    goals.append(shopping.figures["patches"] == count([z3.And(model.seat == PLAYER, model.buys)]))
     goals += [entry >= 0 for entry in shopping.unknowns.values()]
     known = [*well_formed(model, model.before), model.legal]
-    yield Obligation("the table of purchases", known, [z3.And(goals)])
+    yield Obligation(known, {"the table of purchases": z3.And(goals)})
 
 
 def _the_rows_hold(model: Model, induction: Induction) -> Iterator[Obligation]:
@@ -122,57 +125,50 @@ def _the_rows_hold(model: Model, induction: Induction) -> Iterator[Obligation]:
             *(table.bought(patch) + count([there]) <= 1 for patch, there in in_circle.items()),
             *(entry >= 0 for entry in table.unknowns.values()),
             table.totals.leather == sums.leather,
+            table.totals.tile == sums.tile,
         ]
 
     at_zero = [model.at_setup(), *(figure == 0 for figure in induction.ledger.values())]
     totals = _totals(model, induction.ledger)
-    yield Obligation("the empty table", at_zero, [z3.And(tied(empty, totals, p.in_circle))])
-    bonus = z3.If(p.tile == PLAYER, rules.tile_points, 0)
-    at_end = [
-        *(slack >= 0 for slack in totals.slacks()),
-        of_seat(PLAYER, [model.score(p, 0), model.score(p, 1)]) == totals.score_without_tile() + bonus,
-        of_seat(PLAYER, p.income) == totals.whole("income"),
-        of_seat(PLAYER, p.buttons) == totals.buttons(),
-    ]
-    yield Obligation("the end", [*induction.known(), p.is_over], [z3.And(at_end)])
+    yield Obligation(at_zero, {"the empty table": z3.And(tied(empty, totals, p.in_circle))})
+    own = _figures(model, induction.ledger)
+    at_end = {
+        "the rows at the end": z3.And([slack >= 0 for slack in totals.slacks()]),
+        **{f"the {name} at the end": totals.figures()[name] == figure for name, figure in own.items()},
+    }
+    yield Obligation([*induction.known(), p.is_over, *tile_is_earned(model, p)], at_end)
     # From the sums to the table is linear, so it is proved over the reals, where Z3 need not search.
     sums = _totals(model, {name: z3.Real(f"sum: {name}") for name in induction.ledger})
     known = [*(slack >= 0 for slack in sums.slacks()), *tied(shopping, sums, p.in_circle)]
-    figures = [
-        figure(shopping.totals) == figure(sums) for figure in (Totals.score_without_tile, Totals.buttons)
-    ]
-    yield Obligation(
-        "the rows of the certificates",
-        known,
-        [z3.And(*(slack >= 0 for slack in shopping.slacks()), *figures)],
-    )
+    rows = [slack >= 0 for slack in shopping.slacks()]
+    figures = [shopping.figures[name] == sums.figures()[name] for name in own]
+    yield Obligation(known, {"the rows of the certificates": z3.And(*rows, *figures)})
 
 
-def _uneven_paydays(rules: Ruleset) -> str:
-    if rules.last_space not in rules.paydays:
-        return f"the model needs a payday on the last space, {rules.last_space}"
-    longest = max(patch.time for patch in rules.patches)
-    close = (f"{a} and {b}" for a, b in pairwise(rules.paydays) if b - a < longest)
-    return next(
-        (
-            f"a patch of time {longest} can reach both paydays {both}, which the model rules out"
-            for both in close
-        ),
-        "",
-    )
+def _figures(model: Model, ledger: Ledger) -> dict[str, Term]:
+    """What the names mean in the model. `patches` and `owns` are counted move by move instead."""
+    p = model.before
+    return {
+        "score": of_seat(PLAYER, [model.score(p, seat) for seat in SEATS]),
+        "buttons": of_seat(PLAYER, p.buttons),
+        "income": of_seat(PLAYER, p.income),
+        "empty": AREA - of_seat(PLAYER, p.covered),
+        "leather": ledger["leather"],
+        "tile": count([p.tile == PLAYER]),
+    }
 
 
 @law(
     SEGMENTS,
-    "Each player's finished game is a solution of the payday-segment model, with the same income and buttons, "
-    "and the same score but for the tile.",
+    "Each player's finished game is a solution of the payday-segment model, with the same score, buttons, "
+    "income, empty cells, patches, leather and tile.",
     "advance.buttons buy.pay buy.afford buy.pay-first buy.time buy.patch-leaves income.paydays "
     "income.new-patch-counts place.no-overlap score.buttons score.empty-cells score.tile",
-    obstacle=_uneven_paydays,
+    uses=(*GROUNDS, TILE_ONCE),
 )
 def payday_segments(model: Model) -> Iterator[Obligation]:
-    if obstacle := _uneven_paydays(model.ruleset):
-        raise InputError(f"it does not apply: {obstacle}")
+    if reason := obstacle(model.ruleset):
+        raise NotProved(f"it does not apply: {reason}")
     induction = _sums_follow_the_game(model)
     for step in (
         *_the_rows_hold(model, induction),

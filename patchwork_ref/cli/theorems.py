@@ -1,5 +1,6 @@
 """The `prove` command."""
 
+from pathlib import Path
 from textwrap import indent
 
 import click
@@ -23,6 +24,12 @@ from patchwork_ref.render.styled import Text
     "--rlimit", type=click.IntRange(1, 2**32 - 1), metavar="N", help="Z3's resource limit on one question."
 )
 @click.option("--ruleset", "ruleset_name", metavar="NAME|FILE", help="Check the laws for this ruleset alone.")
+@click.option(
+    "--smtlib",
+    type=click.Path(file_okay=False),
+    metavar="DIR",
+    help="Also write each question as an SMT-LIB file.",
+)
 @common.json_option
 def prove(
     patterns: tuple[str, ...],
@@ -31,12 +38,13 @@ def prove(
     timeout: float | None,
     rlimit: int | None,
     ruleset_name: str | None,
+    smtlib: str | None,
     json_file: str | None,
 ) -> int:
     """Check every theorem, or those that an id, a family or a glob selects."""
     from patchwork_ref.proofs import obligations, runner
 
-    guard([json_file], [ruleset_name])
+    guard([json_file, smtlib and str(Path(smtlib, "question.smt2"))], [ruleset_name])
     with common.reporting(lambda why: common.write_json(json_file, runner.report_json([], why))):
         ruleset = common.optional_ruleset(ruleset_name)
         known = runner.theorems_of(ruleset) if ruleset else runner.THEOREMS
@@ -49,7 +57,7 @@ def prove(
         usual = obligations.Budget()
         budget = obligations.Budget(rlimit or usual.resources, timeout or usual.seconds)
         with common.progress_bar("proofs") as progress:
-            results = runner.prove(names, budget, jobs, progress, ruleset)
+            results = runner.prove(names, budget, jobs, progress, ruleset, Path(smtlib) if smtlib else None)
     for result in results:
         status = result.verdict.status
         colour = "green" if status == "proved" else "red"
@@ -59,8 +67,8 @@ def prove(
         if result.verdict.detail:
             common.say(indent(result.verdict.detail, " " * 8))
     proved = [result.theorem for result in results if result.verdict.status == "proved"]
-    by_replay = sum(not theorem.uses_solver for theorem in proved)
-    credit = f": {len(proved) - by_replay} with Z3, {by_replay} by replaying games" * bool(by_replay)
+    without = sum(not theorem.uses_solver for theorem in proved)
+    credit = f": {len(proved) - without} with Z3, {without} without a solver" if without else ""
     common.say(
         f"{'PASS' if runner.all_proved(results) else 'FAIL'} {len(proved)} of {len(results)} theorems proved{credit}"
     )

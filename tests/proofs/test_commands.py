@@ -1,14 +1,19 @@
 import json
 
 import pytest
+import z3
 
 from patchwork_ref import Cell, load_ruleset, parse_move
 from patchwork_ref.conformance.verify import verify
 from patchwork_ref.formats.files import SPEC
 from patchwork_ref.formats.records import entry_from_json
+from patchwork_ref.formats.rulesets import ruleset_from_json
 from patchwork_ref.game.quilt import CELLS, EMPTY, squares
 from patchwork_ref.proofs import fill
-from patchwork_ref.proofs.runner import THEOREMS
+from patchwork_ref.proofs.model import Model
+from patchwork_ref.proofs.obligations import Budget, Prover
+from patchwork_ref.proofs.runner import THEOREMS, Task, check
+from tools.second_opinion import disagreement
 
 BEST = [27, 21, 16, 14, 25, 11, 20, 6, 29, 31, 12, 22, 24, 23]
 
@@ -22,17 +27,68 @@ def test_every_theorem_is_proved(cli):
         assert theorems[name]["value"] == value
         assert value in theorems[name]["witness"]["scores"]
         assert verify(entry_from_json(theorems[name]["witness"])) is None
+    assert [
+        name for name, theorem in theorems.items() if theorem.get("reached") != theorem.get("value")
+    ] == []
 
 
-def test_a_ruleset_file_is_told_which_law_it_breaks_and_why(cli, tmp_path):
-    (tmp_path / "mine.json").write_text('{"leather": [20, 21]}')
-    done = cli("prove", "law.short-moves", "--ruleset", "mine.json", "--json", "report.json")
-    assert (done.returncode, done.report["theorems"][0]["status"]) == (1, "refuted")
-    assert "leather" in done.report["theorems"][0]["detail"]
+def tiny(**figures):
+    patches = [
+        {"id": 1, "cost": 1, "time": 1, "income": 0, "shape": ["##"]},
+        {"id": 2, "cost": 1000, "time": 6, "income": 0, "shape": ["###"]},
+    ]
+    return {
+        "name": "tiny",
+        "last_space": 12,
+        "paydays": [12],
+        "leather": [5, 8],
+        "patches": patches,
+    } | figures
+
+
+def test_a_law_is_refuted_only_by_a_legal_game():
+    def verdict(buttons):
+        return check(Task("law.short-moves", ruleset_from_json(tiny(start_buttons=buttons)), Budget()))
+
+    assert (verdict(0).status, verdict(0).witness) == ("unknown", None)
+    rich = verdict(1000)
+    *_, before, after = rich.witness.states()
+    assert (rich.status, before.leather, after.leather) == ("refuted", (5, 8), ())
+
+
+def test_a_ruleset_with_no_leather_keeps_every_theorem_and_cvc5_agrees(cli, tmp_path):
+    (tmp_path / "mine.json").write_text(json.dumps(tiny(name="../mine", leather=[])))
+    done = cli("prove", "--ruleset", "mine.json", "--smtlib", "questions", "--json", "report.json")
+    assert (done.returncode, done.report["theorems"][0]["id"]) == (0, "model.is-the-engine")
+    files = sorted((tmp_path / "questions").glob("law.game-ends.file.*.smt2"))
+    assert set(map(disagreement, files)) == {""}
+    files[-1].write_text(files[-1].read_text().replace(":status unsat", ":status sat"))
+    assert disagreement(files[-1]).endswith("expected sat, got unsat")
+
+
+def test_a_question_costs_the_same_whatever_came_before(monkeypatch):
+    spent, real = [], z3.Solver.check
+
+    def counted(solver):
+        answer = real(solver)
+        spent.append(solver.statistics().get_key_value("rlimit count"))
+        return answer
+
+    def cost(name):
+        spent.clear()
+        assert THEOREMS[name].check(Model(load_ruleset()), Prover(Budget())).status == "proved"
+        return list(spent)
+
+    monkeypatch.setattr(z3.Solver, "check", counted)
+    first = cost("law.tile-once")
+    # While they live, these keep the numbers that Z3 gave them, in another order than the model's.
+    earlier = [z3.Int(f"cells__{n}") + z3.Int(f"quilt1__{n}") for n in reversed(range(81))]
+    cost("law.game-ends")
+    assert cost("law.tile-once") == first, len(earlier)
 
 
 def test_unknown_is_not_a_proof(cli):
-    done = cli("prove", "law.game-ends", "--rlimit", 1, "--json", "report.json")
+    done = cli("prove", "law.well-formed", "--rlimit", 1, "--json", "report.json")
     assert (done.returncode, done.report["verdict"], done.report["theorems"][0]["status"]) == (
         1,
         "fail",

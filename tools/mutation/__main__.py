@@ -1,6 +1,7 @@
 """`make mutants`. Fails on a survivor that its TOML file does not account for, and on a stale entry.
 
 The mutants of `game/` are judged by `check` alone, and those of the Z3 model and its relaxation by `prove` alone.
+Those of the code that frames the limits are judged by the limits, and by forged certificates.
 """
 
 import subprocess
@@ -16,13 +17,14 @@ from tempfile import TemporaryDirectory
 from patchwork_ref.conformance.protocol.process import EngineProcess
 from patchwork_ref.conformance.protocol.transport import CannotRun
 from patchwork_ref.conformance.runner import Options, check
-from tools.mutation.mutants import ROOT, Mutant, mutants
+from tools.mutation.mutants import ROOT, Mutant, mutants, unchanged
 
 HERE = Path(__file__).resolve().parent
 PROVING_SECONDS = 600
 TARGETS = {
     "game": sorted((ROOT / "patchwork_ref" / "game").glob("*.py")),
     "proofs": [ROOT / "proofs" / "model.py", ROOT / "proofs" / "segments.py"],
+    "limits": [ROOT / "proofs" / "certificates.py", ROOT / "proofs" / "limits.py"],
 }
 
 
@@ -39,9 +41,9 @@ def survives(target: str, mutant: Mutant) -> bool:
     with TemporaryDirectory() as folder:
         path = Path(folder, "mutant.py")
         path.write_text(mutant.source, "utf-8")
-        command = [sys.executable, str(HERE / "serve.py"), mutant.module, str(path)]
+        command = [sys.executable, str(HERE / "serve.py"), target, mutant.module, str(path)]
         try:
-            if target == "proofs":
+            if target != "game":
                 return not subprocess.run(command, capture_output=True, timeout=PROVING_SECONDS).returncode
             return check(
                 partial(EngineProcess, command), Options(fail_fast=True, is_withheld=_stop_at_once)
@@ -54,6 +56,9 @@ def measure(target: str) -> bool:
     accounts = tomllib.loads((HERE / f"{target}.toml").read_text("utf-8"))
     outside = tuple(f"{scope}." for group in accounts.get("outside", ()) for scope in group["scopes"])
     explained = {name for group in accounts["explained"] for name in group["mutants"]}
+    # Or a judge that is broken would seem to kill them all.
+    if not survives(target, unchanged(TARGETS[target][-1])):
+        raise SystemExit(f"{target}: the judge fails the code as it is")
     everything = list(mutants(TARGETS[target]))
     judged = [mutant for mutant in everything if not f"{mutant.scope}.".startswith(outside)]
     alive = []

@@ -76,6 +76,14 @@ def _walk(node: ast.AST, scope: str, statement: ast.AST) -> Iterator[tuple[ast.A
                 yield from _walk(child, scope, child if isinstance(child, ast.stmt) else statement)
 
 
+def _module(path: Path) -> str:
+    return f"patchwork_ref.{path.parent.name}.{path.stem}"
+
+
+def unchanged(path: Path) -> Mutant:
+    return Mutant(_module(path), path.stem, "no change", path.read_text("utf-8"))
+
+
 def mutants(paths: Iterable[Path]) -> Iterator[Mutant]:
     for path in paths:
         tree = ast.parse(path.read_text("utf-8"))
@@ -86,5 +94,5 @@ def mutants(paths: Iterable[Path]) -> Iterator[Mutant]:
                 setattr(node, field, value)
                 line = ast.unparse(statement).partition("\n")[0]
                 name = f"{scope}: {line}{f' (for {was})' if was else ''}"
-                yield Mutant(f"patchwork_ref.{path.parent.name}.{path.stem}", scope, name, ast.unparse(tree))
+                yield Mutant(_module(path), scope, name, ast.unparse(tree))
                 setattr(node, field, original)

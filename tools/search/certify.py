@@ -1,6 +1,7 @@
 """`make certificates`: search again for the certificates and witnesses in `proofs/data`."""
 
 import json
+import math
 import multiprocessing
 import sys
 from dataclasses import replace
@@ -18,8 +19,9 @@ from patchwork_ref.proofs.certificates import DATA, Tree, load_certificate
 from patchwork_ref.proofs.counting import fewest_to_cover
 from patchwork_ref.proofs.limits import LIMITS, Limit
 from patchwork_ref.proofs.model import Model
-from patchwork_ref.proofs.obligations import PROVED, Budget, discharge_all
-from tools.search.trees import branch_and_bound, optimal_plans
+from patchwork_ref.proofs.obligations import Budget, NotProved, Prover
+from patchwork_ref.proofs.search.linear import Program, linear_shoppings
+from patchwork_ref.proofs.search.trees import branch_and_bound
 from tools.search.witnesses import candidates
 
 SECONDS = 600
@@ -27,22 +29,37 @@ MEMORY = 2 << 30
 BY_ID = {limit.id: limit for limit in LIMITS}
 
 
+def _relaxed_bound(limit: Limit, figure: str) -> tuple[int, Tree]:
+    """Starts from the optimum in fractions, and tightens it until there is a solution in whole numbers."""
+    rules = load_ruleset(limit.ruleset)
+    (shopping,) = linear_shoppings(rules, 1)
+    objective = limit.sign * shopping.figures[figure]
+    best = math.ceil(Program(shopping.slacks(), math.inf).maximum(objective))
+    whole = Program(shopping.slacks(), math.inf, whole=True)
+    while whole.maximum(objective, objective - best) == -math.inf:
+        best -= 1
+    bound = limit.sign * best
+    return bound, branch_and_bound(rules, [limit.beyond(figure, bound)], math.inf)
+
+
 def tightest_bound(limit: Limit) -> tuple[int, Tree]:
-    if limit.objective:
-        bound, _ = next(optimal_plans(limit))
-        return bound, branch_and_bound(limit, bound)
+    if isinstance(limit.proof, str):
+        return _relaxed_bound(limit, limit.proof)
     model = Model(load_ruleset(limit.ruleset))
     if limit.id == "fill.fewest-for-quilt-no-leather":
         # Its argument is for one more than the areas alone give.
         return tightest_bound(
-            replace(limit, id="", argument=partial(fewest_to_cover, square=False, leather=False))
+            replace(limit, id="", proof=partial(fewest_to_cover, square=False, leather=False))
         )[0] + 1, []
     # No count here can exceed the placements of all patches, or fall below zero.
     loose, tight = (sum(len(patch.shape.placements) for patch in model.ruleset.patches), 0)[:: limit.sign]
     while abs(loose - tight) > 1:
         middle = (loose + tight) // 2
-        holds = discharge_all(limit.obligations(model, middle, []), Budget()) == PROVED
-        loose, tight = (middle, tight) if holds else (loose, middle)
+        try:
+            Prover(Budget()).prove(limit.obligations(model, middle, []))
+            loose = middle
+        except NotProved:
+            tight = middle
     return loose, []
 
 
@@ -52,7 +69,7 @@ def search(name: str) -> None:
     bound, tree = tightest_bound(limit)
     print(f"{name}: bound {bound}", flush=True)
     for record in candidates(limit, bound):
-        reached = limit.measure(record)
+        reached = limit.reached_in(record)
         if reached is not None and (best is None or limit.sign * reached > limit.sign * best):
             best = reached
             data = {

@@ -7,19 +7,18 @@ from dataclasses import dataclass, field
 from random import Random
 
 from patchwork_ref.formats.records import Record
-from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
-from patchwork_ref.game.quilt import AREA, CELLS, Cell, Cells
-from patchwork_ref.game.rules import play
+from patchwork_ref.game.quilt import AREA, Cells
 from patchwork_ref.game.ruleset import Ruleset
-from patchwork_ref.game.setup import circle_starting, set_up
-from patchwork_ref.game.state import State
+from patchwork_ref.proofs.search.sewing import LeatherCell as LeatherCell
+from patchwork_ref.proofs.search.sewing import circle_for as circle_for
+from patchwork_ref.proofs.search.sewing import real_game
+from patchwork_ref.proofs.search.timing import lap
 
 WAIT = 0
 
 # For each seat, the patches to buy in order, with WAIT for an advance.
 Plan = tuple[list[int], list[int]]
 Layout = dict[int, Cells]
-LeatherCell = Callable[[State, list[Cell]], Cell]
 
 
 @dataclass
@@ -38,13 +37,12 @@ class Sketch:
 def sketch(rules: Ruleset, plan: Plan) -> Sketch:
     game = Sketch([], ([], []), [rules.start_buttons] * 2, [0, 0], [0, 0], [0, 0])
     queues, time, seat, taken, purchases = [list(reversed(wishes)) for wishes in plan], [0, 0], 0, 0, 0
-    # The last patch of the circle is out of reach until the token has been round.
-    lap = math.ceil(len(rules.patches) / rules.offer_size) - 1
     while time[seat] < rules.last_space:
         queue, start = queues[seat], time[seat]
         patch = rules.patch.get(queue[-1]) if queue else None
         if patch and (
-            game.covered[seat] + patch.area > AREA or (patch.id == rules.last_patch and purchases < lap)
+            game.covered[seat] + patch.area > AREA
+            or (patch.id == rules.last_patch and purchases < lap(rules))
         ):
             queue.pop()
             continue
@@ -72,35 +70,10 @@ def sketch(rules: Ruleset, plan: Plan) -> Sketch:
     return game
 
 
-def circle_for(rules: Ruleset, order: list[int]) -> tuple[int, ...]:
-    """A circle in which the patches can be bought in this order."""
-    if rules.last_patch not in order:
-        return circle_starting(rules, order)
-    cut = order.index(rules.last_patch)
-    jumped = [patch for patch in circle_starting(rules, order[cut:]) if patch not in order[: cut + 1]]
-    circle: list[int] = []
-    jump = rules.offer_size - 1
-    for index, patch in enumerate(order[: cut + 1]):
-        circle += [*jumped[index * jump : (index + 1) * jump], patch]
-    return tuple(circle)
-
-
 def realise(rules: Ruleset, game: Sketch, layout: Layout, leather_cell: LeatherCell | None = None) -> Record:
-    """The real game. Leather goes on a cell that no patch will need."""
-    circle = circle_for(rules, [action for action in game.actions if action != WAIT])
-    reserved = [{cell for patch in patches for cell in layout[patch]} for patches in game.bought]
-    state, moves = set_up(rules, circle), list[Move]()
-    for action in game.actions:
-        moves.append(ADVANCE if action == WAIT else Buy(action, layout[action]))
-        state = play(state, moves[-1])
-        if state.leather_due:
-            quilt = state.players[state.last_mover].quilt
-            spare = [
-                cell for cell in CELLS if not quilt.covers(cell) and cell not in reserved[state.last_mover]
-            ]
-            moves.append(Leather(leather_cell(state, spare) if leather_cell else spare[0]))
-            state = play(state, moves[-1])
-    return Record(rules, circle, tuple(moves))
+    layouts = [{patch: layout[patch] for patch in bought} for bought in game.bought]
+    turns = [None if action == WAIT else action for action in game.actions]
+    return real_game(rules, turns, layouts, leather_cell or (lambda state, spare: spare[0]))
 
 
 def _mutated(plan: Plan, pool: Sequence[int], rng: Random) -> Plan:

@@ -1,22 +1,25 @@
-"""Legal games that reach the limits."""
+"""Legal games that reach the limits. `find` gives those that concern one player; the rest need both."""
 
+import math
 from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import chain, count, cycle, groupby, islice
+from itertools import count, groupby
 from random import Random
 
 from patchwork_ref.conformance.suite.tiler import find_tiling
 from patchwork_ref.formats.examples import advance_until
 from patchwork_ref.formats.records import Record
 from patchwork_ref.formats.rulesets import load_ruleset
-from patchwork_ref.game.quilt import AREA, CELLS, Cell, Cells, squares
+from patchwork_ref.game.quilt import AREA, CELLS
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.setup import circle_starting
-from patchwork_ref.game.state import State
-from patchwork_ref.proofs.limits import MOST, Limit
+from patchwork_ref.proofs.conditions import Condition
+from patchwork_ref.proofs.find import find
+from patchwork_ref.proofs.limits import Limit
+from patchwork_ref.proofs.search.itineraries import purchases_in
+from patchwork_ref.proofs.search.linear import Program, linear_shoppings
 from tools.search.plans import WAIT, Layout, Sketch, anneal, realise, sketch
-from tools.search.trees import optimal_plans, sharing_plans
 
+FINDING_SECONDS = 240
 TILING_STEPS = 200_000
 
 
@@ -38,27 +41,18 @@ def _made_real(rules: Ruleset, game: Sketch, rng: Random) -> Iterator[Record]:
         yield realise(rules, game, first | second)
 
 
-def _from_relaxation(limit: Limit, rules: Ruleset, rng: Random) -> Iterator[Record]:
-    """Takes player 0's patches from the relaxation, and searches for an opponent who lets them work."""
-
-    def figure(game: Sketch) -> int:
-        if limit.id == "income.maximum":
-            return game.income[0]
-        if limit.id == "buttons.maximum":
-            return game.buttons[0]
-        bonus = rules.tile_points if limit.sign == MOST else 0
-        return game.buttons[0] + bonus - rules.empty_penalty * (AREA - game.covered[0])
-
-    for best, segments in chain.from_iterable(islice(optimal_plans(limit), 60) for _ in count()):
-        if lay_out(rules, [patch for _, bought in segments for patch in bought], rng) is None:
-            continue
-        for stride in (2, 3, 4) * 4:
-            plan = [step for spaces, bought in segments for step in [WAIT] * -(-spaces // stride) + bought]
-            game = anneal(
-                rules, (plan, []), lambda game: limit.sign * figure(game), rng, 40_000, rng.uniform(0.1, 0.7)
-            )
-            if figure(game) == best:
-                yield from _made_real(rules, game, rng)
+def _found(limit: Limit, bound: int, rules: Ruleset) -> Iterator[Record]:
+    """Asks for the bound itself, and then for less and less."""
+    for aim in count(bound, -limit.sign):
+        if isinstance(limit.proof, str):
+            conditions = [Condition(limit.proof, "=", aim)]
+        else:
+            covered = Condition("tile", "=", 1) if "square" in limit.id else Condition("empty", "=", 0)
+            conditions = [Condition("patches", "=", aim), covered]
+            conditions += [Condition("leather", "=", 0)] if limit.id.endswith("no-leather") else []
+        if game := find(rules, conditions, FINDING_SECONDS).game:
+            yield game
+            return
 
 
 def _annealed(
@@ -70,36 +64,33 @@ def _annealed(
             yield from _made_real(rules, game, rng)
 
 
-def _covering(limit: Limit, bound: int, rules: Ruleset, rng: Random) -> Iterator[Record]:
-    """Finds the tiling first, among large patches, and then a game that buys it."""
-    leather = 0 if limit.id.endswith("no-leather") else len(rules.leather)
-    targets = squares(rules.tile_side) if "square" in limit.id else (CELLS,)
-    for size in cycle([bound] * 5 + [bound + 1] * 50):
-        # Above the bound there is room for a few small patches, which make a tiling far easier.
-        noise = 2.5 if size == bound else 12
-        pool = sorted(rules.patches, key=lambda patch: -patch.area - noise * rng.random())[:size]
-        target = rng.choice(targets)
-        spare = sum(patch.area for patch in pool) + leather - len(target)
-        if spare < 0 or (target == CELLS and spare > leather):
-            continue
-        if (layout := find_tiling(pool, target, leather, rng, 5 * TILING_STEPS)) is None:
-            continue
-        holes = len(set(target).difference(*layout.values()))
-
-        def shortfall(game: Sketch, layout: Layout = layout, holes: int = holes) -> int:
-            wrong_leather = max(0, holes - game.leather[0]) if leather else game.leather[0]
-            return len(set(layout) ^ set(game.bought[0])) + wrong_leather
-
-        game = anneal(rules, (list(layout), []), lambda game: -shortfall(game), rng, 30_000, heat=0.3)
-        if not shortfall(game) and (other := lay_out(rules, game.bought[1], rng)) is not None:
-            yield realise(rules, game, layout | other, partial(_inside_first, target))
+def _sharing_plans(rules: Ruleset, left: int, rng: Random) -> Iterator[list[list[int]]]:
+    """Ways for two players to buy all but a few patches, with no advance before the last segment."""
+    both, last = linear_shoppings(rules, 2), len(rules.paydays) - 1
+    owners = [sum(shopping.bought(patch) for shopping in both) for patch in rules.patch]
+    filler = both[0].totals
+    slacks = [
+        *(slack for shopping in both for slack in shopping.slacks()),
+        *(-shopping.totals.up_to(last - 1, "advanced") for shopping in both),
+        *(-shopping.bought(rules.last_patch, len(rules.paydays) // 2) for shopping in both),
+        *(1 - owned for owned in owners),
+        sum(owners) - (len(owners) - left),
+        # Only a full quilt that discards the last leather leaves room for so many patches.
+        filler.covered() - AREA,
+        rules.leather[-1] - 1 - (filler.position(last) - filler.segments[-1].reach_time),
+        filler.leather + both[1].totals.leather - (len(rules.leather) - 1),
+    ]
+    program = Program(slacks, math.inf, whole=True)
+    unknowns = [unknown for shopping in both for unknown in shopping.unknowns.values()]
+    # The random objective only makes each solution a different one.
+    while program.maximum(sum(rng.random() * unknown for unknown in unknowns)) > -math.inf:
+        yield rng.sample([[patch.id for patch in purchases_in(program, shopping)] for shopping in both], 2)
 
 
 def emptying(left: int, rules: Ruleset, rng: Random) -> Iterator[Record]:
     """The itineraries say nothing of who reaches each leather first, so most need mending or miss by one."""
     best = 0
-    for itineraries in sharing_plans(rules, left, rng):
-        first, second = ([patch for _, bought in itinerary for patch in bought] for itinerary in itineraries)
+    for first, second in _sharing_plans(rules, left, rng):
         game = anneal(rules, (first, second), purchases, rng, 5000, heat=0.1)
         if purchases(game) > best:
             for record in _made_real(rules, game, rng):
@@ -126,17 +117,11 @@ def _long_runs(bound: int, rules: Ruleset, rng: Random) -> Iterator[Record]:
             yield from _made_real(rules, game, rng)
 
 
-def _inside_first(target: Cells, _: State, spare: list[Cell]) -> Cell:
-    return min(spare, key=lambda cell: cell not in target)
-
-
 def candidates(limit: Limit, bound: int) -> Iterator[Record]:
-    """An endless stream of good games. `bound` is what to aim for."""
+    """A stream of good games. `bound` is what to aim for."""
     rules, rng = load_ruleset(limit.ruleset), Random(limit.id)
-    if limit.objective:
-        return _from_relaxation(limit, rules, rng)
-    if limit.id.startswith("fill."):
-        return _covering(limit, bound, rules, rng)
+    if isinstance(limit.proof, str) or limit.id.startswith("fill."):
+        return _found(limit, bound, rules)
     if limit.id == "moves.maximum":
         first = sorted(rules.patches, key=lambda patch: -len(patch.shape.placements))[: rules.offer_size]
         return iter([advance_until(Record(rules, circle_starting(rules, (patch.id for patch in first))))])

@@ -1,0 +1,50 @@
+"""`make cvc5`: has cvc5 answer every question that `prove` asks Z3. It fails unless each answer is the same."""
+
+import re
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import cvc5
+
+from patchwork_ref.formats.rulebook import select_ids
+from patchwork_ref.proofs.obligations import Budget
+from patchwork_ref.proofs.runner import THEOREMS, all_proved, prove
+
+SECONDS = 120
+
+
+def disagreement(path: Path) -> str:
+    """Empty if cvc5 gives the answer that the file's `:status` expects."""
+    text = path.read_text("utf-8")
+    (status,) = re.finditer(r"\(set-info :status (\w+)\)", text)
+    solver = cvc5.Solver(cvc5.TermManager())
+    solver.setOption("strict-parsing", "true")
+    solver.setOption("incremental", "false")
+    solver.setOption("tlimit-per", str(SECONDS * 1000))
+    parser = cvc5.InputParser(solver)
+    # cvc5 is not told the answer.
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, text.replace(status[0], ""), path.name)
+    answer = ""
+    while not (command := parser.nextCommand()).isNull():
+        answer += command.invoke(solver, parser.getSymbolManager())
+    return "" if answer.strip() == status[1] else f"{path.name}: expected {status[1]}, got {answer.strip()}"
+
+
+def main() -> int:
+    names = select_ids(sys.argv[1:] or ["*"], THEOREMS, "theorem")
+    with TemporaryDirectory() as folder:
+        if not all_proved(prove(names, Budget(), folder=Path(folder))):
+            raise SystemExit("Z3 does not prove every theorem; run patchwork-ref prove")
+        files = sorted(Path(folder).iterdir())
+        with ProcessPoolExecutor() as pool:
+            problems = list(filter(None, pool.map(disagreement, files)))
+    print(
+        *problems, f"cvc5 agrees with Z3 on {len(files) - len(problems)} of {len(files)} questions", sep="\n"
+    )
+    return bool(problems)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
