@@ -22,6 +22,8 @@ from patchwork_ref.formats.rulesets import is_builtin, load_ruleset
 from patchwork_ref.game.ruleset import Ruleset
 
 from .certificates import load_certificate
+from .execution.quilts import QUILTS_ARE_CELLS
+from .execution.steps import MODEL_IS_THE_ENGINE
 from .laws import LAWS
 from .limits import LIMIT_THEOREMS
 from .model import Model
@@ -31,7 +33,7 @@ from .replay import RARE_TURNS
 from .smtlib import Exporter
 from .theorem import Status, Theorem, Verdict
 
-OF_ANY_RULESET = tuple(LAWS)
+OF_ANY_RULESET = (MODEL_IS_THE_ENGINE, QUILTS_ARE_CELLS, *LAWS)
 THEOREMS = {theorem.id: theorem for theorem in (*OF_ANY_RULESET, *LIMIT_THEOREMS, PINS_FIGURES, RARE_TURNS)}
 
 # The most that a process pool allows on Windows.

@@ -18,7 +18,7 @@ GAME_ENDS = "law.game-ends"
 IS_THE_ENGINE = "model.is-the-engine"
 QUILT_IS_CELLS = "model.quilt-is-cells"
 # What a proof about the model needs, to be one about the engine.
-GROUNDS = (PATCH_AREAS, WELL_FORMED)
+GROUNDS = (PATCH_AREAS, WELL_FORMED, IS_THE_ENGINE)
 
 
 @dataclass(frozen=True)

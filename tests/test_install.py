@@ -22,7 +22,8 @@ COMMANDS = [
     "show game.json --svg game.svg",
     "explain tile",
     "adapter rust",
-    "prove turns.minimum fill.full-quilt",
+    "prove model.is-the-engine fill.full-quilt --ruleset original",
+    "find 'score = 0'",
     "fill --square",
     "check --rule setup.time --html report.html -- patchwork-ref engine",
 ]
