@@ -26,6 +26,7 @@ MODULES = {
     "adapter": "learn",
     "engine": "engine",
     "prove": "theorems",
+    "find": "find",
     "fill": "fill",
 }
 
