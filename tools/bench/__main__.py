@@ -1,12 +1,13 @@
 import sys
 
-from tools.bench import commands, engine, filling, proving
+from tools.bench import commands, engine, filling, finding, proving
 
 PARTS = {
     "engine": engine.measure,
     "commands": commands.measure,
     "proving": proving.measure,
     "filling": filling.measure,
+    "finding": finding.measure,
 }
 
 for part in sys.argv[1:] or PARTS:
