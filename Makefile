@@ -5,7 +5,7 @@ PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal --quiet
 export PATH := $(abspath $(BIN)):$(PATH)
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: demo test quick lowest lint docs bench faults mutants suite edition certificates schemas
+.PHONY: demo test quick lowest cvc5 lint docs bench faults mutants suite edition certificates schemas
 
 # The demo needs only the package, and few of the modules that come with it, so none is compiled ahead.
 # Everything else also needs the development tools.
@@ -35,8 +35,12 @@ lowest: $(VENV)/.tools
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --upgrade --no-deps --target build/lowest \
 		$$($(BIN)/python -m tools.lowest)
 	PYTHONPATH="$(abspath build/lowest)" $(PYTEST) tests/formats tests/conformance/test_unruly_engines.py \
-		tests/proofs/test_commands.py
+		tests/proofs/test_commands.py tests/proofs/test_find.py
 	PYTHONPATH="$(abspath build/lowest)" $(BIN)/patchwork-ref prove
+
+# A second solver answers every question that the theorems put to Z3.
+cvc5: $(VENV)/.tools
+	$(BIN)/python -m tools.second_opinion
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .
