@@ -31,17 +31,18 @@ class Entry:
     shape: Shape
 
 
-def read_table(items: Sequence[object]) -> list[Entry]:
-    """Leaves out leather. Raises `Breach`."""
+def read_table(items: Sequence[object], patches: Sequence[Patch] = ()) -> list[Entry]:
+    """Leaves out leather: an entry of one cell that is none of the `patches`. Raises `Breach`."""
     entries: dict[str, Entry] = {}
     if len(items) > 2 * MAX_PATCHES:
         raise Breach("protocol.reply-fields", f"`patches` has over {2 * MAX_PATCHES} entries.")
     for number, item in enumerate(items, 1):
         try:
-            if entry := _entry(item):
-                if str(entry.id).lower() in entries:
+            entry = _entry(item)
+            if len(entry.shape.cells) > 1 or any(_is_exactly(patch, entry) for patch in patches):
+                if str(entry.id) in entries:
                     raise InputError("an earlier entry has the same id")
-                entries[str(entry.id).lower()] = entry
+                entries[str(entry.id)] = entry
         except InputError as error:
             name = (
                 f", with the id {excerpt(repr(item['id']))},"
@@ -58,7 +59,7 @@ def read_table(items: Sequence[object]) -> list[Entry]:
     return list(entries.values())
 
 
-def _entry(item: object) -> Entry | None:
+def _entry(item: object) -> Entry:
     raw = convert(item, TableEntry)
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,100}", str(raw.id)):
         raise InputError("an id is an integer, or up to 100 letters, digits, _ and -")
@@ -67,7 +68,12 @@ def _entry(item: object) -> Entry | None:
     shape = shape_from(shape_of(raw.shape).cells)
     if max(len(shape.rows), len(shape.rows[0])) > SIDE:
         raise InputError("its shape is larger than the quilt")
-    return Entry(raw.id, raw.cost, raw.time, raw.income, shape) if len(shape.cells) > 1 else None
+    return Entry(raw.id, raw.cost, raw.time, raw.income, shape)
+
+
+def _is_exactly(patch: Patch, entry: Entry) -> bool:
+    figures = (patch.cost, patch.time, patch.income) == (entry.cost, entry.time, entry.income)
+    return figures and entry.shape.cells in patch.shape.orientations
 
 
 @cache
@@ -92,16 +98,15 @@ def _distance(patch: Patch, entry: Entry) -> float:
 
 
 def pair(patches: Sequence[Patch], entries: Sequence[Entry]) -> dict[int, Entry]:
-    """For each of our ids, its entry. It takes the nearest pairs first, then swaps while that helps."""
-    exact = {(p.cost, p.time, p.income, figure): p for p in patches for figure in p.shape.orientations}
+    """For each of our ids, its entry. Exact ones are final. The rest go by nearness, and swap while that helps."""
+    exact: dict[int, Entry] = {}
+    equal = ((patch, entry) for patch in patches for entry in entries if _is_exactly(patch, entry))
+    for patch, entry in sorted(equal, key=lambda twins: str(twins[0].id) != str(twins[1].id)):
+        if entry not in exact.values():
+            exact.setdefault(patch.id, entry)
+    rest = [entry for entry in entries if entry not in exact.values()]
+    far = {(p.id, e): _distance(p, e) for p in patches if p.id not in exact for e in rest}
     pairs: dict[int, Entry] = {}
-    for entry in entries:
-        if patch := exact.get((entry.cost, entry.time, entry.income, entry.shape.cells)):
-            pairs.setdefault(patch.id, entry)
-    if len(pairs) == min(len(patches), len(entries)):
-        return pairs
-    # A wrong entry may equal its twin, so exact pairs are not final.
-    far = {(p.id, e): _distance(p, e) for p in patches for e in entries}
     for (number, entry), _ in sorted(far.items(), key=lambda item: item[1]):
         if number not in pairs and entry not in pairs.values():
             pairs[number] = entry
@@ -112,4 +117,4 @@ def pair(patches: Sequence[Patch], entries: Sequence[Entry]) -> dict[int, Entry]
             a, b = pairs[one], pairs[other]
             if far[one, b] + far[other, a] < far[one, a] + far[other, b] - 1e-9:
                 pairs[one], pairs[other], improved = b, a, True
-    return {number: entry for number, entry in pairs.items() if far[number, entry] <= MAX_DISTANCE}
+    return exact | {number: entry for number, entry in pairs.items() if far[number, entry] <= MAX_DISTANCE}
