@@ -23,7 +23,8 @@ class Cell(NamedTuple):
 
 @lru_cache(maxsize=256)
 def cell_name(cell: Cell) -> str:
-    return f"{chr(ord('a') + cell.column)}{cell.row + 1}"
+    # The column left of the quilt has no letter. As `z`, it is off the quilt however it is read.
+    return f"{chr(ord('a') + cell.column % 26)}{cell.row + 1}"
 
 
 Cells = tuple[Cell, ...]
