@@ -1,156 +1,213 @@
-"""Tries a change on the games that have been played, and counts the differences that it removes and adds."""
+"""A difference as a game that can be played again, and the games that are like it but for one thing."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Literal, NamedTuple
 
-from patchwork_ref.conformance.diagnosis.changes import Change
-from patchwork_ref.conformance.diagnosis.knowledge import Clue
-from patchwork_ref.conformance.diagnosis.symptoms import visible
-from patchwork_ref.conformance.play.evidence import Listed, Trace
-from patchwork_ref.conformance.play.referee import Difference, Referee
-from patchwork_ref.conformance.variant import Variant
-from patchwork_ref.formats.states import StateView
+from patchwork_ref.conformance.diagnosis.symptoms import Site
+from patchwork_ref.conformance.fields import Fields
+from patchwork_ref.conformance.parts import STANDARD, corner_of
+from patchwork_ref.conformance.suite.scripts import START, Ask, Script
+from patchwork_ref.conformance.suite.steer import follow
+from patchwork_ref.conformance.variant import Match, Variant
+from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
+from patchwork_ref.game.quilt import CELLS, SIDE, Cell, Cells, in_corner
+from patchwork_ref.game.refusals import broken_rule
+from patchwork_ref.game.rules import offer
+from patchwork_ref.game.ruleset import Ruleset
+from patchwork_ref.game.state import State
 
-# Two faults sometimes cancel, so a true change may add one difference for so many that it removes.
-TOLERANCE = 10
-# So many new differences are let pass in the games that differ already, before a trial is given up.
-_SLACK = 10
-
-# The fields through which a step can matter long after the move in which it ran.
-_LASTING = {
-    "take": {"circle"},
-    "sew": {"quilt"},
-    "tile": {"tile"},
-    "square": {"tile"},
-    "leather": {"leather-list"},
-    "pick_up": {"leather-list"},
-    "make": {"circle", "quilt", "tile", "leather-list", "income"},
-    **{step: {"never reported"} for step in ("set_up", "shown", "convention")},
-}
+# Values that are tried for each trait.
+VALUES = 4
+# Ways to the same move that are tried, in the hope that some differ in just the seat or the space.
+LEADS = 16
 
 
-class Outcome(NamedTuple):
-    change: Change
-    gains: int
-    losses: int
-    referees: list[Referee]
-    # Whole games that it changes, though no reply shows that.
-    unseen: int = 0
-    first_loss: Clue | None = None
+@dataclass(frozen=True)
+class Trial:
+    """After `lead`, the `move` is played with its `leather`, or tried, or looked for in the list."""
+
+    ruleset: Ruleset
+    circle: tuple[int, ...]
+    lead: tuple[Move, ...]
+    move: Move | None
+    kind: Literal["play", "probe", "moves"] = "play"
+    leather: tuple[Move, ...] = ()
 
     @property
-    def merit(self) -> int:
-        return self.gains - 2 * self.losses
+    def script(self) -> Script:
+        asks = [START, *(Ask("play", move) for move in self.lead)]
+        if self.kind != "play":
+            asks.append(Ask(self.kind, self.move if self.kind == "probe" else None))
+        elif self.move:
+            # Leather that is not due is skipped, and that which has no room goes elsewhere.
+            asks += [Ask("play", move) for move in (self.move, *(self.leather or [Leather(CELLS[0])]))]
+        return Script(self.ruleset, self.circle, tuple(asks))
 
-    @property
-    def rank(self) -> tuple[int, int]:
-        """Of changes that do equally well, the one that assumes least comes first."""
-        return self.losses - self.gains, self.unseen
+    def before(self, variant: Variant) -> Match | None:
+        """`None` if the variant cannot play the lead."""
+        match = variant.start(self.ruleset, self.circle)
+        for move in self.lead:
+            if not match.can_play(move):
+                return None
+            match.go(move)
+        return match
 
-    @property
-    def is_sound(self) -> bool:
-        return self.gains > TOLERANCE * self.losses
+    def forecast(self, variant: Variant, reported: Fields) -> object:
+        """What an engine that played the variant would show of its last move."""
+        if not (match := self.before(variant)):
+            return None
+        if self.move and self.kind != "play":
+            return match.accepts(self.move, "moves" if self.kind == "moves" else "play")
+        if self.move and not match.can_play(self.move):
+            return None
+        for move in (self.move, *self.leather):
+            if move and match.can_play(move):
+                match.go(move)
+        state, (scores, winner) = match.reports(match.state), match.result()
+        values = {"scores": scores, "winner": winner, **state._asdict()}
+        values |= {
+            name: [getattr(player, name) for player in state.players] for name in state.players[0]._fields
+        }
+        return state.leather_due, [values.get(field) for field in sorted(reported)]
 
 
-def gains_and_losses(old: Referee, new: Referee) -> tuple[list[Difference], list[Difference]]:
-    """Of `old`'s differences those that go, and of `new`'s those that come, as far as both could judge."""
-    if not (old.differences or new.differences):
-        return [], []
-    end = min(len(old.plies), len(new.plies))
-    # Where a referee is lost, it has judged that the move was taken, and not the state that came of it.
-    last = end - (end - 1 in (old.lost_at, new.lost_at))
-    before, after = (
-        {d.site: d for d in referee.differences if d.index < (end if d.move else last)}
-        for referee in (old, new)
+def trial_of(site: Site) -> Trial:
+    (referee, difference), trace = site, site.trace
+    moves = tuple(referee.moves[: difference.ply])
+    if difference.move:
+        is_listed = trace.asks[difference.index].kind == "moves"
+        return Trial(trace.ruleset, trace.circle, moves, difference.move, "moves" if is_listed else "probe")
+    return ending_with(trace.ruleset, trace.circle, moves)
+
+
+def ending_with(ruleset: Ruleset, circle: tuple[int, ...], moves: tuple[Move, ...]) -> Trial:
+    start = max((index for index, move in enumerate(moves) if not isinstance(move, Leather)), default=0)
+    return Trial(ruleset, circle, moves[:start], moves[start] if moves else None, leather=moves[start + 1 :])
+
+
+class Variation(NamedTuple):
+    trait: str
+    value: str
+    trial: Trial
+
+
+def traits_of(trial: Trial, state: State) -> dict[str, str]:
+    """`state` is the position after the lead."""
+    move = trial.move
+    found = {"seat": f"player {state.mover}", "space": f"space {state.players[state.mover].time}"}
+    found["action"] = (
+        "a purchase" if isinstance(move, Buy) else "an advance" if move == ADVANCE else "leather"
     )
-    gone = [difference for site, difference in before.items() if site not in after]
-    return gone, [difference for site, difference in after.items() if site not in before]
+    if isinstance(move, Leather):
+        found["place"] = str(move.cell)
+    if isinstance(move, Buy) and (patch := state.ruleset.patch.get(move.patch)):
+        found |= {"patch": f"patch {patch.id}", "place": str(corner_of(move.cells))}
+        if way := STANDARD.way(patch.shape, move.cells):
+            found["flip or turn"] = f"{'flipped, ' if way[0] else ''}turned {90 * way[1]}°"
+        if patch.id in state.circle:
+            found["place in the offer"] = f"number {state.circle.index(patch.id) + 1}"
+    return found
 
 
-def is_lost_sooner(old: Referee, new: Referee) -> bool:
-    return len(new.plies) < len(old.plies)
+def variations(trial: Trial, variant: Variant, rng: Random) -> Iterator[Variation]:
+    """Each changes one trait of the last move, and leaves it as legal or illegal as it was. The nearest come first."""
+    if not (trial.move and (match := trial.before(variant))):
+        return
+    own, rule = traits_of(trial, match.state), broken_rule(match.state, trial.move)
+    values: dict[str, set[str]] = {}
+    for trait, other in (*_of_move(trial, match.state, rng), *_of_lead(trial, match, rng)):
+        if len(values.setdefault(trait, set())) >= VALUES or not (
+            other.move and (then := other.before(variant))
+        ):
+            continue
+        traits = traits_of(other, then.state)
+        is_controlled = all(traits[name] == own[name] for name in {"seat", "space"} - {trait})
+        value = traits.get(trait)
+        if value and value not in {own.get(trait), *values[trait]} and is_controlled:
+            is_alike = broken_rule(then.state, other.move) == rule
+            if is_alike and (trial.kind != "play" or then.can_play(other.move)):
+                values[trait].add(value)
+                yield Variation(trait, value, other)
 
 
-def is_a_check(referee: Referee, difference: Difference) -> bool:
-    """A gap in the list of moves does not show that an engine without `rejects` checks what it plays."""
-    return difference.field == "denied" and (referee.rejects or difference.actual == "refused")
+def _of_move(trial: Trial, state: State, rng: Random) -> Iterator[tuple[str, Trial]]:
+    move, table = trial.move, state.ruleset.patch
+    quilt = state.players[state.mover].quilt
+
+    def buying(number: int, cells: Cells, place: int) -> Trial:
+        """Two patches that nobody has bought change places, so the lead stays as it is."""
+        swap = {number: place, place: number}
+        circle = trial.circle if trial.circle[-1] in swap else tuple(swap.get(n, n) for n in trial.circle)
+        return replace(trial, circle=circle, move=Buy(number, cells))
+
+    def others(place: int) -> Iterator[Trial]:
+        for number in rng.sample(state.circle, len(state.circle)):
+            if number in table and (free := quilt.placements(table[number].shape)):
+                yield buying(number, min(free, key=lambda cells: _apart(cells, move)), place)
+
+    if isinstance(move, Leather):
+        yield from (("place", replace(trial, move=Leather(cell))) for cell in rng.sample(CELLS, len(CELLS)))
+    elif not isinstance(move, Buy):
+        yield from (("action", other) for place in offer(state)[:1] for other in others(place))
+    elif move.patch in table:
+        placements, outline = table[move.patch].shape.placements, in_corner(move.cells)
+        for cells in rng.sample(placements, len(placements)) if move.cells in placements else ():
+            if in_corner(cells) == outline:
+                yield "place", replace(trial, move=Buy(move.patch, cells))
+            elif corner_of(cells) == corner_of(move.cells):
+                yield "flip or turn", replace(trial, move=Buy(move.patch, cells))
+        if move.patch in state.circle:
+            yield from (("place in the offer", buying(move.patch, move.cells, n)) for n in offer(state))
+            yield from (("patch", other) for other in others(move.patch))
+        yield "action", replace(trial, move=ADVANCE)
 
 
-class Trials:
-    """Every game, as judged under the variant."""
+def _apart(cells: Cells, move: Move | None) -> int:
+    return len(set(cells).difference(move.cells)) if isinstance(move, Buy) else 0
 
-    def __init__(self, judge: Callable[[Variant, Trace], Referee], variant: Variant) -> None:
-        self.judge, self.variant = judge, variant
-        self.referees: dict[Trace, Referee] = {}
-        # How many replies have been judged in trials.
-        self.work = 0
 
-    def add(self, referee: Referee) -> None:
-        self.referees[referee.trace] = referee
+def _of_lead(trial: Trial, match: Match, rng: Random) -> Iterator[tuple[str, Trial]]:
+    """Tokens that only advance take turns at odd and even spaces, so some leads put the advances before a purchase."""
+    leads = [(*[ADVANCE] * count, *trial.lead) for count in range(1, LEADS // 2)]
+    leads += [(*trial.lead, *[ADVANCE] * count) for count in range(1, LEADS // 2)]
+    leads += [trial.lead[:-count] for count in (1, 2)]
+    others = [replace(trial, lead=lead) for lead in dict.fromkeys(leads)]
+    for other in (*others, with_seats_swapped(trial, match.variant)):
+        yield from (("seat", other), ("space", other))
 
-    def with_outcome(self, outcome: Outcome) -> "Trials":
-        after = Trials(self.judge, outcome.change.applied(self.variant))
-        after.referees = self.referees | {referee.trace: referee for referee in outcome.referees}
-        return after
 
-    def differing(self) -> list[Referee]:
-        found = (referee for referee in self.referees.values() if referee.differences)
-        return sorted(found, key=lambda referee: referee.differences[0].ply)
+def with_seats_swapped(trial: Trial, variant: Variant) -> Trial:
+    """Each player does what the other did, as nearly as the track allows."""
+    match = trial.before(variant)
+    if not (match and trial.move):
+        return trial
+    played = [*match.past, *((match.state, m) for m in (trial.move, *trial.leather) if trial.kind == "play")]
+    plan = [[move for state, move in played if state.mover == seat] for seat in (1, 0)]
+    other = follow(plan, variant.start(trial.ruleset, trial.circle), to_the_end=False)
+    moves = tuple(other.moves)
+    if trial.kind != "play":
+        return replace(trial, circle=other.circle, lead=moves)
+    return ending_with(trial.ruleset, other.circle, moves)
 
-    def count(self, field: str = "") -> int:
-        return sum(field in ("", d.field) for referee in self.referees.values() for d in referee.differences)
 
-    def adopt(self, variant: Variant) -> None:
-        """Judges anew every game that was judged under another variant."""
-        self.variant = variant
-        for trace, referee in self.referees.items():
-            if referee.match.variant != variant:
-                self.referees[trace] = self.judge(variant, trace).hear_all()
+def likenesses(trial: Trial, rng: Random) -> Iterator[Trial]:
+    """The same game with the quilts turned, and with the patches that nobody buys in another order."""
 
-    def removes(self, change: Change, variant: Variant, clue: Clue) -> bool:
-        return self.after(change, variant, clue) is None
-
-    def after(self, change: Change, variant: Variant, clue: Clue) -> Clue | None:
-        """What is left of one difference under a change. It judges as little as it can."""
-        index, site, move = clue.difference.index, clue.difference.site, clue.difference.move
-        referee = self.judge(change.applied(variant), clue.referee.trace)
-        if not change.figures and clue.difference.ply and _is_of_one_turn(change, referee.trace):
-            referee.skip(clue.referee, clue.difference.ply if move else clue.first)
-        if move and isinstance(clue.reply, Listed) and not (change.figures or "convention" in change.steps):
-            # One move of a list is far quicker to judge than all of it.
-            referee.hear_all(index, only_last_question=True)
-            if referee.match.accepts(move, "moves") == (clue.difference.expected == "listed"):
-                return clue
-        if len(referee.hear_all(index + 1, only_last_question=True).plies) <= index:
-            return clue
-        return next(
-            (Clue(referee, other, clue.evidence) for other in referee.differences if other.site == site), None
+    def turned(move: Move) -> Move:
+        if isinstance(move, Buy):
+            return Buy(move.patch, tuple(Cell(column, SIDE - 1 - row) for row, column in move.cells))
+        return (
+            Leather(Cell(move.cell.column, SIDE - 1 - move.cell.row)) if isinstance(move, Leather) else move
         )
 
-    def try_out(self, change: Change, referees: Iterable[Referee], gives_up: bool = False) -> Outcome:
-        """It `gives_up` once the change has done more harm than it is likely to make up for."""
-        variant, gains, losses, judged = change.applied(self.variant), 0, 0, []
-        strays, unseen, explains_refusals, first_loss = 0, 0, False, None
-        for old in referees:
-            if change.touches(old.trace):
-                judged.append(new := self.judge(variant, old.trace).hear_all())
-                self.work += len(new.plies)
-                gone, come = gains_and_losses(old, new)
-                gains, losses = gains + len(gone), losses + len(come)
-                unseen += not gone and old.states[-1].is_over and old.states[-1][1:] != new.states[-1][1:]
-                if come and not first_loss:
-                    first_loss = Clue(new, come[0], self.referees)
-                # An engine without `rejects` may play any move. But if it is said to check them, it is held to that.
-                strays += is_lost_sooner(old, new) and not come
-                explains_refusals = explains_refusals or any(is_a_check(old, hit) for hit in gone)
-                if explains_refusals:
-                    losses, strays = losses + TOLERANCE * strays, 0
-                if gives_up and losses > gains // 2 + (_SLACK if old.differences else 0):
-                    return Outcome(change, 0, losses, [], unseen, first_loss)
-        return Outcome(change, gains, losses, judged, unseen, first_loss)
-
-
-def _is_of_one_turn(change: Change, trace: Trace) -> bool:
-    """Whether all that the change did on earlier turns would have shown there."""
-    reported = visible(view) if isinstance(view := trace.replies[0], StateView) else frozenset()
-    return all(reported.issuperset(_LASTING.get(step, ())) for step in change.steps)
+    bought = {move.patch for move in (*trial.lead, trial.move) if isinstance(move, Buy)}
+    idle = [number for number in trial.circle[:-1] if number not in bought]
+    other = trial
+    for _ in range(3):
+        lead, leather = (tuple(map(turned, moves)) for moves in (other.lead, other.leather))
+        other = replace(other, lead=lead, leather=leather, move=other.move and turned(other.move))
+        order = dict(zip(idle, rng.sample(idle, len(idle)), strict=True))
+        circle = tuple(order.get(number, number) for number in trial.circle)
+        yield from (replace(other, circle=circle), other, replace(trial, circle=circle))
