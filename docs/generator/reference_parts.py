@@ -15,8 +15,8 @@ from docs.generator.pages import ROOT, Site, table
 from patchwork_ref import strategies
 from patchwork_ref.api import MEMBERS
 from patchwork_ref.cli.main import main
-from patchwork_ref.conformance import inquiry, runner
-from patchwork_ref.conformance.play import session
+from patchwork_ref.conformance import runner, stages
+from patchwork_ref.conformance.play import health
 from patchwork_ref.conformance.protocol import client, process
 from patchwork_ref.conformance.suite.export import export
 from patchwork_ref.conformance.suite.shipped import shipped_games
@@ -107,25 +107,23 @@ def input_limits() -> str:
 
 
 def engine_limits() -> str:
-    restarts = (
-        f"{session.MAX_RESTARTS} in all, or {session.MAX_BROKEN_IN_A_ROW} games in a row at their start"
-    )
+    restarts = f"{health.MAX_RESTARTS} in all, or {health.MAX_BROKEN_IN_A_ROW} games in a row at their start"
     return table(
         ["what", "limit"],
         [
             ["one reply", f"{runner.DEFAULT_TIMEOUT:g} s, or `--timeout`; {process.MAX_REPLY:,} bytes"],
             ["the reply to `hello`", f"{client.STARTUP_FACTOR} times as long"],
             ["standard error kept for a report", f"the last {process.STDERR_TAIL:,} bytes"],
-            ["hangs before the run stops", session.MAX_HANGS],
+            ["hangs before the run stops", health.MAX_HANGS],
             ["other breaches of the protocol before it stops", restarts],
-            ["time lost to them before it stops", f"{session.MAX_SECONDS_LOST} s"],
+            ["time lost to them before it stops", f"{health.MAX_SECONDS_LOST} s"],
             [
                 "breaches on the requests of one feature before it drops that feature",
-                f"{session.MAX_FEATURE_BREACHES}; a hang counts twice",
+                f"{health.MAX_FEATURE_BREACHES}; a hang counts twice",
             ],
             [
-                "games kept for diagnosis",
-                f"{inquiry.MAX_KEPT:,}, and after that each which shows something new",
+                "generated games kept for diagnosis",
+                f"{stages.MAX_KEPT:,}, and after that only those that differ",
             ],
         ],
     )

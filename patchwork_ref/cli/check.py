@@ -9,16 +9,19 @@ import click
 
 from patchwork_ref.cli import common, shell
 from patchwork_ref.cli.outputs import guard
+from patchwork_ref.cli.watching import Progress, Stopper
 from patchwork_ref.conformance import runner
-from patchwork_ref.conformance.known import read_known
+from patchwork_ref.conformance.known import known_text, read_known
 from patchwork_ref.conformance.protocol.process import EngineProcess
 from patchwork_ref.conformance.report import Failure, Report
 from patchwork_ref.conformance.suite.cases import encode
 from patchwork_ref.conformance.suite.shipped import DEFAULT_GAMES, DEFAULT_GAMES_FOR_FILE
+from patchwork_ref.formats.errors import excerpt
 from patchwork_ref.formats.files import atomic_writer, write_text
 from patchwork_ref.formats.rulebook import select_rules
 from patchwork_ref.formats.rulesets import DEFAULT, load_ruleset
-from patchwork_ref.render.text import report_text
+from patchwork_ref.render.report import report_text
+from patchwork_ref.render.text import comparison
 
 
 @click.command(context_settings={"allow_interspersed_args": False}, options_metavar="[OPTIONS] --")
@@ -49,6 +52,12 @@ from patchwork_ref.render.text import report_text
     "--jobs", type=click.IntRange(1, 64), default=1, show_default=True, metavar="N", help="Engine processes."
 )
 @click.option("--known-failures", metavar="FILE", help="Rules that are expected to fail, one a line.")
+@click.option(
+    "--write-known-failures", "known_file", type=common.OUTPUT, help="Write the failures as such a file."
+)
+@click.option(
+    "--time-limit", type=common.Seconds(), help="For the whole run. One that stops is never a pass."
+)
 @click.option("--strict", is_flag=True, help="Fail if a rule is unchecked.")
 @click.option("--fail-fast", is_flag=True, help="Stop after the first games that show a failure.")
 @common.json_option
@@ -66,6 +75,8 @@ def check(
     timeout: float,
     jobs: int,
     known_failures: str | None,
+    known_file: str | None,
+    time_limit: float | None,
     strict: bool,
     fail_fast: bool,
     json_file: str | None,
@@ -76,7 +87,9 @@ def check(
     """Test the engine that CMD starts, and name the rules that it breaks."""
     # The runner puts back the threshold that it found, and a low one would then start a long collection.
     gc.set_threshold(runner.COLLECTION_THRESHOLD)
-    guard([json_file, junit_file, html_file, transcript], [*command, ruleset, known_failures])
+    guard([json_file, junit_file, html_file, transcript], [*command, ruleset, known_failures, known_file])
+    # A known-failures file may be brought up to date in place.
+    guard([known_file], [*command, ruleset])
     write = partial(_write_reports, json_file, junit_file, html_file)
     with common.reporting(lambda why: write(Report(stopped=why))), ExitStack() as stack:
         options = runner.Options(
@@ -93,22 +106,24 @@ def check(
             log=_logger(stack.enter_context(atomic_writer(transcript, keep=True)).write, jobs)
             if transcript
             else None,
-            progress=stack.enter_context(common.progress_bar("games")),
-            on_learnt=partial(common.mention, label="so far"),
+            progress=stack.enter_context(Progress()).note,
+            on_difference=_show_difference,
         )
+        stopper = stack.enter_context(Stopper(time_limit))
         report = runner.check(partial(EngineProcess, command), options)
     for failure in (*report.failures, *report.known_failures):
         failure.command = _rerun(failure, ruleset, timeout, command) if failure.cases else ""
     for text in report_text(report):
         common.say(text)
     write(report)
-    return (
-        common.INTERRUPTED
-        if report.stopped == runner.INTERRUPTED
-        else common.HOLDS
-        if report.holds
-        else common.BROKEN
-    )
+    if known_file:
+        write_text(known_file, known_text(report))
+    return stopper.status or (common.HOLDS if report.holds else common.BROKEN)
+
+
+def _show_difference(failure: Failure) -> None:
+    sides = "" if isinstance(failure.expected, str) else " ".join(comparison(failure).split())
+    common.mention(excerpt(f"{failure.message} {sides}".strip(), 300), label="first difference")
 
 
 def _write_reports(

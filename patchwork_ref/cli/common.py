@@ -29,23 +29,23 @@ BAR_WIDTH = 30
 LOST_OUTPUT: list[str] = []
 
 
-def _is_terminal(stream: TextIO) -> bool:
+def is_terminal(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
 def _wants_colour(stream: TextIO) -> bool:
-    return not os.environ.get("NO_COLOR") and (bool(os.environ.get("FORCE_COLOR")) or _is_terminal(stream))
+    return not os.environ.get("NO_COLOR") and (bool(os.environ.get("FORCE_COLOR")) or is_terminal(stream))
 
 
-def _show_progress(line: str) -> None:
+def show_progress(line: str) -> None:
     """Replaces the terminal's last line."""
-    if _is_terminal(sys.stderr):
+    if is_terminal(sys.stderr):
         click.echo(f"\r\x1b[K{line}", err=True, nl=False)
 
 
 def print_to(stream: TextIO, text: Text) -> None:
     """A reader that has gone, as `head` does, is no reason to lose the verdict or a report."""
-    _show_progress("")
+    show_progress("")
     try:
         click.echo(text.ansi, stream, color=_wants_colour(stream))
     except OSError as error:
@@ -71,12 +71,12 @@ def complain(message: str) -> None:
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     def show(done: int, total: int) -> None:
         bar = "#" * (BAR_WIDTH * done // max(done, total, 1))
-        _show_progress(f"{label} {bar:.<{BAR_WIDTH}} {done}/{total}")
+        show_progress(f"{label} {bar:.<{BAR_WIDTH}} {done}/{total}")
 
     try:
         yield show
     finally:
-        _show_progress("")
+        show_progress("")
 
 
 def write_json(path: str | None, document: object) -> None:

@@ -8,7 +8,7 @@ from patchwork_ref.conformance.report import Report
 from patchwork_ref.conformance.table import check_table
 from patchwork_ref.formats.rulesets import DEFAULT, load_ruleset
 from patchwork_ref.formats.tables import read_rows
-from patchwork_ref.render.text import report_text
+from patchwork_ref.render.report import report_text
 
 
 @click.command()

@@ -1,171 +1,137 @@
-"""Gathers what a run found, from all its sources, into a report."""
+"""Gathers the failures of a run from all their sources, in the order in which to fix them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from patchwork_ref.conformance.diagnosis.breaches import Breaches
-from patchwork_ref.conformance.diagnosis.conclusion import conclude
-from patchwork_ref.conformance.diagnosis.coverage import Coverage
-from patchwork_ref.conformance.diagnosis.deals import Deals, is_playable
-from patchwork_ref.conformance.diagnosis.declared import unpaired, unplayed
-from patchwork_ref.conformance.diagnosis.failures import Illustrator
-from patchwork_ref.conformance.diagnosis.history import FRESH_START, GAME_UNCHANGED, REPEATABLE
-from patchwork_ref.conformance.diagnosis.likely import Unexplained
-from patchwork_ref.conformance.diagnosis.undoing import UNDO
-from patchwork_ref.conformance.inquiry import Inquiry, StartAgain
-from patchwork_ref.conformance.known import Known
-from patchwork_ref.conformance.play.evidence import Trace
-from patchwork_ref.conformance.play.session import Session
-from patchwork_ref.conformance.protocol.greeting import Greeting
-from patchwork_ref.conformance.report import Failure, Report
-from patchwork_ref.conformance.variant import REFERENCE
-from patchwork_ref.conformance.verdict import Seen, sort_rules
-from patchwork_ref.formats.errors import excerpt
-from patchwork_ref.formats.rulebook import rules
-from patchwork_ref.game.ruleset import Ruleset
+from patchwork_ref.conformance.diagnosis.claims import Claim
+from patchwork_ref.conformance.diagnosis.conclusion import (
+    keep_confirmed,
+    of_claim,
+    of_fields,
+    unexplained_fields,
+)
+from patchwork_ref.conformance.diagnosis.doubts import behind_claims, behind_fields
+from patchwork_ref.conformance.diagnosis.failures import at_setup, with_exchange
+from patchwork_ref.conformance.diagnosis.history import FRESH_START, GAME_UNCHANGED, REPEATABLE, UNDO
+from patchwork_ref.conformance.diagnosis.support import WITNESSES, Support, support_of
+from patchwork_ref.conformance.diagnosis.symptoms import Site, last_root
+from patchwork_ref.conformance.diagnosis.witness import Witnesses
+from patchwork_ref.conformance.inquiry import Inquiry
+from patchwork_ref.conformance.report import Failure
+from patchwork_ref.conformance.table import table_failures
+from patchwork_ref.formats.rulebook import section_of
+from patchwork_ref.game.events import counted
 
-# A misreading is allowed for by starting the run again, at most so often.
-MAX_RESTARTS = 8
+# A fault in one of these can look like one in any that comes later.
+_FIXING_ORDER = "protocol setup patch advance buy end turn leather income place tile score".split()  # noqa: SIM905
 
 
-class Findings:
-    def __init__(
-        self, session: Session, greeting: Greeting, selected: Sequence[str], is_by_case: bool
-    ) -> None:
-        self._session, self._greeting = session, greeting
-        self._selected, self._is_by_case = selected, is_by_case
-        # Failures that were seen as they are, and needed no fitting.
-        self.direct: list[Failure] = []
-        self.games = self.undone = 0
-        self._breaches, self._deals = Breaches(session), Deals()
-        self._told: set[str] = set()
-        self._doubted: set[str] = set()
+class Findings(NamedTuple):
+    failures: list[Failure]
+    # Rules that some failure keeps out of sight.
+    doubted: set[str]
+    # The ruleset that the engine plays, if it is another than it was asked to.
+    plays: str
 
-    def note(self, trace: Trace) -> None:
-        self.games += 1
-        self._breaches.note(trace)
 
-    def retract(self, rule: str) -> None:
-        self.direct = [failure for failure in self.direct if failure.rule != rule]
-        self._doubted.add(rule)
-
-    def check_deal(self, trace: Trace, table: Ruleset) -> bool:
-        """Whether a game can be played from the deal."""
-        if trace.broke_down:
-            return False
-        self.direct += filter(None, [self._deals.check(trace, table)])
-        return is_playable(trace.circle, table)
-
-    def allow_for_misreading(self, inquiry: Inquiry) -> None:
-        """An engine that misreads the parts of a move is told so once, and from then on gets them its own way."""
-        for failure, rules_in_doubt in inquiry.adopt_misreadings():
-            self._doubted.update(rules_in_doubt)
-            if all(other.hint != failure.hint for other in self.direct) and len(self.direct) < MAX_RESTARTS:
-                raise StartAgain(failure)
-
-    def newly_learnt(self, inquiry: Inquiry) -> Iterator[str]:
-        if inquiry.variant != REFERENCE and not inquiry.fit.differing():
-            for cause in inquiry.learnt():
-                if cause.sentence not in self._told and (cause.rule in self._selected or not self._selected):
-                    self._told.add(cause.sentence)
-                    yield f"{cause.rule}: {cause.sentence}"
-
-    def has_news(self, inquiry: Inquiry, known: Sequence[Known]) -> bool:
-        """Whether a failure has shown that is selected, and not known."""
-        found = [(failure.rule, failure.subject) for failure in self.direct]
-        found += [(rule, "") for rule in self._breaches.rules]
-        found += [(cause.rule, cause.subject) for cause in inquiry.learnt()]
-        if inquiry.fit.differing():
-            causes = Unexplained(list(inquiry.fit.referees.values()), inquiry.coverage.reported, ()).causes
-            found += [(cause.rule, cause.subject) for cause in causes]
-        return any(
-            self._counts(rule) and not any(entry.covers(rule, subject) for entry in known)
-            for rule, subject in found
+def findings_of(inquiry: Inquiry, given_rule: str | None = None) -> Findings:
+    """With `given_rule`, the games were given by their codes, and no more are played. It may be empty."""
+    session, dossier, history = inquiry.session, inquiry.dossier, inquiry.history
+    supports = inquiry.supports()
+    confirmed = keep_confirmed(dossier, supports)
+    may_ask = given_rule is None and not (
+        session.stopped or history.is_unsteady or "deal-only" in session.declared
+    )
+    witnesses = Witnesses(session, dossier.variant, dossier.declared, dossier.search.reported, may_ask)
+    failures = [*history.failures.values(), *filter(None, [inquiry.deals.failure])]
+    failures += _of_games_broken_off(inquiry, witnesses, but=set())
+    failures += _of_declared_table(inquiry, witnesses)
+    if given_rule and all(failure.rule != given_rule for failure in failures):
+        failures += _as_given(inquiry, given_rule, witnesses)
+    told = [support for support in confirmed if not support.claim.is_knock_on] or confirmed
+    failures += (of_claim(support, witnesses) for support in told)
+    doubtful = [support for support in supports if support not in confirmed]
+    if not (given_rule and any(failure.rule == given_rule for failure in failures)):
+        failures += of_fields(dossier, doubtful, witnesses, session, history)
+    # The experiments may have found one more way to break it.
+    failures += _of_games_broken_off(inquiry, witnesses, but={failure.rule for failure in failures})
+    for client in session.clients:
+        client.finish()
+    if any(client.out_of_step for client in session.clients):
+        # Replies were matched to the wrong requests, so nothing that they showed can be trusted.
+        failures, session.stopped = (
+            [],
+            session.stopped or "the engine's replies were out of step with the requests",
         )
+    for breach in (breach for client in session.clients for breach in client.breaches.values()):
+        failures.append(
+            with_exchange(at_setup(dossier.rulesets[0], breach.rule, breach.message, "", ""), breach)
+        )
+    plays = next((claim.edition for claim in dossier.claims() if claim.edition), "")
+    return Findings(_in_order(failures), _doubted(inquiry, [support.claim for support in supports]), plays)
 
-    def _counts(self, rule: str) -> bool:
-        # A broken protocol hides whatever was selected, so it always counts.
-        return (
-            not self._selected or rule in self._selected or rule.startswith("protocol.") or self._is_by_case
-        )
 
-    def report(self, inquiry: Inquiry) -> Report:
-        session, greeting, fit = self._session, self._greeting, inquiry.fit
-        # A figure is tried only on the games that it seemed to touch.
-        fit.adopt(fit.variant)
-        declared = {r.name: greeting.variant.table(r) for r in greeting.rulesets if session.dialect.entries}
-        preferred, variant = self._selected if self._is_by_case else (), fit.variant
-        conclusion = conclude(fit, greeting.rulesets, declared, inquiry.coverage.reported, preferred)
-        if fit.variant != variant:
-            inquiry.forget_coverage()
-        pictures = Illustrator(session, fit.variant, may_ask=not self._is_by_case)
-        failures, claimed = [pictures.of_cause(cause) for cause in conclusion.causes], list[Failure]()
-        for ruleset in greeting.rulesets if declared else ():
-            table = declared[ruleset.name]
-            claimed += [
-                *unpaired(ruleset, table, session.dialect.entries),
-                *unplayed(ruleset, table, failures),
-            ]
-        failures += [*claimed, *self._breaches.in_games(pictures)]
-        for client in session.clients:
-            client.finish()
-        coverage = inquiry.coverage
-        failures = self.direct + failures
-        if any(client.out_of_step for client in session.clients):
-            # Replies were matched to the wrong requests, so nothing that they showed can be trusted.
-            failures, coverage = [], Coverage(greeting.rulesets, ())
-        failures += self._breaches.outside_games(greeting.rulesets[0])
-        report = Report(
-            games=self.games, replies=inquiry.replies, stopped=session.stopped, plays=conclusion.plays
-        )
-        report.unexplained = conclusion.unexplained + inquiry.unexplained_in_dropped
-        report.ids = {ours: str(theirs) for ours, theirs in session.dialect.ids.items() if ours != theirs}
-        self._sort(report, failures, coverage, conclusion.doubted)
-        return report
+def _as_given(inquiry: Inquiry, rule: str, witnesses: Witnesses) -> Iterator[Failure]:
+    """One game cannot tell causes apart, so the difference at its end keeps the name that the whole run gave it."""
+    for referee in list(inquiry.dossier.referees.values())[-1:]:
+        if difference := last_root(referee):
+            failure = witnesses.failure(rule, Site(referee, difference))
+            failure.certainty, failure.hint = (
+                "likely",
+                "It gives another reply than the rules do in this game.",
+            )
+            yield failure
 
-    def _sort(self, report: Report, failures: list[Failure], coverage: Coverage, doubted: set[str]) -> None:
-        session, declared = self._session, self._session.declared
-        distinct = {(failure.rule, failure.subject): failure for failure in reversed(failures)}
-        for failure in sorted(
-            (f for f in failures if distinct[f.rule, f.subject] is f), key=lambda f: not f.is_edition
-        ):
-            if self._counts(failure.rule):
-                report.failures.append(failure)
-            else:
-                report.unselected += failure.is_deviation
-                report.notes.append(f"Outside the selection, {failure.rule} is broken.")
-        for field, was_seen in (
-            ("exit", session.clients[0].seen_to_exit),
-            ("undo", self.undone > 2 and "undo" in session.features),
-        ):
-            if was_seen and coverage.reached:
-                coverage.saw(field)
-        inapplicable = {UNDO} if "undo" not in declared else set()
-        inapplicable |= {REPEATABLE} if "deal-only" in declared else set()
-        selected = [rule for rule in self._selected or rules() if rule not in inapplicable]
-        # Once a fault has cost the run a feature, what that feature would have shown is not known.
-        lost = {GAME_UNCHANGED} if {"moves", "rejects"}.intersection(declared) - session.features else set()
-        # Replies that change may do so by something left over, in a way that was not found.
-        lost |= {FRESH_START} if any(failure.rule == REPEATABLE for failure in failures) else set()
-        seen = Seen(
-            broken={failure.rule for failure in failures},
-            unseen=coverage.unseen | session.untried | lost,
-            doubted=doubted | self._doubted | self._breaches.doubted,
-            every_ruleset_was_reached=coverage.reached
-            >= {ruleset.name for ruleset in self._greeting.rulesets},
-        )
-        report.passed, report.unchecked = sort_rules(selected, seen)
-        report.checked = bool(report.passed) or (
-            self._is_by_case and self.games > 0 and not self._breaches.rules
-        )
-        if coverage.reached and not self._is_by_case:
-            report.unlocks = list(coverage.unlocks(report.unchecked))
-        if report.failures:
-            report.warnings = [
-                f"The engine did not declare the ruleset {name}; "
-                f"it declared {excerpt(', '.join(session.clients[0].hello.rulesets)) or 'none'}. "
-                "What follows may show only that it does not play that ruleset."
-                for name in self._greeting.undeclared
-            ]
-        if not ({"deal", "deal-only"} & declared or self._is_by_case):
-            report.notes.append("The engine's own shuffle was not seen: it has no feature `deal`.")
-        report.notes += self._deals.notes
+
+def _of_declared_table(inquiry: Inquiry, witnesses: Witnesses) -> Iterator[Failure]:
+    """What an engine declares is seen directly, and needs no confirming."""
+    dossier, entries = inquiry.dossier, inquiry.session.dialect.entries
+    for ruleset in dossier.rulesets:
+        if dossier.declared.table(ruleset).patch.keys() != ruleset.patch.keys():
+            yield from (
+                failure for failure in table_failures(ruleset, entries) if failure.rule == "patch.ids"
+            )
+    played = dossier.claims()
+    for claim in dossier.claims(dossier.declared):
+        sites = support_of(claim, dossier, dossier.referees, WITNESSES).sites if claim in played else []
+        if sites:
+            yield of_claim(Support(claim, sites), witnesses)
+            continue
+        ruleset = claim.removal[0].ruleset or dossier.rulesets[0]
+        sides = claim.entry[2:] if claim.entry else (ruleset.name, claim.edition)
+        yield claim.put_to(at_setup(ruleset, claim.rule, "Its declared table says so.", *sides))
+
+
+def _of_games_broken_off(inquiry: Inquiry, witnesses: Witnesses, but: set[str]) -> Iterator[Failure]:
+    health = inquiry.session.health
+    for rule in [rule for rule in health.incidents if rule not in but]:
+        count, failure = health.counts[rule], witnesses.of_breach(health.incidents[rule])
+        if count > 1:
+            failure.findings.append(f"It happened {counted(count, 'time')}.")
+        yield failure
+
+
+def _doubted(inquiry: Inquiry, claims: Iterable[Claim]) -> set[str]:
+    session, dossier = inquiry.session, inquiry.dossier
+    wrong = unexplained_fields(dossier)
+    doubted = behind_claims([*claims, *dossier.claims()]) | behind_fields(wrong, dossier.search.reported)
+    doubted |= session.health.untried
+    if wrong or inquiry.history.is_unsteady:
+        doubted |= {FRESH_START, GAME_UNCHANGED, REPEATABLE, UNDO}
+    if {"moves", "rejects"} & session.declared - session.features:
+        doubted.add(GAME_UNCHANGED)
+    if session.health.provoked:
+        doubted.add("protocol.stays-up")
+    return doubted
+
+
+def _in_order(failures: Sequence[Failure]) -> list[Failure]:
+    """One for each rule and subject. What else was found of it is said there."""
+    distinct: dict[tuple[str, str], Failure] = {}
+    for failure in failures:
+        first = distinct.setdefault((failure.rule, failure.subject), failure)
+        if failure.hint not in ("", first.hint):
+            first.findings.append(f"Also, {failure.certainty}: {failure.hint}")
+    return sorted(
+        distinct.values(), key=lambda f: (not f.is_edition, _FIXING_ORDER.index(section_of(f.rule)))
+    )

@@ -1,215 +1,211 @@
-"""What a run has learnt so far, and how each new batch of games adds to it."""
+"""Plays each batch of games as nearly as the engine can, and learns from it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from patchwork_ref.conformance.diagnosis.causes import Cause, deviation_causes, weigh
-from patchwork_ref.conformance.diagnosis.changes import Change
-from patchwork_ref.conformance.diagnosis.coverage import Coverage
-from patchwork_ref.conformance.diagnosis.failures import Illustrator
-from patchwork_ref.conformance.diagnosis.figures import figure_causes, renumbering
-from patchwork_ref.conformance.diagnosis.fit import Fit
+from patchwork_ref.conformance.diagnosis.claims import Claim
+from patchwork_ref.conformance.diagnosis.conclusion import credible
+from patchwork_ref.conformance.diagnosis.deals import Deals
+from patchwork_ref.conformance.diagnosis.dossier import Dossier
 from patchwork_ref.conformance.diagnosis.history import History
-from patchwork_ref.conformance.diagnosis.shapes import ShapeSearch
-from patchwork_ref.conformance.diagnosis.symptoms import signs_of, symptom
-from patchwork_ref.conformance.play.evidence import Trace
+from patchwork_ref.conformance.diagnosis.support import (
+    CHALLENGES,
+    PREDICTIONS,
+    Support,
+    challenges,
+    rivals_of,
+    support_of,
+)
+from patchwork_ref.conformance.diagnosis.symptoms import Site, field_of
 from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.play.session import Session
-from patchwork_ref.conformance.report import Failure
-from patchwork_ref.conformance.suite.cases import Case
 from patchwork_ref.conformance.suite.generate import record_of
+from patchwork_ref.conformance.suite.passages import is_playable
 from patchwork_ref.conformance.suite.questions import Questioner
+from patchwork_ref.conformance.suite.scripts import Script
 from patchwork_ref.conformance.suite.steer import adapted, states_of
-from patchwork_ref.conformance.variant import Match, Variant, carried_over
-from patchwork_ref.formats.records import Record
+from patchwork_ref.conformance.variant import REFERENCE, carried_over
+from patchwork_ref.formats.rulesets import is_builtin
 from patchwork_ref.game.ruleset import Ruleset
 
-# Past this many games, one is kept only if it shows something new, so that a long run's memory stays flat.
-MAX_KEPT = 1200
-# How often a game that went astray is played again, under what has been learnt since.
-RETRIES = 4
-_OWN_IDS = (
-    "Most ids stand for other patches. Declare the table in the reply to hello, and the engine keeps its ids."
-)
-
-
-class StartAgain(Exception):
-    """Something spoils the evidence, and from now on will not be provoked."""
-
-    def __init__(self, failure: Failure | None = None) -> None:
-        self.failure = failure
+# How often a batch may be played: games that went astray go again, under what has been learnt since.
+ATTEMPTS = 4
+# How often claims are challenged. One that falls may give way to another.
+ROUNDS = 3
+# Of a field that is closed, so many differences are asked for again.
+RECHECKED = 3
 
 
 class Inquiry:
-    def __init__(
-        self,
-        session: Session,
-        history: History,
-        rulesets: Sequence[Ruleset],
-        variant: Variant,
-        preferred: Sequence[str],
-        is_withheld: Callable[[Change], bool],
-        on_game: Callable[[Trace], None],
-    ) -> None:
-        self.session, self._history, self._rulesets, self._on_game = session, history, rulesets, on_game
-        self.fit = Fit(session.referee, variant, preferred, is_withheld)
-        self.replies = self.unexplained_in_dropped = 0
-        self._questioners = {ruleset.name: Questioner() for ruleset in rulesets}
-        self.forget_coverage()
-        self._shapes = ShapeSearch(session)
-        self._kinds_kept: set[object] = set()
-        self._seats = len(session.dialect.seats)
-
-    @property
-    def variant(self) -> Variant:
-        return self.fit.variant
-
-    @property
-    def coverage(self) -> Coverage:
-        for referee in self.fit.referees.values():
-            self._cover(referee)
-        return self._coverage
-
-    def forget_coverage(self) -> None:
-        tables = [self.variant.table(ruleset) for ruleset in self._rulesets]
-        self._coverage, self._covered = Coverage(tables, self.session.features), set[Trace]()
-
-    def _cover(self, referee: Referee) -> None:
-        if referee.trace not in self._covered:
-            self._covered.update([referee.trace] * (referee.trace in self.fit.referees))
-            self._coverage.add(referee)
+    def __init__(self, session: Session, dossier: Dossier, on_game: Callable[[Referee], None]) -> None:
+        self.session, self.dossier, self._on_game = session, dossier, on_game
+        self.history, self.deals = History(session, dossier.declared), Deals()
+        self.questioner = Questioner()
+        self.games = self.replies = 0
+        self._rechecked: set[Claim | str] = set()
 
     def carry_over(self, source: Ruleset, target: Ruleset) -> None:
-        table = carried_over(source, self.variant.table(source), self.variant.table(target))
-        if table != self.variant.table(target):
-            self.fit.variant = self.variant.with_table(table)
-            self.forget_coverage()
+        variant = self.dossier.variant
+        if (table := carried_over(source, variant.table(source), variant.table(target))) != variant.table(
+            target
+        ):
+            self.dossier.adopt(variant.with_table(table))
 
-    def question(self, match: Match, ruleset: Ruleset) -> Case:
-        return self._questioners[ruleset.name].case(record_of(match, ruleset), states_of(match))
-
-    def play(self, games: Iterable[Record]) -> None:
-        """Plays the games as nearly as the engine can, and again if what they taught lets it come nearer."""
-        for attempt in range(RETRIES + 1):
-            known, sent = self._knowledge, list[tuple[Record, Case]]()
-            traces = [self.add(r) for r in self.session.play_all(self._cases(games, sent), self.variant)]
-            self.learn()
+    def play(self, scripts: Sequence[Script], adapts: bool = True) -> list[Referee]:
+        played: list[Referee] = []
+        for attempt in range(ATTEMPTS):
+            before, known = self.dossier.variant, self._knowledge
+            sent = [self._adapted(script) if adapts else script for script in scripts if self._suits(script)]
+            referees = self.take(self.session.play_all(sent, before))
+            if referees is None:
+                continue
+            played += referees
+            pairs = zip(filter(self._suits, scripts), sent, referees, strict=False)
             has_learnt = known != self._knowledge
-            games = [
-                game
-                for (game, case), trace in zip(sent, traces, strict=False)
-                if (has_learnt and self._went_astray(trace, case))
-                or (not attempt and trace.broke_down and not trace.replies)
+            scripts = [
+                script
+                for script, adapted, referee in pairs
+                if _went_astray(adapted, referee) and (has_learnt or (referee.trace.was_cut and not attempt))
             ]
-            if not games or self.session.stopped:
+            if not scripts or self.session.stopped:
+                break
+        else:
+            if referees is None:
+                self.session.stopped = self.session.stopped or "its replies depend on more than the game"
+        return played
+
+    def take(self, games: Iterable[Referee]) -> list[Referee] | None:
+        """Learns from a batch. `None` if something spoilt it, and it has to be played again."""
+        dossier, search = self.dossier, self.dossier.search
+        variant, closed, seats = dossier.variant, search.closed, repr(self.session.dialect.seats)
+        known, referees = set(dossier.referees), list(map(self.add, games))
+        if self.history.is_unsteady:
+            self._steady(referees)
+        if seats == repr(self.session.dialect.seats) and self._learn():
+            return referees
+        dossier.forget(dossier.referees.keys() - known)
+        dossier.adopt(variant)
+        search.closed = closed
+        return None
+
+    def add(self, referee: Referee) -> Referee:
+        trace = referee.trace
+        self.games += 1
+        self.replies += len(referee.plies)
+        if trace.is_dealt and trace.replies:
+            self.deals.check(trace, self.dossier.variant.table(trace.ruleset))
+        self.dossier.add(referee)
+        self._on_game(referee)
+        return referee
+
+    def challenge(self) -> None:
+        """Gives each claim that could be confirmed the games that are most likely to refute it."""
+        dossier, met = self.dossier, set[Claim]()
+        for _ in range(ROUNDS):
+            scripts: list[Script] = []
+            for claim in credible(dossier) if "deal-only" not in self.session.declared else ():
+                support = (
+                    support_of(claim, dossier, dossier.search.games) if claim not in met else Support(claim)
+                )
+                met.add(claim)
+                if support.sites and dossier.search.closed.isdisjoint(
+                    support.concerns(dossier.search.reported)
+                ):
+                    scripts += challenges(support, rivals_of(support, dossier), dossier)
+            if not scripts or self.session.stopped:
                 return
-            self._questioners[games[0].ruleset.name] = Questioner(attempt + 1)
+            dossier.search.games |= {
+                r.trace: r for r in self.play(scripts, adapts=False) if r.trace in dossier.referees
+            }
+
+    def supports(self) -> list[Support]:
+        """For each claim. A run that stopped early has not tested them, so they get no credit for predictions."""
+        dossier, claims, found = self.dossier, credible(self.dossier), []
+        games, closed = dossier.search.games, dossier.search.closed
+        for claim in dossier.learnt():
+            support = support_of(claim, dossier, games) if claim in claims else Support(claim)
+            found.append(support)
+            if self.session.stopped or not closed.isdisjoint(support.concerns(dossier.search.reported)):
+                support.predicted = 0
+            elif support.sites:
+                if support.predicted < PREDICTIONS:
+                    newer = (t for t in dossier.referees if t not in games and dossier.is_newer(t, claim))
+                    support.predicted += support_of(claim, dossier, newer, CHALLENGES).predicted
+                support.rivals = list(self._other_accounts(support))
+        return found
+
+    def _other_accounts(self, support: Support) -> Iterable[Claim]:
+        dossier, claim = self.dossier, support.claim
+        held = dossier.claims()
+        for variant in (c.applied(claim.without(dossier.variant)) for c in rivals_of(support, dossier)):
+            for rival in (other for other in dossier.claims(variant) if other not in held):
+                is_another = rival.rule != claim.rule or not (rival.steps or claim.steps)
+                if (
+                    is_another
+                    and rival.price <= claim.price
+                    and dossier.does_as_well(variant, dossier.referees)
+                ):
+                    yield rival
 
     @property
     def _knowledge(self) -> object:
-        return self.variant, *map(len, (self.session.avoided, self.session.untried, self.session.features))
+        session = self.session
+        return self.dossier.variant, *map(len, (session.avoided, session.health.untried, session.features))
 
-    def _cases(
-        self, games: Iterable[Record], sent: list[tuple[Record, Case]]
-    ) -> Iterator[tuple[Case, Match]]:
-        """One by one, so that the engine need not wait for all of them to be made."""
-        for game in games:
-            match = adapted(game, game.ruleset, self.variant)
-            sent.append((game, self.question(match, game.ruleset)))
-            yield sent[-1][1], match
+    def _suits(self, script: Script) -> bool:
+        """A game with `undo` is adapted move by move, which cannot mend its circle."""
+        has_our_patches = (
+            not (script.needs and script.circle) or set(script.circle) == script.ruleset.patch.keys()
+        )
+        return script.needs <= self.session.features and has_our_patches
 
-    def add(self, referee: Referee) -> Trace:
-        trace = referee.trace
-        self._on_game(trace)
-        self.replies += len(referee.plies)
-        if len(self.fit.referees) < MAX_KEPT or self._is_news(referee):
-            self.fit.add(referee)
-        else:
-            self.unexplained_in_dropped += len({difference.index for difference in referee.differences})
-        # This is done while the engine works, unless a new deviation could undo it.
-        if not (referee.differences or (self.fit.kept and trace in self.fit.referees)):
-            self._cover(referee)
-        return trace
+    def _adapted(self, script: Script) -> Script:
+        variant, is_legal = self.dossier.variant, is_builtin(script.ruleset) or is_playable(script)
+        if script.needs or (is_legal and variant == REFERENCE):
+            return script
+        match = adapted(script.record, script.ruleset, variant)
+        if (game := record_of(match, script.ruleset)) == script.record and is_legal:
+            return script
+        return self.questioner.script(game, states_of(match))
 
-    def learn(self) -> None:
-        """Call it only between batches: it may send the engine other games."""
-        if len(self.session.dialect.seats) > self._seats:
-            raise StartAgain
-        if not self._history.outvote(self.fit):
-            raise StartAgain
-        if not self.fit.differing() or self.session.stop_if_out_of_step():
-            return
-        if failure := self._history.chance(self.fit):
-            raise StartAgain(failure)
-        if not (self.fit.kept or self.session.dialect.entries):
-            self._add_all(self._shapes.for_own_ids(self.fit))
-            self._allow_for_own_ids()
-        self._improve()
-        if offered := self._add_all(self._shapes.for_slips(self.fit)):
-            self._improve()
-            # A shape that was taken, and that explains nothing, is no fault of its own.
-            for trace in offered:
-                if (judged := self.fit.referees.get(trace)) and judged.is_lost:
-                    del self.fit.referees[trace]
-        if failure := self._history.spoiler(self.fit):
-            raise StartAgain(failure)
-        for referee in self.fit.differing():
-            last = referee.trace.asks[len(referee.plies) - 1]
-            if (
-                referee.is_lost
-                and last.kind == "probe"
-                and referee.differences[0].index == len(referee.plies) - 1
-            ):
-                self.session.avoided.add(last.probes[0].kind)
+    def _steady(self, referees: Sequence[Referee]) -> None:
+        closed = self.dossier.search.closed
+        for referee in referees:
+            if any(field_of(referee, difference) not in closed for difference in referee.differences):
+                self.dossier.forget([referee.trace])
+                if steady := self.history.steadied(referee):
+                    self.dossier.add(steady)
 
-    def _improve(self) -> None:
-        if self.fit.improve():
-            self.forget_coverage()
+    def _learn(self) -> bool:
+        """False if a difference proves to depend on more than its game."""
+        dossier = self.dossier
+        if not dossier.sites() or self.session.stop_if_out_of_step():
+            return True
+        dossier.learn()
+        sites = dossier.sites()
+        for site in sites.get("moves", ()):
+            self.session.avoided.update(
+                p.kind
+                for p in site.trace.asks[site.difference.index].probes
+                if site.difference.actual == "accepted"
+            )
+        subjects: list[Claim | str] = [*dossier.learnt(), *sites]
+        for subject in subjects:
+            # A table may have dozens of wrong entries, and one of each kind stands for them.
+            key = subject.rule if isinstance(subject, Claim) and subject.entry else subject
+            if key not in self._rechecked:
+                if any(
+                    self.history.spoils(site, dossier.referees.values())
+                    for site in self._witnesses(subject, sites)
+                ):
+                    return False
+                self._rechecked.add(key)
+        return True
 
-    def _add_all(self, traces: Iterable[Trace]) -> list[Trace]:
-        return [self.add(self.session.referee(self.variant, trace).hear_all()) for trace in traces]
+    def _witnesses(self, subject: Claim | str, sites: dict[str, list[Site]]) -> list[Site]:
+        if isinstance(subject, Claim):
+            return support_of(subject, self.dossier, self.dossier.search.games, enough=1).sites[:1]
+        return sites[subject][:: len(sites[subject]) // RECHECKED + 1]
 
-    def learnt(self) -> list[Cause]:
-        """What the variant says so far, before it has been weighed against all the evidence."""
-        tables = ((ruleset, self.variant.table(ruleset)) for ruleset in self._rulesets)
-        causes = [
-            *(cause for pair in tables for cause in figure_causes(*pair, True)),
-            *deviation_causes(self.fit),
-        ]
-        return [cause for cause in causes if cause.is_confirmed and not cause.is_knock_on]
 
-    def adopt_misreadings(self) -> Iterator[tuple[Failure, Sequence[str]]]:
-        """From now on, moves in parts are put as the engine reads them. With each failure come the rules in doubt."""
-        for cause in deviation_causes(self.fit):
-            if "convention" in cause.removal.steps and weigh(cause, self.fit).sites and not cause.is_refuted:
-                match, dialect = self.variant.start(self._rulesets[0], ()), self.session.dialect
-                failure = Illustrator(self.session, self.variant, may_ask=True).of_cause(cause)
-                match.asking = "play"
-                dialect.sending = match.convention(match.state)
-                match.asking = "moves"
-                dialect.reading = match.convention(match.state)
-                yield failure, cause.also
-
-    def _allow_for_own_ids(self) -> None:
-        if not (found := renumbering(self.fit)):
-            return
-        change, site = found
-        if not self.session.dialect.in_parts:
-            self.fit.adopt(change.applied(self.variant))
-            return self.forget_coverage()
-        # `flip` and `turns` start from a shape that we do not know, so no move can be sent.
-        self.session.stopped = "moves in parts need the engine's own table"
-        cause = Cause("patch.ids", _OWN_IDS, Change(), sites=[site])
-        raise StartAgain(Illustrator(self.session, self.variant, may_ask=False).of_cause(cause))
-
-    def _went_astray(self, trace: Trace, case: Case) -> bool:
-        referee = self.fit.referees.get(trace)
-        return referee is not None and referee.moves != list(case.record.moves)
-
-    def _is_news(self, referee: Referee) -> bool:
-        name = referee.trace.ruleset.name
-        found = (symptom(referee, difference) for difference in referee.differences)
-        kinds = {(name, rule, sign.field) for each in found for rule, sign in signs_of(each, ())}
-        kinds |= {(name, "", difference.field) for difference in referee.differences}
-        is_news = not kinds <= self._kinds_kept
-        self._kinds_kept |= kinds
-        return is_news
+def _went_astray(script: Script, referee: Referee) -> bool:
+    return referee.trace.was_cut or tuple(referee.moves) != script.record.moves

@@ -59,3 +59,12 @@ def apply_known(report: Report, entries: Sequence[Known], selected: Sequence[str
         )
         if entry.rule in report.passed or (moved_on and not (report.stopped or report.unexplained)):
             report.fixed.append(f"{entry.rule} {entry.subject}".strip())
+
+
+def known_text(report: Report) -> str:
+    """The run's failures, old and new, as a known-failures file."""
+    entries = (f"{f.rule} {f.subject}".strip() for f in (*report.known_failures, *report.failures))
+    return "".join(
+        f"{line}\n"
+        for line in ["# Rules that are expected to fail. Take each out once it is fixed.", *entries]
+    )

@@ -23,8 +23,8 @@ class Convention(NamedTuple):
 
     def cells(self, shape: Shape, parts: Parts) -> Cells:
         top, left = self.corner(parts.row, parts.column)
-        figure = _oriented(self, shape, parts.flip, parts.turns % 4)
-        return tuple(Cell(row + top, column + left) for row, column in figure)
+        outline = _oriented(self, shape, parts.flip, parts.turns % 4)
+        return tuple(Cell(row + top, column + left) for row, column in outline)
 
     def corner(self, row: int, column: int) -> Cell:
         return Cell(column, row) if self.swaps_corner else Cell(row, column)

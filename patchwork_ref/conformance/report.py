@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from patchwork_ref.conformance.suite.cases import Case
+from patchwork_ref import __version__
+from patchwork_ref.conformance.suite.scripts import Script
 from patchwork_ref.conformance.verdict import verdict
-from patchwork_ref.formats.records import Record, RecordJson, first_moves
+from patchwork_ref.formats.records import Record, RecordJson, first_moves, is_legal
 from patchwork_ref.formats.rulebook import SECTIONS
 from patchwork_ref.game.moves import Move
 from patchwork_ref.game.refusals import broken_rule
@@ -36,6 +37,9 @@ class FailureJson(Struct, kw_only=True, omit_defaults=True):
 class ReportJson(Struct, kw_only=True):
     format: Literal[1]
     verdict: Literal["pass", "fail"]
+    version: str | UnsetType = UNSET
+    seed: int | UnsetType = UNSET
+    seconds: float | UnsetType = UNSET
     engine: str | UnsetType = UNSET
     rulesets: list[str] | UnsetType = UNSET
     plays: str | UnsetType = UNSET
@@ -73,8 +77,13 @@ class Failure:
     is_edition: bool = False
     # For a wrong entry of the patch table: the patch, the figure's name, ours and the engine's.
     entry: tuple[int, str, object, object] | None = None
+    # For a wrong mark of the track: what it is, our space and the engine's.
+    mark: tuple[str, int | None, int | None] | None = None
+    # What experiments showed, a sentence each, and some differences side by side under a row of headings.
+    findings: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
     # What to play, in order, to see it again.
-    cases: list[Case] = field(default_factory=list)
+    cases: list[Script] = field(default_factory=list)
     command: str = ""
     place: str = ""
     request: str = ""
@@ -91,13 +100,18 @@ class Failure:
 
     @property
     def previous_game(self) -> Record | None:
-        return self.cases[0].record if len(self.cases) > 1 else None
+        if len(self.cases) < 2:
+            return None
+        game = self.cases[0].record
+        while not is_legal(game) and game.moves:
+            game = first_moves(game, len(game.moves) - 1)
+        return game if is_legal(game) else None
 
     def to_json(self) -> FailureJson:
         found = FailureJson(
             rule=self.rule,
             certainty=self.certainty,
-            message=f"{self.hint} {self.message}".strip(),
+            message=" ".join(filter(None, [self.hint, *self.findings, self.message])),
             game=RecordJson.of(self.game),
             expected=self.expected,
             actual=self.actual,
@@ -135,6 +149,9 @@ class Report:
     ids: dict[int, str] = field(default_factory=dict)
     # Confirmed deviations from rules that were not selected.
     unselected: int = 0
+    # What a passing run has covered, as one line.
+    covered: str = ""
+    seed: int | None = None
     stopped: str = ""
     strict: bool = False
     # Whether something that was selected was seen: a rule that passes or is known to fail, a case or a record.
@@ -163,6 +180,9 @@ class Report:
         found = ReportJson(
             format=1,
             verdict="pass" if self.holds else "fail",
+            version=__version__,
+            seed=UNSET if self.seed is None else self.seed,
+            seconds=round(self.seconds, 2) if self.seconds else UNSET,
             plays=self.plays or UNSET,
             games=self.games,
             passed=self.passed,

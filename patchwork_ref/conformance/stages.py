@@ -1,195 +1,138 @@
-"""The batches of games that make up a run. Each function yields after a batch, so that the runner can stop."""
+"""The batches of games that make up a run, the shortest first. Each function yields after a batch."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
-from random import Random
 
 from patchwork_ref.conformance.diagnosis.coverage import reached_by
 from patchwork_ref.conformance.diagnosis.symptoms import Symptom
-from patchwork_ref.conformance.diagnosis.undoing import UNDO, check_undoing
-from patchwork_ref.conformance.findings import Findings
 from patchwork_ref.conformance.inquiry import Inquiry
-from patchwork_ref.conformance.play.evidence import Trace
-from patchwork_ref.conformance.play.session import Session
-from patchwork_ref.conformance.protocol.transport import CannotRun
-from patchwork_ref.conformance.suite import detours
-from patchwork_ref.conformance.suite.cases import Case
+from patchwork_ref.conformance.play.referee import Referee
+from patchwork_ref.conformance.sight import Sight
 from patchwork_ref.conformance.suite.generate import generated_game, record_of
-from patchwork_ref.conformance.suite.shipped import game_count, long_games, seeded, short_games
+from patchwork_ref.conformance.suite.scripts import DEAL, Script
+from patchwork_ref.conformance.suite.shipped import batches, game_count, seeded
 from patchwork_ref.conformance.suite.steer import Steering, adapted, states_of
 from patchwork_ref.conformance.tags import Turn, turns_of
-from patchwork_ref.conformance.variant import Match
-from patchwork_ref.formats.records import Record
+from patchwork_ref.conformance.variant import REFERENCE, Match, Variant
 from patchwork_ref.formats.rulesets import is_builtin
-from patchwork_ref.formats.states import StateView
 from patchwork_ref.game.ruleset import Ruleset
 
 BATCH = 50
-DEALS = 200
-DEALS_PLAYED = 10
+# Past so many generated games, one that shows nothing wrong is not kept, so that a long run's memory stays flat.
+MAX_KEPT = 200
+# Deals whose circle is checked, and deals that are played on from.
+DEALS, DEALS_PLAYED = 200, 10
 # For an engine that cannot be given a circle: deals to play on from, and games to think through for each.
-DEALS_STEERED = 120
-GAMES_FOR_A_DEAL = 6
-# Steering ends after this many games in a row that reach nothing new. With no suite, it has all the work to do.
-PATIENCE = 90
-PATIENCE_WITH_NO_SUITE = 1500
-STEERING_ROUNDS = 4
-# An engine that keeps state between games needs a process for each, so it gets every few games only.
-ISOLATED_STRIDE = 3
-
-
-def expected_games(session: Session, rulesets: Sequence[Ruleset], games: int | None) -> int:
-    if "deal-only" in session.features:
-        return DEALS_STEERED * len(rulesets)
-    played = sum(len(short_games(r)) + len(long_games(r)) + game_count(r, games) for r in rulesets)
-    return played + DEALS * ("deal" in session.features)
+DEALS_STEERED, GAMES_FOR_A_DEAL = 120, 6
+# Steering ends after so many games in a row that reach nothing new. With no suite, it has all the work to do.
+IDLE_GAMES, IDLE_GAMES_WITH_NO_SUITE = 60, 1500
+STEERING_ROUNDS = 3
 
 
 def whole(
-    inquiry: Inquiry, findings: Findings, rulesets: Sequence[Ruleset], seed: int, games: int | None
+    inquiry: Inquiry, sight: Sight, rulesets: Sequence[Ruleset], seed: int, games: int | None
 ) -> Iterator[None]:
-    if "deal-only" in inquiry.session.features:
-        for ruleset in rulesets:
-            inquiry.carry_over(rulesets[0], ruleset)
-            yield from _dealt(
-                inquiry, findings, ruleset, DEALS_STEERED + (games or 0), steered=ruleset == rulesets[0]
-            )
-        return
-    stride = ISOLATED_STRIDE if inquiry.session.isolates else 1
     for ruleset in rulesets:
         inquiry.carry_over(rulesets[0], ruleset)
-        inquiry.play(short_games(ruleset)[:: 1 if ruleset == rulesets[0] else stride])
-        yield
-        findings.allow_for_misreading(inquiry)
-    for ruleset in rulesets:
-        shipped = long_games(ruleset)[:: stride if ruleset == rulesets[0] else stride**2]
-        for start in range(0, len(shipped), BATCH):
-            inquiry.play(shipped[start : start + BATCH])
-            yield
-            findings.allow_for_misreading(inquiry)
-        count = game_count(ruleset, games)
-        for start in range(0, count, 2 * BATCH):
-            numbers = range(start, min(count, start + 2 * BATCH))
-            inquiry.play(generated_game(ruleset, seeded(ruleset, seed, n), inquiry.variant) for n in numbers)
-            yield
-    for ruleset in rulesets:
-        for _ in range(STEERING_ROUNDS):
-            known = inquiry.variant
-            inquiry.play(_steered(inquiry, ruleset, ruleset == rulesets[0]))
-            yield
-            if inquiry.variant == known:
-                break
-    for ruleset in rulesets if "deal" in inquiry.session.features else ():
-        yield from _dealt(inquiry, findings, ruleset, DEALS // len(rulesets) // stride**2, steered=None)
-    if "undo" in inquiry.session.features:
-        _undoing(inquiry, findings)
+        if "deal-only" in inquiry.session.declared:
+            yield from _from_deals(inquiry, sight, ruleset, DEALS_STEERED + (games or 0))
+            continue
+        yield from _shipped(inquiry, sight, ruleset, ruleset == rulesets[0])
+        yield from _generated(inquiry, sight, ruleset, seed, game_count(ruleset, games))
+        if "deal" in inquiry.session.features:
+            yield from _deals(inquiry, ruleset, len(rulesets))
+    for ruleset in rulesets if "deal-only" not in inquiry.session.declared else ():
+        yield from _steered(inquiry, sight, ruleset)
+
+
+def _shipped(inquiry: Inquiry, sight: Sight, ruleset: Ruleset, is_first: bool) -> Iterator[None]:
+    is_on_course = True
+    for batch in batches(ruleset, is_first):
+        settled = sight.settled()
+        scripts = [
+            s for s in batch if not (s.rules and s.rules <= settled) and (is_on_course or not s.is_bulk)
+        ]
+        played, planned = inquiry.play(scripts), set(scripts)
+        is_adapted = inquiry.dossier.variant != REFERENCE
+        astray = [r for r in played if r.differences or (is_adapted and r.trace.script not in planned)]
+        is_on_course = 2 * len(astray) < len(played) if played else is_on_course
         yield
 
 
-def given(inquiry: Inquiry, findings: Findings, cases: Sequence[Case]) -> Iterator[None]:
+def _generated(inquiry: Inquiry, sight: Sight, ruleset: Ruleset, seed: int, count: int) -> Iterator[None]:
+    """They are for whatever nobody thought of, which cannot be told from a fault that is not yet explained."""
+    for start in range(0, count, BATCH):
+        if inquiry.dossier.search.closed and start:
+            return
+        variant, numbers = inquiry.dossier.variant, range(start, min(count, start + BATCH))
+        games = (generated_game(ruleset, seeded(ruleset, seed, number), variant) for number in numbers)
+        played = inquiry.play(
+            [_script(inquiry, adapted(game, ruleset, variant), ruleset) for game in games], adapts=False
+        )
+        if start >= MAX_KEPT:
+            inquiry.dossier.forget(
+                r.trace for r in played if not r.differences and r.trace not in inquiry.dossier.search.games
+            )
+        yield
+
+
+def _deals(inquiry: Inquiry, ruleset: Ruleset, share: int) -> Iterator[None]:
+    for start in range(0, DEALS // share, BATCH):
+        count = min(BATCH, DEALS // share - start)
+        inquiry.play([Script(ruleset, (), (DEAL,))] * count)
+        yield
+    if not inquiry.dossier.search.closed:
+        yield from _from_deals(inquiry, None, ruleset, DEALS_PLAYED // share)
+
+
+def _from_deals(inquiry: Inquiry, sight: Sight | None, ruleset: Ruleset, count: int) -> Iterator[None]:
+    """With `sight`, each game is the best of a few at reaching what is still unseen."""
     session = inquiry.session
-    if "deal-only" in session.features:
-        raise CannotRun("--case gives the engine a circle, and one with the feature deal-only takes none")
-    for case in cases:
-        if "undo" not in case.script:
-            inquiry.add(session.play(case, inquiry.variant))
-        elif "undo" in session.features:
-            opened = Trace(case.record.ruleset, session.dialect.circle(case.record.circle))
-            _follow(inquiry, findings, [*case.record.moves, *case.script], opened)
-    inquiry.learn()
-    yield
+
+    def played(number: int, wanted: list[Symptom]) -> Referee:
+        variant = inquiry.dossier.variant
+        dealt = session.play(Script(ruleset, (), (DEAL,)), variant)
+        if dealt.is_lost or dealt.trace.broke_down:
+            return dealt
+        goals = wanted[number % len(wanted) :] + wanted if wanted else []
+        steering = Steering(ruleset, variant, partial(list, [goal.tags for goal in goals]), number)
+        matches = islice(steering.from_deal(dealt.trace.circle), GAMES_FOR_A_DEAL if wanted else 1)
+        match = max(matches, key=lambda match: len(reached_by(_turns(match), wanted)))
+        return session.play(_script(inquiry, match, ruleset), variant, dealt.trace)
+
+    for start in range(0, count, DEALS_PLAYED):
+        wanted, numbers = (
+            sight.wanted(ruleset) if sight else [],
+            range(start, min(count, start + DEALS_PLAYED)),
+        )
+        inquiry.take(played(n, wanted) for n in numbers if "deal" in session.features and not session.stopped)
+        yield
+
+
+def _steered(inquiry: Inquiry, sight: Sight, ruleset: Ruleset) -> Iterator[None]:
+    """Reaches the corners that the suite missed, under the rules that the engine plays."""
+    for _ in range(STEERING_ROUNDS):
+        known = inquiry.dossier.variant
+        matches = _reaching(sight.wanted(ruleset), ruleset, known)
+        inquiry.play([_script(inquiry, match, ruleset) for match in matches], adapts=False)
+        yield
+        if inquiry.dossier.variant == known:
+            return
+
+
+def _reaching(wanted: list[Symptom], ruleset: Ruleset, variant: Variant) -> Iterator[Match]:
+    games, idle = Steering(ruleset, variant, lambda: [goal.tags for goal in wanted]).games(), 0
+    while wanted and idle <= (IDLE_GAMES if is_builtin(ruleset) else IDLE_GAMES_WITH_NO_SUITE):
+        idle += 1
+        if (match := next(games)) and (reached := reached_by(_turns(match), wanted)):
+            wanted, idle = [goal for goal in wanted if goal not in reached], 0
+            yield match
+
+
+def _script(inquiry: Inquiry, match: Match, ruleset: Ruleset) -> Script:
+    return inquiry.questioner.script(record_of(match, ruleset), states_of(match))
 
 
 def _turns(match: Match) -> list[Turn]:
-    return turns_of([move for _, move in match.past], states_of(match))
-
-
-def _wanted(inquiry: Inquiry, ruleset: Ruleset, is_first: bool) -> list[Symptom]:
-    settled = {rule for deviation in inquiry.variant.deviations for rule in (deviation.rule, *deviation.also)}
-    return list(dict.fromkeys(inquiry.coverage.to_steer_for(ruleset.name, is_first, settled)))
-
-
-def _steered(inquiry: Inquiry, ruleset: Ruleset, is_first: bool) -> list[Record]:
-    wanted, found, idle = _wanted(inquiry, ruleset, is_first), list[Record](), 0
-    patience = (
-        PATIENCE if len(long_games(ruleset)) > BATCH and is_builtin(ruleset) else PATIENCE_WITH_NO_SUITE
-    )
-    steering = Steering(ruleset, inquiry.variant, lambda: [goal.tags for goal in wanted])
-    for match in steering.games() if wanted else ():
-        idle += 1
-        if match and (reached := reached_by(_turns(match), wanted)):
-            wanted, idle = [goal for goal in wanted if goal not in reached], 0
-            found.append(record_of(match, ruleset))
-        if not wanted or idle > patience:
-            break
-    return found
-
-
-def _dealt(
-    inquiry: Inquiry, findings: Findings, ruleset: Ruleset, deals: int, steered: bool | None
-) -> Iterator[None]:
-    """With `steered` of `None`, it plays on from only a few. Else it says whether this ruleset is the first."""
-    session, wanted = inquiry.session, list[Symptom]()
-    undone = 0
-    for number in range(deals):
-        if session.stopped or not {"deal", "deal-only"} & session.features:
-            break
-        if steered is not None and number % 10 == 0:
-            inquiry.learn()
-            yield
-            findings.allow_for_misreading(inquiry)
-            wanted = _wanted(inquiry, ruleset, steered)
-        trace, variant = session.deal(ruleset), inquiry.variant
-        if not findings.check_deal(trace, variant.table(ruleset)):
-            findings.note(trace)
-        elif steered is None and number % (DEALS // DEALS_PLAYED):
-            inquiry.add(session.referee(variant, trace).hear_all())
-        else:
-            goals = wanted[number % len(wanted) :] + wanted if wanted else []
-            steering = Steering(ruleset, variant, partial(list, [goal.tags for goal in goals]), number)
-            matches = islice(steering.from_deal(trace.circle), GAMES_FOR_A_DEAL if wanted else 1)
-            match = max(matches, key=lambda match: len(reached_by(_turns(match), wanted)))
-            if steered and "undo" in session.features and number % 6 == 5:
-                turns, game = _turns(match), record_of(match, ruleset)
-                cut = next(
-                    (turn.first for turn in turns if "tile-won" in turn.tags), max(0, len(game.moves) - 8)
-                )
-                undone += 1
-                _follow(
-                    inquiry,
-                    findings,
-                    list(detours.scripts(game, cut, variant, Random(number), True))[undone % 3],
-                    trace,
-                )
-            else:
-                inquiry.add(session.play(inquiry.question(match, ruleset), variant, trace))
-    inquiry.learn()
-    yield
-
-
-def _undoing(inquiry: Inquiry, findings: Findings) -> None:
-    session, rng = inquiry.session, Random(0)
-    clean = [r for r in inquiry.fit.referees.values() if r.states[-1].is_over and not r.trace.is_dealt]
-    clean.sort(key=lambda referee: bool(referee.differences))
-    games = ((Record(r.trace.ruleset, r.trace.circle, tuple(r.moves)), r.turns) for r in clean)
-    for game, cut in detours.chosen(games):
-        if record_of(adapted(game, game.ruleset, inquiry.variant), game.ruleset) != game:
-            continue
-        for script in detours.scripts(game, cut, inquiry.variant, rng):
-            if (
-                session.stopped
-                or "undo" not in session.features
-                or any(f.rule == UNDO for f in findings.direct)
-            ):
-                return
-            _follow(inquiry, findings, script, Trace(game.ruleset, game.circle))
-    inquiry.learn()
-
-
-def _follow(inquiry: Inquiry, findings: Findings, script: detours.Script, opened: Trace) -> None:
-    trace = inquiry.session.follow(script, inquiry.variant, opened)
-    findings.note(trace)
-    findings.undone += not trace.broke_down and isinstance(trace.replies[-1], StateView)
-    inquiry.replies += len(trace.replies)
-    findings.direct += filter(None, [check_undoing(inquiry.session, inquiry.fit, trace)])
+    return turns_of(match.moves, states_of(match))

@@ -6,7 +6,7 @@ from itertools import count
 from patchwork_ref.conformance.protocol.pairing import Entry, pair
 from patchwork_ref.conformance.quilts import shape_from
 from patchwork_ref.conformance.report import Failure, Report
-from patchwork_ref.conformance.suite.cases import Case
+from patchwork_ref.conformance.suite.scripts import START, Script
 from patchwork_ref.formats.records import Record
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from patchwork_ref.formats.tables import Row
@@ -24,7 +24,7 @@ def table_failures(ruleset: Ruleset, paired: Mapping[int, Entry]) -> list[Failur
     for number in sorted(ruleset.patch.keys() | paired.keys()):
         for rule, message, entry in _faults(number, ruleset.patch.get(number), paired.get(number)):
             _, _, ours, theirs = entry
-            subject, cases = f"patch {number}", [Case(game)]
+            subject, cases = f"patch {number}", [Script(ruleset, game.circle, (START,))]
             failures.append(
                 Failure(rule, message, game, ours, theirs, subject=subject, entry=entry, cases=cases)
             )

@@ -7,6 +7,7 @@ from functools import cache, cached_property, lru_cache
 from inspect import signature
 from typing import Any, Literal
 
+from patchwork_ref.conformance.fields import LEGALITY
 from patchwork_ref.conformance.narrowing import on_empty_quilt, selection_of, shared, within
 from patchwork_ref.conformance.parts import STANDARD, Convention
 from patchwork_ref.formats.rulesets import builtin_rulesets
@@ -20,8 +21,6 @@ from patchwork_ref.game.steps import RULES, Steps
 
 Asking = Literal["start", "deal", "play", "moves", "scores", "winner"]
 
-LEGALITY = frozenset(["actions", "offer", "afford", "fit", "fit_leather", "may_lie"])
-RESULT = frozenset(["score", "scores", "winner", "tie"])
 _SAMPLE = 24
 _SELECTIONS: dict[Hashable, int] = {}
 
@@ -52,7 +51,7 @@ class Match(Steps):
         """A step of the adapter: how it reads a move in parts."""
         return STANDARD
 
-    def shown(self, state: State) -> State:
+    def reports(self, state: State) -> State:
         """A step of the adapter: what it reports of a position."""
         return state
 
@@ -84,6 +83,10 @@ class Match(Steps):
             return not isinstance(move, Buy) or self.may_lie(state, table[move.patch], move.cells)
 
         return within(moves, lambda finder: _selection((key, finder), finder, lies))
+
+    @property
+    def moves(self) -> list[Move]:
+        return [move for _, move in self.past]
 
     def leather_of(self, seat: int) -> Cells:
         return tuple(
@@ -217,8 +220,6 @@ class Deviation:
     # It matters only where another deviation, or a ruleset file, has led.
     is_knock_on: bool = False
     is_narrowed: bool = False
-    # It gives the replies only by forbidding all that was tried, so it can never be confirmed.
-    is_vague: bool = False
 
     def only(self, where: str, applies: Callable[[At], bool]) -> "Deviation":
         def narrowed(usual: Replacement) -> Replacement:
@@ -232,8 +233,6 @@ class Deviation:
 
 # A figure of a ruleset, or of one of its patches: ("last_space", 0), ("cost", 7).
 Key = tuple[str, int]
-# As a cost, it stands for a patch that the engine never allows, for a reason that cannot be seen.
-NEVER = 10**6
 PATCH_FIGURES = ("cost", "time", "income", "shape")
 
 
@@ -269,7 +268,7 @@ class Variant:
 
     def with_table(self, table: Ruleset) -> "Variant":
         others = (own for own in self.figures if own.name != table.name)
-        tables = [*others, *[table] * (builtin_rulesets().get(table.name) != table)]
+        tables = [*others] if builtin_rulesets().get(table.name) == table else [*others, table]
         return Variant(self.deviations, tuple(sorted(tables, key=lambda own: own.name)))
 
     def with_figure(self, ruleset: Ruleset, key: Key, value: object) -> "Variant":
@@ -345,8 +344,8 @@ def _replacing(name: str, usual: Callable[..., object], new: Replacement) -> Cal
 
 @lru_cache(maxsize=1 << 11)
 def _match_class(deviations: tuple[Deviation, ...]) -> type[Match]:
-    steps: dict[str, Callable[..., object]] = {}
-    for deviation in deviations:
-        for name, new in deviation.steps.items():
-            steps[name] = _replacing(name, steps.get(name) or getattr(Match, name), new)
-    return type("Deviant", (Match,), steps) if steps else Match
+    if not deviations:
+        return Match
+    base = _match_class(deviations[:-1])
+    steps = {name: _replacing(name, getattr(base, name), new) for name, new in deviations[-1].steps.items()}
+    return type("Deviant", (base,), steps)

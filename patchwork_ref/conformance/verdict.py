@@ -11,15 +11,12 @@ class Seen(NamedTuple):
     unseen: Collection[str]
     # Some difference could be breaking them.
     doubted: Collection[str]
-    every_ruleset_was_reached: bool
 
 
 def sort_rules(selected: Sequence[str], seen: Seen) -> tuple[list[str], list[str]]:
     """The passed rules and the unchecked ones. The rest are broken."""
     rest = [rule for rule in selected if rule not in seen.broken]
-    passed = [
-        r for r in rest if seen.every_ruleset_was_reached and r not in seen.unseen and r not in seen.doubted
-    ]
+    passed = [rule for rule in rest if rule not in seen.unseen and rule not in seen.doubted]
     return passed, [rule for rule in rest if rule not in passed]
 
 

@@ -13,6 +13,7 @@ from patchwork_ref.game.quilt import quilt_of
 from patchwork_ref.game.state import State
 from patchwork_ref.render import text
 from patchwork_ref.render.junit import outcomes
+from patchwork_ref.render.report import items, remarks, summary, whole_picture
 from patchwork_ref.render.svg import state_svg
 from patchwork_ref.render.templating import render
 from patchwork_ref.render.viewer import viewer_html
@@ -40,10 +41,11 @@ def _positions(failure: Failure) -> list[tuple[str, Markup]]:
     """Both positions, where the difference is one that a picture shows."""
     if not (isinstance(failure.expected, dict) and isinstance(failure.actual, dict)):
         return []
-    state = failure.split_game()[0].states()[-1]
+    game = failure.split_game()[0]
+    state = game.states()[-1]
     expected, actual = _with_fields(state, failure.expected), _with_fields(state, failure.actual)
     labelled = [("Expected, by the rules", expected), ("Actual, as your engine reported it", actual)]
-    return [(label, Markup(state_svg(position))) for label, position in labelled if expected != actual]
+    return [(label, Markup(state_svg(position, game))) for label, position in labelled if expected != actual]
 
 
 def _part(failure: Failure, label: str, report: Report) -> dict[str, object]:
@@ -52,7 +54,10 @@ def _part(failure: Failure, label: str, report: Report) -> dict[str, object]:
         "label": label,
         "title": text.title(failure, report.ids),
         "rule": rules()[failure.rule],
-        "lines": [text.what_it_does(failure), failure.message, text.own_ids(failure, report.ids)],
+        "certainty": failure.certainty,
+        "hint": failure.hint,
+        "rows": failure.rows,
+        "lines": [*failure.findings, failure.message, text.own_ids(failure, report.ids)],
         "comparison": text.comparison(failure),
         "positions": _positions(failure),
         "earlier": failure.previous_game and viewer_html(failure.previous_game, "#{}".format),
@@ -71,10 +76,10 @@ def report_html(report: Report) -> str:
             report=report,
             version=__version__,
             now=datetime.now(UTC),
-            lead=[*report.warnings, text.summary(report), text.whole_picture(report)],
-            table=text.table_rows(report),
+            lead=[*report.warnings, summary(report), whole_picture(report)],
+            items=items(report),
             failures=[_part(failure, label, report) for label, failures in labelled for failure in failures],
-            remarks=list(text.remarks(report)),
+            remarks=list(remarks(report)),
             rules=[(rule, results.get(name, "not run")) for name, rule in rules().items()],
         )
     )

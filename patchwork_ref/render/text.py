@@ -1,16 +1,15 @@
-"""Reports and rules as terminal text. No markup is ever parsed, so an engine's words stay words."""
+"""Failures and positions as terminal text. No markup is ever parsed, so an engine's words stay words."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from textwrap import fill, indent
 
-from patchwork_ref.conformance.report import Failure, Report
+from patchwork_ref.conformance.report import Failure
 from patchwork_ref.formats.records import Record
-from patchwork_ref.formats.rulebook import Rule, rules
+from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.game.events import counted, step
 from patchwork_ref.game.moves import Buy, Move, cells_of
 from patchwork_ref.game.quilt import CELLS, SIDE, Quilt
-from patchwork_ref.game.refusals import refusal
 from patchwork_ref.game.rules import offer
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
@@ -22,7 +21,7 @@ WIDTH = 100
 _COLUMN = 30
 
 
-def _wrapped(text: str, hang: str = "") -> str:
+def wrapped(text: str, hang: str = "") -> str:
     return fill(text, WIDTH - 2, subsequent_indent=hang, break_on_hyphens=False)
 
 
@@ -59,7 +58,7 @@ def position(game: Record, refused: Move | None = None) -> str:
         [
             *(f"{left:<{_COLUMN}}{right}" for left, right in zip(*quilts, strict=True)),
             *_track_lines(state),
-            _wrapped(f"{headline(state)}. On offer: {on_offer}"),
+            wrapped(f"{headline(state)}. On offer: {on_offer}"),
         ]
     )
 
@@ -84,27 +83,33 @@ def comparison(failure: Failure) -> str:
 
 
 def _game_lines(label: str, game: Record) -> str:
-    circle = _wrapped(f"{label}, circle {' '.join(map(str, game.circle))}", "  ")
+    circle = wrapped(f"{label}, circle {' '.join(map(str, game.circle))}", "  ")
     moves = "; ".join(str(move).replace(" ", "\0") for move in game.moves)
-    return f"{circle}\n{_wrapped(f'  {moves}', '  ')}".replace("\0", " ").rstrip()
+    return f"{circle}\n{wrapped(f'  {moves}', '  ')}".replace("\0", " ").rstrip()
+
+
+def columns(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def failure_body(failure: Failure, drawn: bool = True, ids: Mapping[int, str] | None = None) -> str:
-    message = _wrapped(printable(f"{failure.place}: " * bool(failure.place) + failure.message))
+    message = wrapped(printable(f"{failure.place}: " * bool(failure.place) + failure.message))
+    said = [what_it_does(failure), *failure.findings]
     parts = [
-        *[_wrapped(printable(what_it_does(failure)))] * bool(failure.hint),
+        "\n".join(wrapped(printable(line)) for line in said if line),
+        columns(failure.rows),
         f"{message}\n{comparison(failure)}",
     ]
-    if drawn and (failure.game.moves or not failure.request):
+    if drawn and (failure.game.moves or not (failure.request or failure.entry)):
         earlier = [_game_lines("The game before", game) for game in [failure.previous_game] if game]
         parts += [position(*failure.split_game()), *earlier, _game_lines("The game", failure.game)]
-    if own := own_ids(failure, ids or {}):
-        parts.append(_wrapped(own))
-    return printable("\n\n".join(parts))
+    parts.append(wrapped(own_ids(failure, ids or {})))
+    return printable("\n\n".join(filter(None, parts)))
 
 
 def what_it_does(failure: Failure) -> str:
-    return failure.hint and f"{'Likely. ' * (failure.certainty == 'likely')}{failure.hint}"
+    return failure.hint and f"Your engine: {failure.hint}"
 
 
 def own_ids(failure: Failure, ids: Mapping[int, str]) -> str:
@@ -129,105 +134,13 @@ def title(failure: Failure, ids: Mapping[int, str] | None = None) -> str:
 
 def failure_text(failure: Failure, drawn: bool = True, ids: Mapping[int, str] | None = None) -> Text:
     head = Text.assemble(
-        ("FAIL", "bold red"), " ", (title(failure, ids), "bold"), f"   {rules()[failure.rule].statement}"
+        ("FAIL", "bold red"),
+        " ",
+        (title(failure, ids), "bold"),
+        f"   The rule: {rules()[failure.rule].statement}",
     )
     body = "\n\n".join(filter(None, [failure_body(failure, drawn, ids), rerun(failure)]))
     return Text.assemble(head, "\n\n", indent(body, "  "), "\n")
-
-
-def table_rows(report: Report) -> list[list[str]]:
-    """The wrong entries of the patch table, with a row of headings. One alone needs no table."""
-    wrong = sorted((f for f in report.failures if f.entry), key=lambda failure: (failure.entry or (0,))[0])
-    if len(wrong) < 2:
-        return []
-    rows = [["rule", "patch", "your id", "figure", "should be", "yours", "certainty"]]
-    for failure in wrong:
-        number, name, ours, theirs = failure.entry or (0, "", "", "")
-        own = report.ids.get(number, str(number)) if theirs != "nothing" else "none"
-        rows.append([failure.rule, str(number), own, name, str(ours), str(theirs), failure.certainty])
-    return rows
-
-
-def _table_text(rows: list[list[str]], example: Failure) -> Text:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    body = "\n".join([*lines, "", "The JSON and HTML reports have a game for each.", rerun(example)]).rstrip()
-    head = (
-        ("FAIL", "bold red"),
-        " ",
-        ("patch", "bold"),
-        f"   {len(rows) - 1} entries of the patch table are wrong.",
-    )
-    return Text.assemble(*head, "\n\n", indent(printable(body), "  "), "\n")
-
-
-def summary(report: Report) -> str:
-    broken = len({failure.rule for failure in report.failures})
-    known = f", {len(report.known_failures)} known to fail" if report.known_failures else ""
-    return printable(
-        f"{report.engine}: {counted(broken, 'rule')} broken, {len(report.passed)} passed, "
-        f"{len(report.unchecked)} unchecked{known} ({counted(report.games, 'game')}, {', '.join(report.rulesets)})"
-    )
-
-
-def whole_picture(report: Report) -> str:
-    failures = [*report.failures, *report.known_failures]
-    count = sum(failure.is_deviation for failure in failures) + report.unselected
-    if not count and not report.unexplained:
-        return ""
-    replies, them = f"{report.replies:,}", "it" if count == 1 else "them"
-    if not count:
-        return (
-            f"{report.unexplained:,} of your engine's {replies} replies are not the reference's, "
-            "by no confirmed deviation."
-        )
-    gives = (
-        f"all but {report.unexplained:,} of its {replies}" if report.unexplained else f"all {replies} of its"
-    )
-    others = any(not failure.is_deviation and failure.certainty == "confirmed" for failure in failures)
-    apart = ", the other failures apart" if others else ""
-    return (
-        f"Your engine plays Patchwork with {counted(count, 'deviation')}. "
-        f"With {them}, the reference gives {gives} replies{apart}."
-    )
-
-
-def remarks(report: Report) -> Iterator[str]:
-    for failure in report.known_failures:
-        yield f"Known failure: {title(failure)}"
-    for entry in report.fixed:
-        yield f"{entry} now passes. Take it out of the known-failures file."
-    if report.stopped:
-        yield f"Stopped early: {report.stopped}."
-    unlocked = {rule for _, group in report.unlocks for rule in group}
-    if unlocked:
-        yield f"Unchecked{' (--strict fails on these)' * report.strict}, by what would let the run see them:"
-        yield from (f"- {line}" for line in report.advice)
-    if rest := [rule for rule in report.unchecked if rule not in unlocked]:
-        hidden = (
-            ", or hidden by a failure"
-            if report.failures or report.known_failures or report.unselected
-            else ""
-        )
-        yield f"Unchecked{hidden}{' (--strict fails on these)' * report.strict}: {', '.join(rest)}"
-    if report.unchecked_games:
-        yield f"Unchecked: {counted(len(report.unchecked_games), 'shipped game')}, not legal under this ruleset."
-    yield from report.notes
-
-
-def report_text(report: Report) -> Iterator[Text]:
-    yield from (Text(_wrapped(printable(warning)) + "\n", "bold yellow") for warning in report.warnings)
-    rows = table_rows(report)
-    for failure in report.failures:
-        if not (rows and failure.entry):
-            yield failure_text(failure, ids=report.ids)
-        elif failure is next(other for other in report.failures if other.entry):
-            yield _table_text(rows, failure)
-    yield from (Text(_wrapped(printable(remark), "  "), "yellow") for remark in remarks(report))
-    colour = {"PASS": "bold green", "FAIL": "bold red"}.get(report.verdict, "bold yellow")
-    yield Text.assemble((report.verdict, colour), " ", summary(report))
-    if picture := whole_picture(report):
-        yield Text(picture)
 
 
 def last_move_text(game: Record) -> str:
@@ -254,23 +167,3 @@ def patch_table(ruleset: Ruleset) -> str:
         f"{p.id:>3}{p.cost:>6}{p.time:>6}{p.income:>8}  {'/'.join(p.shape.rows)}" for p in ruleset.patches
     ]
     return "\n".join([" id  cost  time  income  shape, row by row", *rows])
-
-
-def rule_text(rule: Rule) -> Text:
-    source = "our ruling" if rule.source == "ruling" else f"the {rule.source}"
-    parts = [_wrapped(" ".join(rule.explanation.split())), f"Source: {source}."]
-    for example in rule.examples:
-        game, refused = example.moment
-        refusals = [
-            f"Refused: {move} ({refusal(game.states()[-1], move)})" for move, _ in example.refusals if refused
-        ]
-        drawn = position(game, refused)
-        parts += [
-            "\n".join([_wrapped(f"Example: {example.caption}"), *(refusals or [last_move_text(game)])]),
-            drawn,
-        ]
-    if rule.section == "patch":
-        parts.append(patch_table(rule.examples[0].record.ruleset))
-    return Text.assemble(
-        (rule.id, "bold"), f"   {rule.title}. {rule.statement}\n\n", indent("\n\n".join(parts), "  "), "\n"
-    )

@@ -6,8 +6,7 @@ from itertools import product
 from patchwork_ref.conformance.diagnosis.coverage import UNSTEERED
 from patchwork_ref.conformance.diagnosis.knowledge import NEEDS
 from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT
-from patchwork_ref.conformance.play.referee import OF_RESULT
-from patchwork_ref.conformance.suite.cases import Case
+from patchwork_ref.conformance.fields import OF_RESULT
 from patchwork_ref.conformance.tags import Tag, turns_of
 from patchwork_ref.formats.records import Record
 from patchwork_ref.game.quilt import squares
@@ -20,34 +19,6 @@ Goal = tuple[int, frozenset[Tag]]
 EITHER_SEAT = -1
 
 ACTIONS = ("advance", "buy")
-ILLEGAL = (
-    "the fourth patch",
-    "behind the token",
-    "far round the circle",
-    "bought already",
-    "one button short",
-    "too dear",
-    "no room",
-    "overlap",
-    "off the right",
-    "off the bottom",
-    "off the top",
-    "wrapped round the edge",
-    "another patch's shape",
-    "a cell missing",
-    "a cell added",
-    "a cell moved",
-    "leather not due",
-    "leather off the right",
-    "leather off the bottom",
-    "leather off the top",
-    "leather on a covered cell",
-    "advance with leather due",
-    "buy with leather due",
-    "advance after the end",
-    "buy after the end",
-    "leather after the end",
-)
 # Code that handles one event and returns misses the other.
 TOGETHER = {
     ("leather-taken",): ("reaches-end", "overshoot", "exact-price", "leather-gone", "tile-by-patch"),
@@ -194,20 +165,4 @@ def reached(record: Record, goals: Iterable[Goal]) -> set[Goal]:
         (seat, wanted)
         for seat, wanted in goals
         if wanted <= anywhere and any(mover == seat and wanted <= tags for mover, tags in rows)
-    }
-
-
-def illegal_goals() -> set[tuple[int, str]]:
-    return set(product((0, 1), (*ILLEGAL, "buy.pay-first")))
-
-
-def illegal_reached(case: Case) -> set[tuple[int, str]]:
-    """Refusals count only where the game goes on after them, to show that it is unchanged, or is over."""
-    states = case.record.states()
-    return {
-        (state.last_mover if state.turn is None else state.turn, label)
-        for index, probes in case.probes.items()
-        if (state := states[index]).is_over or index < len(case.record.moves)
-        for probe in probes
-        for label in (probe.kind, probe.rule)
     }

@@ -1,12 +1,16 @@
 """Which rules a run has seen from every side, and what it still lacks."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.knowledge import NEEDS, Sign
+from patchwork_ref.conformance.diagnosis.sides import sides_of
 from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT, Symptom, agreements, visible
-from patchwork_ref.conformance.play.referee import OF_RESULT, Referee
+from patchwork_ref.conformance.diagnosis.tally import Tally, as_stored
+from patchwork_ref.conformance.fields import OF_RESULT
+from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.tags import Tags, Turn
 from patchwork_ref.formats.states import StateView
 from patchwork_ref.game.ruleset import Ruleset
@@ -22,42 +26,55 @@ _UNLOCKING = {
 
 class _Way(NamedTuple):
     sign: Sign
-    # Those not yet seen.
-    goals: set[Tags]
+    # Its sides that are not yet seen, by name.
+    goals: dict[str, Tags]
 
 
 class Coverage:
-    """A side that names no ruleset is needed once, under whichever ruleset shows it."""
+    """A rule is seen once each side of its boundaries is, and each of its entries in the classes of faults.
+
+    A side that names no ruleset is needed once, under whichever ruleset shows it.
+    """
 
     def __init__(self, rulesets: Sequence[Ruleset], features: Collection[str]) -> None:
-        self.reported: set[str] = {"restart"}
-        self.reported.update(["allowed", "question"] if {"moves", "rejects"} & set(features) else ())
-        self.reported.update(["listed"] if "moves" in features else ())
+        self._of_features = {"restart"}
+        self._of_features.update(["allowed", "question"] if {"moves", "rejects"} & set(features) else ())
+        self._of_features.update(["listed"] if "moves" in features else ())
+        self.reported = set(self._of_features)
         self.reached: set[str] = set()
+        self._features, self._tally = features, Tally(rulesets, features)
         self._open = [
-            (rule, [_way(sign, rulesets) for sign in ways]) for rule in NEEDS for ways in NEEDS[rule]
+            (rule, [_Way(sign, sides_of(sign, rulesets)) for sign in ways])
+            for rule in NEEDS
+            for ways in NEEDS[rule]
         ]
-        self._wanted: dict[str, list[tuple[_Way, Tags]]] = {}
 
     def add(self, referee: Referee) -> None:
-        name, known = referee.trace.ruleset.name, len(self.reported)
-        for reply in (referee.trace.replies[:1] + referee.trace.replies[-1:]) if referee.plies else ():
-            self.reported.update(visible(reply) if isinstance(reply, StateView) else ())
+        trace, fields = referee.trace, set(self._of_features)
+        for reply in (trace.replies[:1] + trace.replies[-1:]) if referee.plies else ():
+            fields.update(visible(reply) if isinstance(reply, StateView) else ())
+        self.reported |= fields
         if referee.moves:
-            self.reached.add(name)
-        if len(self.reported) > known:
-            self._wanted.clear()
-        if not (wanted := self._wanted_under(name)):
-            return
-        rows = list(agreements(referee, {way.sign.field for way, _ in wanted}))
-        tags = [row.tags for row in rows]
-        anywhere, progress = frozenset().union(*tags), False
-        for way, goal in [item for item in wanted if item[1] <= anywhere]:
-            if any(way.sign.field in row.fields for row in compress(rows, map(goal.issubset, tags))):
-                way.goals.discard(goal)
-                progress = True
-        if progress:
-            self._close()
+            self.reached.add(trace.ruleset.name)
+        self._tally.add(referee)
+        ways = [
+            way
+            for _, ways in self._open
+            for way in ways
+            if way.sign.field in fields and self._is_usable(way.sign)
+        ]
+        if (script := as_stored(referee)) and not referee.differences:
+            listed = {
+                side for feature in ("", *self._features) for side in script.cover.sides.get(feature, ())
+            }
+            for way in ways:
+                for side in way.goals.keys() & listed:
+                    del way.goals[side]
+            if trace.previous and any(way.sign.field == "restart" for way in ways):
+                self.saw("restart")
+        else:
+            _strike_agreed(referee, ways)
+        self._close()
 
     def saw(self, field: str) -> None:
         """For what no game shows: an exit, or undoing."""
@@ -69,6 +86,13 @@ class Coverage:
 
     @property
     def unseen(self) -> set[str]:
+        return self._tally.lacking(self.reported, self._with_open_sides)
+
+    def summary(self) -> str:
+        return self._tally.summary(self.reported)
+
+    @property
+    def _with_open_sides(self) -> set[str]:
         return {rule for rule, _ in self._open}
 
     def to_steer_for(self, ruleset: str, is_first: bool, settled: Collection[str]) -> list[Symptom]:
@@ -77,7 +101,7 @@ class Coverage:
             for rule, ways in self._open
             for way in ways
             if rule not in settled and self._is_usable(way.sign) and way.sign.field not in UNSTEERED
-            for goal in sorted(way.goals, key=lambda goal: sorted(map(str, goal)))
+            for _, goal in sorted(way.goals.items())
             if _ruleset_of(goal) == ruleset or (is_first and not _ruleset_of(goal))
         ]
 
@@ -101,41 +125,34 @@ class Coverage:
     def _unlocked_by(self, fields: Collection[str]) -> set[str]:
         """The unseen rules that lack nothing but signs in these fields."""
         blocked = {rule for rule, ways in self._open if not any(way.sign.field in fields for way in ways)}
-        return self.unseen - blocked
+        return self._with_open_sides - blocked
 
     def _is_usable(self, sign: Sign) -> bool:
         return sign.field in self.reported and sign.unless not in self.reported
 
-    def _wanted_under(self, ruleset: str) -> list[tuple[_Way, Tags]]:
-        if ruleset not in self._wanted:
-            usable = (way for _, ways in self._open for way in ways if self._is_usable(way.sign))
-            self._wanted[ruleset] = [
-                (w, goal) for w in usable for goal in w.goals if _ruleset_of(goal) in ("", ruleset)
-            ]
-        return self._wanted[ruleset]
-
     def _close(self) -> None:
-        still_open = [(rule, ways) for rule, ways in self._open if all(way.goals for way in ways)]
-        if len(still_open) < len(self._open):
-            self._wanted.clear()
-        self._open = still_open
-        self._wanted = {
-            name: [(w, goal) for w, goal in items if goal in w.goals] for name, items in self._wanted.items()
-        }
+        self._open = [(rule, ways) for rule, ways in self._open if all(way.goals for way in ways)]
 
 
-def _way(sign: Sign, rulesets: Sequence[Ruleset]) -> _Way:
-    goals = {sign.tags.union(side) for ruleset in rulesets for side in sign.sides(ruleset)}
-    return _Way(sign, goals or {sign.tags})
+def _strike_agreed(referee: Referee, ways: Sequence[_Way]) -> None:
+    editions = ("", referee.trace.ruleset.name)
+    wanted = [
+        (way, side) for way in ways for side, goal in way.goals.items() if _ruleset_of(goal) in editions
+    ]
+    rows = list(agreements(referee, {way.sign.field for way, _ in wanted})) if wanted else []
+    tags = [row.tags for row in rows]
+    anywhere = frozenset().union(*tags)
+    for way, side in wanted:
+        goal = way.goals[side]
+        if goal <= anywhere and any(
+            way.sign.field in row.fields for row in compress(rows, map(goal.issubset, tags))
+        ):
+            del way.goals[side]
 
 
-_RULESET_OF: dict[Tags, str] = {}
-
-
+@cache
 def _ruleset_of(goal: Tags) -> str:
-    if goal not in _RULESET_OF:
-        _RULESET_OF[goal] = next((str(tag[1]) for tag in goal if tag[0] == "ruleset"), "")
-    return _RULESET_OF[goal]
+    return next((str(tag[1]) for tag in goal if tag[0] == "ruleset"), "")
 
 
 def reached_by(turns: Sequence[Turn], goals: Iterable[Symptom]) -> list[Symptom]:

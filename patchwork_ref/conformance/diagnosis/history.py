@@ -1,254 +1,184 @@
-"""Differences that depend on more than the game: on a question, on an earlier game, or on chance.
+"""Differences that depend on more than the game: on a question, an undo, an earlier game or chance.
 
-Each of these spoils the evidence on everything else, so the runner starts again without provoking it.
+Each of these spoils the evidence on everything else, so once it is found, it is no longer provoked or believed.
 """
 
-from collections.abc import Collection, Hashable, Iterable, Iterator
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
 
-from patchwork_ref.conformance.diagnosis.failures import Illustrator, case_of, contrast, game_of
-from patchwork_ref.conformance.diagnosis.fit import Fit
-from patchwork_ref.conformance.diagnosis.symptoms import field_of
-from patchwork_ref.conformance.play.evidence import Ask, Reply, Trace
+from patchwork_ref.conformance.diagnosis.failures import describe, script_of
+from patchwork_ref.conformance.diagnosis.symptoms import Site, field_of, last_root
+from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.play.session import Session
 from patchwork_ref.conformance.report import Failure
-from patchwork_ref.formats.states import StateView
+from patchwork_ref.conformance.variant import Variant
 
 FRESH_START = "setup.fresh-start"
 GAME_UNCHANGED = "protocol.game-unchanged"
 REPEATABLE = "protocol.repeatable"
+UNDO = "protocol.undo"
 
-# After each batch of games, at most so many differences are asked for again.
-MAX_REPEATED = 20
-# For an engine that answers at random, how often a game is played so that each reply has a majority.
-VOTES = 5
-# Games of which no two playings agree, before the run gives up. Rare noise all but never gives one.
+# A difference is asked for again until so many requests are spent, and at least three times. A short game is
+# cheap to repeat, and shows a tossed coin.
+REQUESTS_TO_REPEAT = 32
+# Of the questions in a game, so many are tried alone.
+MAX_SUSPECTS = 30
+# The run stops after so many games that needed a new process, or of which no two playings agreed.
+MAX_FRESH_PROCESSES = 60
 MAX_NEVER_ALIKE = 4
-_MOSTLY_CHANCE = (
-    "the same game hardly ever goes the same way twice, as when paydays or leather are placed at random"
+_BY_CHANCE = (
+    "It gave other replies to the same requests. "
+    "Does it use chance, the clock, unset memory, or something that an earlier game left?"
 )
-
-
-def _is_same(one: Reply | None, other: Reply | None) -> bool:
-    return one is other if one is None or other is None else one == other or not contrast(one, other)[0]
-
-
-def _last(trace: Trace) -> Reply | None:
-    return None if trace.broke_down else trace.replies[-1]
-
-
-def _first_unlike(one: Trace, other: Trace) -> int | None:
-    pairs = enumerate(zip(one.replies, other.replies, strict=False))
-    return next((index for index, pair in pairs if not _is_same(*pair)), None)
+_LEFT_OVER = "A new process answers otherwise, so something is left over from an earlier game."
 
 
 class History:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._repeated: set[Hashable] = set()
-        self._seen_afresh: set[Hashable] = set()
-        self._voted: set[Trace] = set()
-        self._never_alike = 0
-        self._tried_for_chance = self.is_random = self._varies_afresh = False
+    def __init__(self, session: Session, declared: Variant) -> None:
+        self._session, self._declared = session, declared
+        self.failures: dict[str, Failure] = {}
+        # The fields in which the same `start` gets other replies. That is a fault of the setup, and spoils nothing.
+        self.varying: set[str] = set()
+        self._fresh_processes = self._never_alike = 0
 
     @property
-    def was_no_chance(self) -> bool:
-        """What looked like chance stopped once each game had a process of its own."""
-        return self.is_random and self._session.isolates and not self._varies_afresh
+    def is_unsteady(self) -> bool:
+        return not self.failures.keys().isdisjoint({FRESH_START, REPEATABLE})
 
-    def chance(self, fit: Fit) -> Failure | None:
-        """Asked once, before anything is fitted: do two new processes answer the longest game that differs alike?"""
-        traces = [r.trace for r in fit.differing() if not (r.trace.is_dealt or r.trace.broke_down)]
-        if self._tried_for_chance or not traces:
+    def steadied(self, referee: Referee) -> Referee | None:
+        """For an unsteady engine's game: a playing with no difference, or one that it repeats."""
+        session, trace, variant = self._session, referee.trace, referee.match.variant
+        if trace.is_dealt or trace.broke_down or session.stopped:
             return None
-        self._tried_for_chance, trace = True, max(traces, key=lambda trace: len(trace.asks))
-        if _first_unlike(trace, self._session.repeat(trace, trace.asks)) is None:
-            return None
-        one, other = (self._session.repeat(trace, trace.asks, afresh=True) for _ in range(2))
-        if (index := _first_unlike(one, other)) is None:
-            return None
-        self._varies_afresh, pictures = True, Illustrator(self._session, fit.variant, may_ask=False)
-        return self._by_chance(other, index, one.replies[index], pictures)
-
-    def outvote(self, fit: Fit) -> bool:
-        """Takes chance out of the evidence. False, and the run stops, if there is too much of it."""
-        for referee in fit.differing() if self.is_random else ():
-            if (trace := referee.trace).is_dealt:
-                # A deal cannot be asked for again, so its difference counts only if most deals have it too.
-                deals, site = (
-                    [r for r in fit.referees.values() if r.trace.is_dealt],
-                    referee.differences[0].site,
-                )
-                if 2 * sum(any(d.site == site for d in deal.differences) for deal in deals) <= len(deals):
-                    del fit.referees[trace]
-            elif trace not in self._voted:
-                del fit.referees[trace]
-                self._voted.add(trace := self._by_majority(trace))
-                if self._never_alike >= MAX_NEVER_ALIKE:
-                    self._session.stopped = _MOSTLY_CHANCE
-                    return False
-                fit.add(fit.judge(fit.variant, trace).hear_all())
-        return True
-
-    def _by_majority(self, trace: Trace) -> Trace:
-        """The game with each reply that the engine gives most often."""
-        runs = [trace]
-        while len(runs) < VOTES:
-            if trace.broke_down or self._session.stopped:
-                return trace
-            again = self._session.repeat(trace, trace.asks)
-            if again.broke_down or any(_first_unlike(run, again) is None for run in runs):
-                return again
-            runs.append(again)
-            self._varies_afresh |= self._session.isolates
+        again = session.judge(variant, session.repeat(trace, trace.asks))
+        if again.differences and FRESH_START in self.failures:
+            self._fresh_processes += 1
+            if self._fresh_processes > MAX_FRESH_PROCESSES:
+                session.stopped = "almost every game needs a new process"
+            session.restart()
+            referee = again = session.judge(variant, session.repeat(trace, trace.asks))
+        if not again.differences or again.differences == referee.differences:
+            return again
+        last = session.judge(variant, session.repeat(trace, trace.asks))
+        if last.differences in ([], referee.differences, again.differences):
+            return last
         self._never_alike += 1
-        trace.replies = [
-            max(replies, key=lambda reply: sum(_is_same(reply, other) for other in replies))
-            for replies in zip(*(run.replies for run in runs), strict=True)
-        ]
-        return trace
-
-    def spoiler(self, fit: Fit) -> Failure | None:
-        """Asks again for some of the differences. If one depends on history, it says on what."""
-        for trace, index, field in islice(self._new_kinds(fit), MAX_REPEATED):
-            line, reply = trace.line_to(index), trace.replies[index]
-            if self._session.stopped:
-                break
-            pictures = Illustrator(self._session, fit.variant, may_ask=False)
-            persists = _is_same(straight := _last(self._session.repeat(trace, line)), reply)
-            if self.is_random and not persists:
-                if straight is not None and (failure := self._by_question(trace, index, straight, pictures)):
-                    return failure
-                fit.referees.pop(trace, None)
-                continue
-            if persists and field in self._seen_afresh:
-                continue
-            alone = _last(self._session.repeat(trace, line, afresh=True))
-            if self.is_random and not _is_same(alone, _last(self._session.repeat(trace, line, afresh=True))):
-                continue
-            if alone is None or (persists and _is_same(alone, reply)):
-                self._seen_afresh.add(field)
-                continue
-            return (
-                self._by_question(trace, index, alone, pictures)
-                or self._left_over(trace, index, alone, persists, fit.referees.values(), pictures)
-                or self._by_chance(trace, index, alone, pictures)
-            )
+        if self._never_alike >= MAX_NEVER_ALIKE:
+            session.stopped = "the same game hardly ever goes the same way twice"
         return None
 
-    def _new_kinds(self, fit: Fit) -> Iterator[tuple[Trace, int, Hashable]]:
-        # What is left over from the first game can look just like a deviation, for the rest of the process's life.
-        for name, kept in list(fit.kept.items()):
-            trace, index, is_entry = kept.trace, kept.reply, kept.is_entry
-            # A table may have dozens of wrong entries, so only those that first showed after a question are asked for.
-            is_straight = len(trace.steps_before(index)) == index
-            if not ((is_entry and is_straight) or trace.is_dealt or name in self._repeated):
-                self._repeated.add(name)
-                yield trace, index, "entry" if is_entry else name
-        for referee in fit.differing():
-            first = referee.differences[0]
-            field = field_of(referee, first)
-            kind = field, first.gap, type(referee.trace.asks[first.index].move).__name__
-            key = id(referee.trace) if self.is_random else kind
-            if not referee.trace.is_dealt and key not in self._repeated:
-                self._repeated.add(key)
-                yield referee.trace, first.index, field
+    def spoils(self, site: Site, others: Collection[Referee]) -> bool:
+        """Asks for a difference again, alone and on a new process. If that changes it, finds out why."""
+        session, line = self._session, site.trace.line_to(site.difference.index)
+        # A deal cannot be had again.
+        if site.trace.is_dealt or session.stopped:
+            return False
+        persists = self._again(site, line)
+        session.restart()
+        first, *later = (self._again(site, line) for _ in range(max(3, REQUESTS_TO_REPEAT // len(line))))
+        if (first and all(later)) or session.stopped:
+            return False
+        if any(later) and (first or not all(later)):
+            return self._by_chance(next(filter(None, later)), is_frequent=True)
+        if failure := self._by_question(site, line):
+            return self._found(failure)
+        if failure := self._by_earlier_game(site, line, others):
+            return self._found(failure)
+        if persists or first:
+            return self._found(self._failure(FRESH_START, site, _LEFT_OVER, is_seen=False))
+        return self._by_chance(site, is_frequent=False)
 
-    def _by_question(self, trace: Trace, index: int, alone: Reply, pictures: Illustrator) -> Failure | None:
-        steps = {*trace.steps_before(index), index}
-        questions = [step for step in range(index) if step not in steps]
+    def _again(self, site: Site, indices: Iterable[int]) -> Site | None:
+        """The same difference in the last reply, if just these requests bring it back."""
+        asks = [site.trace.asks[index] for index in sorted(indices)]
+        referee = self._session.judge(site.referee.match.variant, self._session.repeat(site.trace, asks))
+        wanted = len(asks) - 1, site.difference.kind, site.difference.actual
+        return next(
+            (Site(referee, d) for d in referee.differences if (d.index, d.kind, d.actual) == wanted), None
+        )
 
-        def asking(chosen: Iterable[int], afresh: bool = False) -> Trace | None:
-            """The game, if these questions change its last reply, and do so twice running."""
-            asks = [trace.asks[step] for step in sorted(steps.union(chosen))]
-            first = self._session.repeat(trace, asks, afresh)
-            # Without an earlier question, a move that was refused may be taken. That is no longer a question.
-            if (
-                first.broke_down
-                or _is_same(_last(first), alone)
-                or len(first.steps_before(len(asks) - 1)) >= len(steps)
-            ):
-                return None
-            return first if _is_same(_last(first), _last(self._session.repeat(trace, asks))) else None
+    def _by_chance(self, site: Site, is_frequent: bool) -> bool:
+        if is_frequent and not site.difference.index:
+            self.varying.add(field_of(*site))
+            return False
+        failure = self._failure(REPEATABLE, site, _BY_CHANCE)
+        failure.cases = []
+        return self._found(failure)
 
-        if not (questions and (whole := asking(questions, afresh=True))):
+    def _by_question(self, site: Site, line: list[int]) -> Failure | None:
+        session, stop = self._session, site.difference.index + 1
+        needed = {*line, *range(line[-1], stop)}
+        session.restart()
+        if len(line) == stop or not (
+            self._again(site, range(stop)) and (found := self._again(site, range(stop)))
+        ):
             return None
-        singly = ((step, asking([step])) for step in reversed(questions))
-        step, game = next(((step, game) for step, game in singly if game), (questions[-1], whole))
-        before, culprit = pictures.straight(trace, step), trace.asks[step]
-        count = len(before.moves)
-        hint = f"This happens only if `moves` is asked after move {count}, so that request changes the game."
-        if culprit.move:
-            hint = f"The engine rightly refused `{culprit.move}` as move {count + 1}, but refusing it changed the game."
-        failure = pictures.of_replies(GAME_UNCHANGED, game, len(game.asks) - 1, alone, hint)
-        if culprit.move:
-            failure.game = game_of(before, count, culprit.move)
-        self._session.refusals_spoil |= bool(culprit.move)
-        self._session.features.discard("rejects" if culprit.move else "moves")
-        return failure
-
-    def _left_over(
-        self,
-        trace: Trace,
-        index: int,
-        alone: Reply,
-        persists: bool,
-        others: Collection[Referee],
-        pictures: Illustrator,
-    ) -> Failure | None:
-        session, line = self._session, trace.line_to(index)
-        hint = "A new process answers otherwise, so something is left over from an earlier game."
-
-        def after(earlier: Trace, asks: list[Ask], is_padded: bool) -> Trace:
-            if is_padded:
-                session.repeat(earlier, asks[:1], afresh=True)
-            session.repeat(earlier, asks, afresh=not is_padded)
-            return session.repeat(trace, line)
-
-        if session.isolates:
-            return None
-        # What is set only once may stem from any earlier game, so one of each ending is tried.
-        endings = {
-            (r.states[-1].last_mover, r.states[-1].tile): r.trace for r in others if r.states[-1].is_over
-        }
-        owing = [r.trace for r in others if r.states[-1].leather_due and not r.differences][:1]
-        for earlier in (*filter(None, [trace.previous]), trace, *owing, *endings.values()):
-            if earlier.is_dealt or any(ask.kind == "undo" for ask in earlier.asks) or session.stopped:
-                continue
-            asks = [ask for ask in earlier.asks if ask.kind in ("start", "play")]
-            game = after(earlier, asks, False)
-            # Chance would not strike in the same place after one more request.
-            if (
-                not game.broke_down
-                and not _is_same(_last(game), alone)
-                and not _is_same(_last(after(earlier, asks, True)), alone)
-            ):
-                step = next(
-                    n for n, reply in enumerate(game.replies) if n == len(line) - 1 or isinstance(reply, str)
-                )
-                failure = pictures.of_replies(
-                    FRESH_START, game, step, alone if step == len(line) - 1 else StateView(), hint
-                )
-                failure.cases[:0] = case_of(earlier, asks)
+        # What lies between two steps of the game ends where it began, so it can be left out.
+        stretches = [set(range(start + 1, end)) for start, end in pairwise(line) if end > start + 1]
+        kept = set(range(stop))
+        for stretch in [set[int](), *stretches[::-1]][:MAX_SUSPECTS]:
+            if fewer := self._again(site, needed | stretch):
+                found, kept = fewer, needed | stretch
                 break
-        else:
-            if not persists or _is_same(alone, trace.replies[index]):
-                return None
-            failure = pictures.of_replies(FRESH_START, trace, index, alone, hint)
-        session.isolates = True
+        questions = [index for index in kept - {*line} if site.trace.asks[index].kind in ("moves", "probe")]
+        for index in sorted(questions)[:MAX_SUSPECTS]:
+            if fewer := self._again(site, kept - {index}):
+                found, kept = fewer, kept - {index}
+        extras = [site.trace.asks[index] for index in sorted(kept - {*line})]
+        if not extras:
+            return None
+        if any(ask.kind == "undo" for ask in extras):
+            session.features.discard("undo")
+            order = ", ".join(f"`{ask.move or ask.kind}`" for ask in extras[:4]) + ", …" * (len(extras) > 4)
+            return self._failure(
+                UNDO, found, f"It is right without these requests, and wrong with them: {order}."
+            )
+        refused = extras[-1].move
+        session.refusals_spoil |= bool(refused)
+        session.features.discard("rejects" if refused else "moves")
+        what = f"Refusing `{refused}`" if refused else "Listing the moves"
+        return self._failure(
+            GAME_UNCHANGED, found, f"{what} changes the game: without that request, it is right."
+        )
+
+    def _by_earlier_game(self, site: Site, line: list[int], others: Collection[Referee]) -> Failure | None:
+        session = self._session
+        for earlier in _suspects(site.trace, others):
+            for indices in (line, range(site.difference.index + 1)):
+                session.restart()
+                session.repeat(earlier, earlier.asks)
+                if found := self._again(site, indices):
+                    # Chance would not strike in the same place after one more request.
+                    session.restart()
+                    session.repeat(earlier, earlier.asks[:1])
+                    session.repeat(earlier, earlier.asks)
+                    if self._again(site, indices):
+                        failure = self._failure(FRESH_START, found, _LEFT_OVER)
+                        failure.cases[:0] = [script_of(earlier)] if failure.cases else []
+                        return failure
+        return None
+
+    def _failure(self, rule: str, site: Site, hint: str, is_seen: bool = True) -> Failure:
+        failure = describe(rule, site.referee, [site.difference])
+        failure.hint, failure.certainty = hint, "confirmed" if is_seen else "likely"
+        game = site.trace.only(range(site.difference.index + 1))
+        if is_seen and last_root(self._session.judge(self._declared, game)) == site.difference:
+            failure.cases = [script_of(game)]
         return failure
 
-    def _by_chance(self, trace: Trace, index: int, alone: Reply, pictures: Illustrator) -> Failure | None:
-        if self.is_random:
-            return None
-        if _is_same(alone, trace.replies[index]):
-            again = self._session.repeat(trace, trace.line_to(index))
-            if again.broke_down or _is_same(alone, _last(again)):
-                return None
-            trace, index = again, len(again.replies) - 1
-        self.is_random = True
-        # What an undo leaves behind cannot be told from chance.
-        self._session.features.discard("undo")
-        hint = "The engine gave both replies to the same requests. Does it use chance, the clock or unset memory?"
-        return pictures.of_replies(REPEATABLE, trace, index, alone, hint)
+    def _found(self, failure: Failure) -> bool:
+        self.failures.setdefault(failure.rule, failure)
+        return True
+
+
+def _suspects(trace: Trace, others: Collection[Referee]) -> Iterator[Trace]:
+    """The game before, the game itself, and one of each ending: what is set only once may stem from any."""
+    ends = ((referee.states[-1], referee.trace) for referee in others)
+    endings = {
+        (state.last_mover, state.tile, state.leather_due): game
+        for state, game in ends
+        if state.is_over or state.leather_due
+    }
+    games = (*filter(None, [trace.previous]), trace, *endings.values())
+    return (game for game in games if not game.is_dealt)

@@ -4,12 +4,13 @@ Invariants: each result is smaller than the last, and the engine was seen to fai
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
 
+from patchwork_ref.conformance.diagnosis.trials import Trial, ending_with
 from patchwork_ref.conformance.suite.generate import longest_game
 from patchwork_ref.conformance.variant import Match, Variant
-from patchwork_ref.formats.records import Record
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
 
 T = TypeVar("T")
@@ -17,8 +18,8 @@ T = TypeVar("T")
 MAX_CANDIDATES = 120
 
 
-def size(moves: Sequence[Move]) -> tuple[int, int]:
-    return len(moves), sum(isinstance(move, Buy) for move in moves)
+def size(trial: Trial) -> tuple[int, int]:
+    return len(trial.lead), sum(isinstance(move, Buy) for move in trial.lead)
 
 
 def _edits(moves: Sequence[Move]) -> Iterator[list[Move]]:
@@ -48,43 +49,44 @@ def _repaired(match: Match, moves: Sequence[Move], to_the_end: bool) -> Match:
     return match
 
 
-def _smaller(game: Record, variant: Variant, wanted: Sequence[int], is_over: bool) -> Iterator[Match]:
-    for moves in _edits(game.moves):
-        first = [*(move.patch for move in moves if isinstance(move, Buy)), *wanted]
-        order = [p for p in dict.fromkeys([*first, *sorted(game.circle)]) if p in game.circle[:-1]]
-        for circle in dict.fromkeys([game.circle, (*order, game.circle[-1])]):
-            match = _repaired(variant.start(game.ruleset, circle), moves, is_over)
-            if size([move for _, move in match.past]) < size(game.moves):
-                yield match
+def _smaller(trial: Trial, variant: Variant, to_the_end: bool) -> Iterator[Trial]:
+    for lead in _edits(trial.lead):
+        wanted = [move.patch for move in (*lead, trial.move) if isinstance(move, Buy)]
+        order = [p for p in dict.fromkeys([*wanted, *sorted(trial.circle)]) if p in trial.circle[:-1]]
+        for circle in dict.fromkeys([trial.circle, (*order, trial.circle[-1])]):
+            moves = tuple(_repaired(variant.start(trial.ruleset, circle), lead, to_the_end).moves)
+            other = replace(trial, circle=circle, lead=moves)
+            if to_the_end and trial.kind == "play":
+                other = ending_with(trial.ruleset, circle, moves)
+            if size(other) < size(trial):
+                yield other
 
 
 def shrink(
-    game: Record,
+    trial: Trial,
     variant: Variant,
-    promising: Callable[[Match], bool],
-    still_fails: Callable[[Match], tuple[Record, T] | None],
-    trials: int,
-    wanted: Sequence[int] = (),
-    is_over: bool = False,
+    promising: Callable[[Trial], bool],
+    still_fails: Callable[[Trial], tuple[Trial, T] | None],
+    tries: int,
+    to_the_end: bool = False,
 ) -> T | None:
-    """`still_fails` asks the engine, at most `trials` times, and answers with the part that fails and its proof.
+    """`still_fails` asks the engine, at most `tries` times, and answers with the part that fails and its proof.
 
-    `promising` costs the engine nothing. `wanted` patches are kept on offer. `None` if nothing smaller fails.
+    `promising` costs the engine nothing. `None` if nothing smaller fails.
     """
-    tried, proof, improved = set[object](), None, True
+    tried, proof, improved = set[Trial](), None, True
     while improved:
         improved = False
-        for match in islice(_smaller(game, variant, wanted, is_over), max(0, MAX_CANDIDATES - len(tried))):
-            key = match.circle, *(str(move) for _, move in match.past)
-            if key in tried:
+        for other in islice(_smaller(trial, variant, to_the_end), max(0, MAX_CANDIDATES - len(tried))):
+            if other in tried:
                 continue
-            tried.add(key)
-            if not promising(match):
+            tried.add(other)
+            if not promising(other):
                 continue
-            if not trials:
+            if not tries:
                 return proof
-            trials -= 1
-            if failing := still_fails(match):
-                (game, proof), improved = failing, True
+            tries -= 1
+            if (failing := still_fails(other)) and size(failing[0]) < size(trial):
+                (trial, proof), improved = failing, True
                 break
     return proof

@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Container, Iterator
 from functools import lru_cache
-from operator import itemgetter
 from typing import NamedTuple
 
 from msgspec import UNSET
 
 from patchwork_ref.conformance.diagnosis import sections  # noqa: F401 (it fills SIGNS)
 from patchwork_ref.conformance.diagnosis.knowledge import SIGNS, Sign
+from patchwork_ref.conformance.fields import FIELDS, OF_RESULT, Fields, hidden_by, read_by
 from patchwork_ref.conformance.play.evidence import Listed, Trace
-from patchwork_ref.conformance.play.referee import OF_RESULT, Difference, Referee
+from patchwork_ref.conformance.play.referee import Difference, Referee
 from patchwork_ref.conformance.tags import Tags, Turn, illegal_tags, move_tags
 from patchwork_ref.formats.states import StateView
 from patchwork_ref.game.moves import Advance, Buy, Leather
@@ -22,27 +22,24 @@ _EVERYTHING = _ALWAYS | OF_RESULT | {"allowed", "listed", "circle", "quilt", "in
 _WHILE_DUE = frozenset(["reply", "turn", "leather", "denied"])
 ANY_EXTENT: Tags = frozenset(["whole", "part"])
 _SEWING = ANY_EXTENT | {"leather"}
-
-# A difference in one field makes these others worthless: in the same reply, and for the rest of the game.
-# They stand in the order of cause and effect.
-_SPOILS: dict[str, tuple[Collection[str], Collection[str]]] = {
-    "time": (_EVERYTHING, {"leather", "leather-list"}),
-    "over": (_EVERYTHING, _EVERYTHING),
-    "leather": (_EVERYTHING, _EVERYTHING - {"time", "circle", "income"}),
-    "circle": ((), _OF_MOVES),
-    "income": ({"buttons", *OF_RESULT}, {"buttons", *OF_RESULT}),
-    "other": (_EVERYTHING, {"buttons", "quilt", "tile", *_OF_MOVES, *OF_RESULT}),
-    "quilt": ({"tile", *OF_RESULT}, {"quilt", "tile", "leather", *_OF_MOVES, *OF_RESULT}),
-    "buttons": (OF_RESULT, OF_RESULT),
-    "tile": (OF_RESULT, {"tile", *OF_RESULT}),
-    "leather-list": ((), {"leather", "leather-list", "turn"}),
-    "turn": ((), {"leather", "other", "quilt", *_OF_MOVES}),
-    "scores": ({"winner"}, ()),
-    "winner": ((), ()),
-    "allowed": ((), ()),
-    "denied": ((), ()),
+# Signs tell apart some ways in which one field can be wrong. `other` is a figure of the player who did not move.
+_SIGNS_OF = {
+    **{field: (field,) for field in FIELDS},
+    **{field: (field, "other") for field in ("time", "buttons", "income", "quilt")},
+    "turn": ("turn", "over"),
+    "leather": ("leather", "leather-list"),
+    "moves": ("denied", "allowed", "listed"),
 }
-_ORDER = {field: place for place, field in enumerate(_SPOILS)}
+_FIELD_OF = {sign: field for field, signs in _SIGNS_OF.items() for sign in signs} | {"leather_due": "leather"}
+
+
+class Site(NamedTuple):
+    referee: Referee
+    difference: Difference
+
+    @property
+    def trace(self) -> Trace:
+        return self.referee.trace
 
 
 class Symptom(NamedTuple):
@@ -50,7 +47,20 @@ class Symptom(NamedTuple):
     tags: Tags
 
 
+def signs_in(fields: Collection[str]) -> frozenset[str]:
+    return frozenset(sign for field in fields for sign in _SIGNS_OF[field])
+
+
 def field_of(referee: Referee, difference: Difference) -> str:
+    """The field that is wrong. An engine that is silent on leather shows it in others."""
+    return _FIELD_OF[difference.field if difference.seat is not None else _sign_field(referee, difference)]
+
+
+def plain_field(difference: Difference) -> str:
+    return _FIELD_OF[difference.field]
+
+
+def _sign_field(referee: Referee, difference: Difference) -> str:
     index, ply, field, seat, expected, actual, move, _ = difference
     if move and ply and _is_unlike_in_leather(referee, ply):
         state, view = referee.states[ply], referee.trace.replies[referee.plies.index(ply)]
@@ -98,14 +108,8 @@ def _turn_at(referee: Referee, ply: int) -> Turn:
     return next(turn for turn in referee.turns if turn.last >= ply)
 
 
-def place_of(referee: Referee, difference: Difference) -> tuple[Trace, int]:
-    """The game, and the ply that an `Agreement` there would have."""
-    is_of_move = field_of(referee, difference) in _OF_MOVES
-    return referee.trace, difference.ply if is_of_move else _turn_at(referee, difference.ply).last
-
-
 def symptom(referee: Referee, difference: Difference) -> Symptom:
-    field, state, move = field_of(referee, difference), referee.states[difference.ply], difference.move
+    field, state, move = _sign_field(referee, difference), referee.states[difference.ply], difference.move
     if move is None or field not in _OF_MOVES:
         turn = _turn_at(referee, difference.ply)
         return Symptom(field, turn.result if field in OF_RESULT and turn.result else turn.tags)
@@ -115,33 +119,38 @@ def symptom(referee: Referee, difference: Difference) -> Symptom:
     return Symptom(field, frozenset([*move_tags(referee.states[0], state, move), *extent]))
 
 
-def roots(referee: Referee, in_game: bool = True) -> Iterator[Difference]:
-    """The differences that no other in the same game, or else in the same turn, could have caused."""
-    found = []
-    for difference in referee.differences:
-        ply, field = difference.ply, field_of(referee, difference)
-        while ply and isinstance(referee.moves[ply - 1], Leather):
-            ply -= 1
-        found.append(((ply, difference.index * (field in _OF_MOVES)), _ORDER[field], field, difference))
-    spoilt, spoilt_now, latest = set[str](), set[str](), None
-    for place, _, field, difference in sorted(found, key=itemgetter(0, 1)):
-        if place != latest:
-            latest, spoilt_now = place, set(spoilt)
-        if field not in spoilt_now:
+def turn_start(referee: Referee, ply: int) -> int:
+    """How many moves had been played before the last action. Leather belongs to the action that earned it."""
+    while ply and isinstance(referee.moves[ply - 1], Leather):
+        ply -= 1
+    return max(0, ply - 1)
+
+
+def roots(referee: Referee) -> Iterator[Difference]:
+    """The differences that no other in the same game could have caused, in the order of cause and effect."""
+
+    def order(difference: Difference) -> tuple[int, int, int]:
+        field = field_of(referee, difference)
+        turn = turn_start(referee, difference.ply) if difference.ply else -1
+        return turn, difference.index if field == "moves" else 0, FIELDS.index(field)
+
+    hidden, reported = set[str](), reported_in(referee.trace)
+    for difference in sorted(referee.differences, key=order):
+        if (field := field_of(referee, difference)) not in hidden:
             yield difference
-        now, later = _SPOILS[field]
-        spoilt_now.update(now)
-        if in_game:
-            spoilt.update(later, hidden_by(referee, field))
+        hidden |= hidden_by(field, reported)
 
 
-def depending_on(field: str) -> Collection[str]:
-    return _SPOILS[field][1]
+def last_root(referee: Referee) -> Difference | None:
+    """The difference that `--case` reports for a game."""
+    return next((d for d in roots(referee) if d.index == len(referee.trace.asks) - 1), None)
 
 
-def hidden_by(referee: Referee, field: str) -> Collection[str]:
-    """Where it is not known whether leather is due, neither is it known who may make which move."""
-    return {"turn", *_OF_MOVES} if "leather" in depending_on(field) and _is_silent_on_leather(referee) else ()
+def reported_in(trace: Trace) -> Fields:
+    views = [reply for reply in (*trace.replies[:1], *trace.replies[-1:]) if isinstance(reply, StateView)]
+    signs = frozenset().union(*map(visible, views))
+    has_leather = "leather-list" in signs and any(view.leather_due is not UNSET for view in views)
+    return (signs & set(FIELDS) | {"moves"}) - (set() if has_leather else {"leather"})
 
 
 def visible(view: StateView) -> frozenset[str]:
@@ -169,22 +178,32 @@ class Agreement(NamedTuple):
     ply: int = -1
 
 
-def _worthless(referee: Referee) -> list[frozenset[str]]:
-    """For each ply, the fields in which agreement shows nothing."""
-    by_ply: dict[int, list[str]] = {}
+def _worthless(referee: Referee, is_wary: bool) -> list[frozenset[str]]:
+    """For each ply, the signs in which agreement shows nothing."""
+    by_ply: dict[int, set[str]] = {}
     for difference in referee.differences:
-        by_ply.setdefault(difference.ply, []).append(field_of(referee, difference))
-    found, lasting = [], frozenset[str]()
+        by_ply.setdefault(difference.ply, set()).add(field_of(referee, difference))
+    found, lasting, reported = [], frozenset[str](), reported_in(referee.trace)
     for ply in range(len(referee.states)):
-        fields = by_ply.get(ply)
-        found.append(lasting.union(fields, *(_SPOILS[field][0] for field in fields)) if fields else lasting)
-        lasting = lasting.union(*(_SPOILS[field][1] for field in fields)) if fields else lasting
+        if wrong := by_ply.get(ply):
+            wrong = wrong.union(*(hidden_by(field, reported) for field in wrong))
+        found.append(lasting | signs_in(wrong) if wrong else lasting)
+        if wrong and is_wary:
+            # The referee follows the engine only in what it reports.
+            lasting |= signs_in([field for field in wrong if not read_by(field, reported) <= reported])
     return found
 
 
-def agreements(referee: Referee, wanted: Container[str] = _EVERYTHING) -> Iterator[Agreement]:
-    """The fields in which the engine was seen to be right, with the tags of each place."""
-    trace, lost = referee.trace, _worthless(referee)
+def agreements(
+    referee: Referee, wanted: Container[str] = _EVERYTHING, is_wary: bool = True
+) -> Iterator[Agreement]:
+    """The fields in which the engine was seen to be right, with the tags of each place.
+
+    With `is_wary`, not those in which it may by then have had another position than the referee.
+    """
+    if not referee.is_straight:
+        return
+    trace, lost = referee.trace, _worthless(referee, is_wary)
     views: dict[int, StateView] = {}
     for ask, reply, ply in zip(trace.asks, trace.replies, referee.plies, strict=False):
         if isinstance(reply, StateView):
@@ -229,11 +248,11 @@ def signs_of(found: Symptom, reported: Collection[str]) -> list[tuple[str, Sign]
     """The rules that a difference could be breaking."""
     return [
         (rule, sign)
-        for rule, sign in _signs_in(found.field)
+        for rule, sign in _signs_by_field(found.field)
         if sign.tags <= found.tags and sign.unless not in reported
     ]
 
 
 @lru_cache
-def _signs_in(field: str) -> list[tuple[str, Sign]]:
+def _signs_by_field(field: str) -> list[tuple[str, Sign]]:
     return [(rule, sign) for rule, signs in SIGNS.items() for sign in signs if sign.field == field]

@@ -2,6 +2,7 @@
 
 After a difference it carries on from what the engine reported, so one slip is one difference. It stops when the
 engine accepts a move that the rules forbid in the engine's own position, since nothing says what follows that.
+It also stops at any difference in a game with `undo`, so that `states` always lead to each difference.
 """
 
 from collections.abc import Collection, Hashable, Iterator, Sequence
@@ -11,19 +12,23 @@ from typing import Any, NamedTuple
 
 from msgspec import UNSET
 
+from patchwork_ref.conformance.fields import OF_RESULT, RESULT
 from patchwork_ref.conformance.parts import STANDARD
-from patchwork_ref.conformance.play.evidence import Ask, Listed, Reply, Trace
+from patchwork_ref.conformance.play.evidence import Listed, Reply, Trace
+from patchwork_ref.conformance.suite.scripts import Ask
 from patchwork_ref.conformance.tags import Turn, turns_of
-from patchwork_ref.conformance.variant import RESULT, Match, Variant
+from patchwork_ref.conformance.variant import Variant
 from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.formats.states import Mismatch, StateView, mismatches
 from patchwork_ref.game.choices import parts_of
 from patchwork_ref.game.moves import Buy, Leather, Move, text_of
 from patchwork_ref.game.quilt import Shape, quilt_of
+from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import Player, State, build
 from patchwork_ref.game.steps import RULES
 
-OF_RESULT = frozenset(["scores", "winner"])
+# Of a list, so many moves are looked at in a glance.
+GLANCE = 12
 
 
 class Difference(NamedTuple):
@@ -43,7 +48,11 @@ class Difference(NamedTuple):
 
     @property
     def site(self) -> Hashable:
-        return self.index, self.field, self.seat, self.move and group_of(self.move)
+        return self.index, self.kind
+
+    @property
+    def kind(self) -> Hashable:
+        return self.field, self.seat, self.move and group_of(self.move)
 
     @property
     def gap(self) -> int:
@@ -57,6 +66,10 @@ class Difference(NamedTuple):
     @property
     def path(self) -> str:
         return self.field if self.seat is None else f"players[{self.seat}].{self.field}"
+
+
+def is_playable(circle: tuple[int, ...], table: Ruleset) -> bool:
+    return len(set(circle)) == len(circle) and table.patch.keys() >= set(circle) > set()
 
 
 def group_of(move: Move) -> Hashable:
@@ -80,48 +93,69 @@ class Referee:
         self.plies: list[int] = []
         # The number of the reply after which nothing can be judged.
         self.lost_at: int | None = None
-        # The moves still expected, the next one last, each with the position before and after it.
-        self._plan: list[tuple[State, Move, State]] = []
+        self._has_undone = False
+        self._may_misread = "convention" in variant.steps or trace.sending != STANDARD
+        if trace.is_dealt and not is_playable(trace.circle, self.match.state.ruleset):
+            self.lost_at = 0
 
-    def hear_all(self, stop: int | None = None, only_last_question: bool = False) -> "Referee":
-        asks, replies = self.trace.asks, self.trace.replies
-        last = len(replies) if stop is None else min(stop, len(replies))
-        for index in range(len(self.plies), last):
+    def hear_all(self, stop: int | None = None) -> "Referee":
+        first, trace = len(self.plies), self.trace
+        for ask, reply in zip(trace.asks[first:stop], trace.replies[first:stop], strict=False):
             if self.lost_at is not None:
                 break
-            if only_last_question and index < last - 1 and not isinstance(replies[index], StateView):
+            self.hear(ask, reply)
+        return self
+
+    def glance(self, index: int, moves: Sequence[Move]) -> None:
+        """Judges one reply quickly. It skips earlier questions, and judges a list by these moves and a few more."""
+        while len(self.plies) <= index and not self.is_lost:
+            ask, reply = self.trace.asks[len(self.plies)], self.trace.replies[len(self.plies)]
+            if len(self.plies) < index and not isinstance(reply, StateView):
+                self.plies.append(len(self.moves))
+            elif isinstance(reply, Listed) and not self._may_misread:
+                some = reply.texts[:: len(reply.texts) // GLANCE + 1]
+                for move in (*moves, *map(parse_move, some)):
+                    if (is_listed := str(move) in reply.texts) != self.match.accepts(move, "moves"):
+                        self._differ("allowed" if is_listed else "denied", not is_listed, is_listed, move)
                 self.plies.append(len(self.moves))
             else:
-                self.hear(asks[index], replies[index])
-        return self
-
-    def expect(self, plan: Match) -> "Referee":
-        """The variant has played this game already, so its positions serve for as long as the engine follows."""
-        states = [*(state for state, _ in plan.past), plan.state]
-        if plan.variant == self.match.variant and states[0] == self.match.state:
-            self.match.state = states[0]
-            self._plan = [(*step, after) for step, after in zip(plan.past, states[1:], strict=True)][::-1]
-        return self
+                self.hear(ask, reply)
 
     def skip(self, other: "Referee", ply: int) -> None:
-        """Takes another referee's word for the first moves."""
+        """Takes another referee's word for the first moves of a game with no `undo`."""
         self.moves, self.states, self.due = other.moves[:ply], other.states[: ply + 1], other.due[: ply + 1]
-        self.match.past, self.match.state = other.match.past[:ply], self.states[-1]
+        self.match.past = other.match.past[:ply]
+        self.match.state = self.states[-1] = self.states[-1]._replace(ruleset=self.match.state.ruleset)
         self.plies = other.plies[: other.plies.index(ply) + 1]
 
     def hear(self, ask: Ask, reply: Reply) -> None:
         if ask.move is not None:
-            move = self._understood(ask.move) if "convention" in self._steps else ask.move
-            # An engine without `rejects` need not check anything. It is probed only once it has been seen to.
+            move = self._understood(ask.move) if self._may_misread else ask.move
+            # An engine without `rejects` need not check anything.
             checks = ask.kind == "probe" or self.rejects
             self._hear_move(move, reply, checks)
             if not checks and self.is_lost:
                 return
         elif isinstance(reply, Listed):
             self._hear_list(ask, reply)
+        elif ask.kind == "undo" and (self.differences or not self.moves):
+            self.lost_at = len(self.plies)
+            return
         elif isinstance(reply, StateView):
+            if ask.kind == "undo":
+                self._take_back()
             self._hear_state(reply)
+        if self._has_undone and self.differences:
+            self.lost_at = len(self.plies)
         self.plies.append(len(self.moves))
+
+    def _take_back(self) -> None:
+        del self.moves[-1], self.states[-1], self.due[-1], self.match.past[-1]
+        self.match.state, self._has_undone = self.states[-1], True
+
+    @property
+    def is_straight(self) -> bool:
+        return not self._has_undone
 
     @property
     def is_lost(self) -> bool:
@@ -144,24 +178,15 @@ class Referee:
         self.match.asking, self.match.playing = "play", move
         way, table = self.match.convention(self.match.state), self.match.state.ruleset.patch
         if isinstance(move, Leather):
-            return Leather(way.corner(*move.cell))
+            return Leather(way.corner(*self.trace.sending.corner(*move.cell)))
         if isinstance(move, Buy) and move.patch in table:
             shape = self.match.drawn.get(move.patch) or self.trace.ruleset.patch[move.patch].shape
-            if parts := STANDARD.parts(shape, move.cells):
+            if parts := self.trace.sending.parts(shape, move.cells):
                 return Buy(move.patch, way.cells(shape, parts))
         return move
 
     def _hear_move(self, move: Move, reply: Reply, checks: bool) -> None:
         match = self.match
-        if (
-            (plan := self._plan)
-            and plan[-1][0] is match.state
-            and plan[-1][1] is move
-            and isinstance(reply, StateView)
-        ):
-            match.past.append((match.state, move))
-            match.playing, match.state = move, plan.pop()[2]
-            return self._hear_outcome(move, reply)
         legal = RULES.allows(match.state, move)
         allowed = match.accepts(move) if match.variant.limits_moves else legal
         if not isinstance(reply, StateView):
@@ -173,20 +198,20 @@ class Referee:
         if not legal and (checks or not _is_only_too_dear(match.state, move)):
             self.lost_at = len(self.plies)
             return
-        match.go(move)
-        self._hear_outcome(move, reply)
-
-    def _hear_outcome(self, move: Move, view: StateView) -> None:
+        state = match.go(move)
         self.moves.append(move)
-        self.states.append(self.match.state)
-        self.due.append(self.match.state)
-        self._hear_state(view)
+        self.states.append(state)
+        self.due.append(state)
+        self._hear_state(reply)
 
     def _hear_state(self, view: StateView) -> None:
         if not (wrong := self._mismatches(view)):
             return
         if in_position := [item for item in wrong if item.field not in OF_RESULT]:
             self.states[-1] = self.match.state = _as_reported(self.match.state, in_position, view)
+            if view.circle not in (UNSET, self.match.state.circle) and not self.match.state.leather_due:
+                # It has an id that we do not know, so no purchase could be named by its place.
+                self.lost_at = len(self.plies)
             if len(in_position) < len(wrong) or self.match.state.turn is None:
                 # The result is that of the engine's own position.
                 wrong = in_position + [item for item in self._mismatches(view) if item.field in OF_RESULT]
@@ -194,7 +219,7 @@ class Referee:
 
     def _mismatches(self, view: StateView) -> list[Mismatch]:
         match = self.match
-        state = match.shown(match.state) if "shown" in self._steps else match.state
+        state = match.reports(match.state) if "reports" in self._steps else match.state
         result = match.result() if state.turn is None or self._always_scores else (None, None)
         wrong = mismatches(state, result, view)
         if wrong and state.leather_in_hand and view.leather_due is not True:

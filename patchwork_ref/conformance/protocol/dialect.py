@@ -8,7 +8,7 @@ from itertools import count
 import msgspec
 from msgspec import UNSET
 
-from patchwork_ref.conformance.parts import STANDARD, Convention, Parts, corner_of
+from patchwork_ref.conformance.parts import Convention, Parts, corner_of
 from patchwork_ref.conformance.protocol.messages import Breach, Hello, MoveParts, Outcome, decode
 from patchwork_ref.conformance.protocol.pairing import Entry, pair, read_table
 from patchwork_ref.formats.errors import InputError, excerpt
@@ -29,26 +29,30 @@ class Dialect:
 
     def __init__(self, hello: Hello, ruleset: Ruleset) -> None:
         self.in_parts = "parts" in hello.features
-        self.sending = self.reading = STANDARD
         # For `turn`, `tile` and `winner`: what the engine means by numbers that are not ours.
         self.seats: dict[str, dict[object, int | None]] = {}
-        self.entries = {} if hello.patches is None else _paired(ruleset, read_table(hello.patches))
-        self.declared = ruleset
+        self.entries = (
+            {} if hello.patches is None else _paired(ruleset, read_table(hello.patches, ruleset.patches))
+        )
+        self.declared = self._described = ruleset
         if self.entries:
             patches = (Patch(n, e.cost, e.time, e.income, e.shape) for n, e in sorted(self.entries.items()))
             self.declared = replace(ruleset, patches=tuple(patches))
         self.ids = {number: entry.id for number, entry in self.entries.items()}
         self._ours: dict[PatchId, int] = {}
-        for number, theirs in self.ids.items():
-            self._ours |= {theirs: number, str(theirs): number, str(theirs).lower(): number}
+        # A move may be listed in any letter case, but an id that is there as written means itself.
+        for spelt in (lambda id: str(id).lower(), str, lambda id: id):
+            self._ours |= {spelt(theirs): number for number, theirs in self.ids.items()}
         self._is_renumbered = any(number != theirs for number, theirs in self.ids.items())
         self._requests: dict[tuple[str, Convention], str] = {}
         self._texts: dict[str, str] = {}
         self._placed: dict[tuple[MoveParts, Convention, int], str] = {}
 
     def shape(self, ruleset: Ruleset, patch: int) -> Shape | None:
-        """The drawing that `flip` and `turns` start from."""
-        found = self.entries.get(patch) or ruleset.patch.get(patch)
+        """The drawing that `flip` and `turns` start from: the engine's, unless the ruleset changes that shape."""
+        ours, described = ruleset.patch.get(patch), self._described.patch.get(patch)
+        is_changed = ours and described and ours.shape.cells not in described.shape.orientations
+        found = ours if is_changed else self.entries.get(patch) or ours
         return found.shape if found else None
 
     def circle(self, circle: tuple[int, ...]) -> tuple[int, ...]:
@@ -65,16 +69,20 @@ class Dialect:
         if not is_builtin(ruleset):
             request["rules"] = rules = ruleset_to_json(ruleset)
             for entry in rules["patches"]:  # type: ignore[attr-defined]
+                # An engine may then keep its own drawing or take this one, as they are the same way up.
+                drawn = self.shape(ruleset, entry["id"])
+                if drawn and drawn.cells in ruleset.patch[entry["id"]].shape.orientations:
+                    entry["shape"] = drawn.rows
                 entry["id"] = self.ids.get(entry["id"], entry["id"])
         return json.dumps(request)
 
-    def play(self, ruleset: Ruleset, move: Move, place: int | None) -> str:
-        if not (request := self._requests.get(key := (text_of(move), self.sending))):
-            request = msgspec.json.format(_encode(self._play(ruleset, move)), indent=0).decode()
+    def play(self, ruleset: Ruleset, move: Move, place: int | None, way: Convention) -> str:
+        if not (request := self._requests.get(key := (text_of(move), way))):
+            request = msgspec.json.format(_encode(self._play(ruleset, move, way)), indent=0).decode()
             self._requests[key] = request
         return f'{request[:-1]}, "offer": {place}}}' if self.in_parts and place is not None else request
 
-    def _play(self, ruleset: Ruleset, move: Move) -> dict[str, object]:
+    def _play(self, ruleset: Ruleset, move: Move, way: Convention) -> dict[str, object]:
         text, cells = str(move), cells_of(move)
         if isinstance(move, Buy) and self._is_renumbered:
             text = f"buy {self.ids.get(move.patch, move.patch)} {text.split(' ', 2)[-1]}"
@@ -86,10 +94,10 @@ class Dialect:
             request["patch"] = self.ids.get(move.patch, move.patch)
         if cells:
             request["cells"] = cells
-            request["row"], request["column"] = self.sending.corner(*corner_of(cells))
+            request["row"], request["column"] = way.corner(*corner_of(cells))
         shape = self.shape(ruleset, move.patch) if isinstance(move, Buy) else None
-        if shape and (way := self.sending.way(shape, cells)):
-            request["flip"], request["turns"] = way
+        if shape and (turning := way.way(shape, cells)):
+            request["flip"], request["turns"] = turning
         return request
 
     def outcome(self, line: bytes, slips: list[Breach], may_refuse: bool) -> StateView | str:
@@ -142,7 +150,7 @@ class Dialect:
     def _parsed(self, text: str) -> Move:
         kind, theirs, *rest = [*text.split(None, 2), "", ""]
         if self.ids and kind.lower() == "buy":
-            text = f"buy {self._ours.get(theirs.lower(), UNKNOWN)} {rest[0]}"
+            text = f"buy {self._ours.get(theirs) or self._ours.get(theirs.lower(), UNKNOWN)} {rest[0]}"
         try:
             return parse_move(text)
         except InputError as error:

@@ -1,13 +1,13 @@
 """What an engine's `hello` means for a run: which rulesets, which ids, and which figures it claims."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from patchwork_ref.conformance.protocol.client import Client
 from patchwork_ref.conformance.protocol.dialect import Dialect
-from patchwork_ref.conformance.protocol.messages import HELLO, PROTOCOL, Breach, Hello
+from patchwork_ref.conformance.protocol.messages import FEATURES, HELLO, PROTOCOL, Breach, Hello
 from patchwork_ref.conformance.protocol.transport import CannotRun
 from patchwork_ref.conformance.variant import REFERENCE, Variant, carried_over
 from patchwork_ref.formats.errors import excerpt
@@ -21,7 +21,9 @@ class Greeting:
     dialect: Dialect
     # The declared table, as figures for each ruleset.
     variant: Variant
-    undeclared: list[str]
+    # What may explain a failure, and what is merely worth saying.
+    warnings: list[str]
+    notes: list[str]
     # False if the reply was malformed, so that nothing can be played.
     is_sound: bool
 
@@ -31,9 +33,8 @@ def greet(clients: Sequence[Client], chosen: Sequence[Ruleset]) -> Greeting:
     names = [ruleset_name(name) for name in hello.rulesets]
     rulesets = list(chosen) or [ruleset for name, ruleset in builtin_rulesets().items() if name in names]
     if not rulesets:
-        listed = excerpt(", ".join(hello.rulesets)) or "none"
         raise CannotRun(
-            f"the engine declares no built-in ruleset (it has {listed}); choose one with --ruleset"
+            f"the engine declares no built-in ruleset (it has {_listed(hello.rulesets)}); choose one with --ruleset"
         )
     known = builtin_rulesets() | {ruleset_name(ruleset.name): ruleset for ruleset in rulesets}
     described = known.get(names[0] if names else "") or load_ruleset()
@@ -52,5 +53,22 @@ def greet(clients: Sequence[Client], chosen: Sequence[Ruleset]) -> Greeting:
     for ruleset in rulesets if dialect.entries else ():
         if (table := carried_over(described, dialect.declared, ruleset)) != ruleset:
             variant = variant.with_table(table)
-    undeclared = [ruleset.name for ruleset in rulesets if ruleset_name(ruleset.name) not in names]
-    return Greeting(rulesets, dialect, variant, undeclared, is_sound)
+    warnings = [
+        f"The engine did not declare the ruleset {ruleset.name}; it declared {_listed(hello.rulesets)}. "
+        "What follows may show only that it does not play that ruleset."
+        for ruleset in rulesets
+        if ruleset_name(ruleset.name) not in names
+    ]
+    return Greeting(rulesets, dialect, variant, warnings, list(_on_unknown_words(hello, known)), is_sound)
+
+
+def _listed(words: Iterable[str]) -> str:
+    return excerpt(", ".join(words)) or "none"
+
+
+def _on_unknown_words(hello: Hello, rulesets: Collection[str]) -> Iterator[str]:
+    features = (*FEATURES, "deal-only")
+    if unknown := [word for word in hello.features if word not in features]:
+        yield f"Unknown features in hello, ignored: {_listed(unknown)}. There are: {_listed(features)}."
+    if unknown := [word for word in hello.rulesets if ruleset_name(word) not in rulesets]:
+        yield f"Unknown rulesets in hello, not played: {_listed(unknown)}. There are: {_listed(rulesets)}."

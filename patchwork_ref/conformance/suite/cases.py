@@ -1,37 +1,24 @@
-"""A game to put to an engine, and the short code that names it on a command line."""
+"""The short code that names a script on a command line."""
 
 import re
 import string
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from zlib import crc32
 
-from patchwork_ref.conformance.suite.probes import Probe
+from patchwork_ref.conformance.suite.scripts import START, UNDO, Ask, Script
 from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.formats.notation import parse_move
-from patchwork_ref.formats.records import Record
-from patchwork_ref.game.moves import Move
+from patchwork_ref.game.moves import Buy, Leather, Move
+from patchwork_ref.game.quilt import Cell
 from patchwork_ref.game.refusals import broken_rule
 from patchwork_ref.game.rules import legal_moves, play
 from patchwork_ref.game.ruleset import Ruleset
-from patchwork_ref.game.setup import set_up
+from patchwork_ref.game.setup import circle_starting, set_up
 from patchwork_ref.game.state import State
 
-
-@dataclass(frozen=True)
-class Case:
-    """A game. `listed` and `probes` say after how many moves to ask for the list, or to try illegal ones.
-
-    A `script` is sent just as it is, after the record's moves: each item is a move, `moves` or `undo`.
-    """
-
-    record: Record
-    listed: frozenset[int] = frozenset()
-    probes: Mapping[int, Sequence[Probe]] = field(default_factory=dict)
-    script: tuple[Move | str, ...] = ()
-
-
 _DIGITS = string.digits + string.ascii_letters
-_CODE = re.compile(r"([0-9a-zA-Z]{1,1000})((?:\.[0-9]{1,4}-[a-z0-9-]+)*)((?:_[a-z0-9-]+)*)")
+# Released codes have no check, and may have questions: `.N-moves` or `.N-MOVE`, asked after N moves.
+_BODY = re.compile(r"([0-9a-zA-Z]{1,1000})((?:\.[0-9]{1,4}-[a-z0-9-]+)*)((?:_\+?[a-z0-9-]+)*)")
+_OFF_THE_LEFT = ord("z") - ord("a")
 
 
 def _options(state: State) -> list[Move]:
@@ -39,60 +26,89 @@ def _options(state: State) -> list[Move]:
     return sorted(legal_moves(state), key=str)
 
 
-def encode(case: Case) -> str:
-    """The circle and the moves as one number of mixed radix, then `.N-moves` or `.N-MOVE` for each question.
+def _sealed(body: str) -> str:
+    """No released code has either mark, so a code that has lost one end is not taken for one of those."""
+    return f"_{body}+{crc32(body.encode()) & 0xFFFF:04x}"
 
-    The script follows, each item after a `_`. The record must be legal.
+
+def encode(script: Script) -> str:
+    """The circle and the first legal moves as one number of mixed radix, then each other ask after a `_`.
+
+    A `+` marks a move that may be refused.
     """
-    rules, places = case.record.ruleset, []
-    pool = sorted(rules.patch.keys() - {rules.last_patch})
-    for patch in case.record.circle[:-1]:
+    rules, places = script.ruleset, []
+    circle = circle_starting(rules, (patch for patch in script.circle if patch in rules.patch))
+    pool = sorted(circle[:-1])
+    for patch in circle[:-1]:
         places.append((pool.index(patch), len(pool)))
         pool.remove(patch)
-    for state, move in zip(case.record.states(), case.record.moves, strict=False):
+    state, rest = set_up(rules, circle), list(script.asks[1:])
+    while rest and rest[0].kind == "play" and (move := rest[0].move) and not broken_rule(state, move):
         options = _options(state)
         places.append((options.index(move) + 1, len(options) + 1))
-    number = 0
+        state, rest = play(state, move), rest[1:]
+    number, text = 0, ""
     for digit, radix in reversed(places):
         number = number * radix + digit
-    text = ""
     while number or not text:
         number, digit = divmod(number, len(_DIGITS))
         text = _DIGITS[digit] + text
-    questions = [f"{index} moves" for index in sorted(case.listed)]
-    questions += [f"{index} {probe.move}" for index, probes in case.probes.items() for probe in probes]
-    return "_".join([".".join([text, *questions]), *map(str, case.script)]).replace(" ", "-")
+    words = (f"+{ask.move}" if ask.kind == "probe" else str(ask.move or ask.kind) for ask in rest)
+    return _sealed("_".join([text, *words]).replace(" ", "-"))
 
 
-def decode_case(code: str, ruleset: Ruleset) -> Case:
-    problem = InputError(f"{excerpt(code)!r} is not the code of a case under the {ruleset.name} ruleset")
-    match = _CODE.fullmatch(code)
-    if not match:
-        raise problem
+def decode_case(code: str, ruleset: Ruleset) -> Script:
+    problem = f"{excerpt(code)!r} is not the code of a case under the {ruleset.name} ruleset"
+    body = code
+    if (code.startswith("_") or "+" in code) and code != _sealed(body := code[1:].rpartition("+")[0]):
+        raise InputError(f"{problem}: its check fails, so some of it was lost or changed in copying")
+    if not (match := _BODY.fullmatch(body)) or not (game := _game(match[1], ruleset)):
+        raise InputError(problem)
+    circle, moves = game
+    slots = [[START], *([Ask("play", move)] for move in moves)]
+    for question in match[2].split(".")[1:]:
+        place, _, word = question.partition("-")
+        if int(place) >= len(slots):
+            raise InputError(problem)
+        slots[int(place)].append(_ask(word, may_be_refused=True))
+    words = match[3].split("_")[1:]
+    # In a released code, the last move was sent whether or not it was legal.
+    rest = [
+        _ask(word, word[0] == "+" or (body == code and n == len(words))) for n, word in enumerate(words, 1)
+    ]
+    return Script(ruleset, circle, (*(ask for slot in slots for ask in slot), *rest))
+
+
+def _game(digits: str, ruleset: Ruleset) -> tuple[tuple[int, ...], list[Move]] | None:
     number = 0
-    for char in match[1]:
+    for char in digits:
         number = number * len(_DIGITS) + _DIGITS.index(char)
-    pool, circle = sorted(ruleset.patch.keys() - {ruleset.last_patch}), []
+    pool, order = sorted(ruleset.patch.keys() - {ruleset.last_patch}), []
     while pool:
         number, digit = divmod(number, len(pool))
-        circle.append(pool.pop(digit))
-    states, moves = [set_up(ruleset, [*circle, ruleset.last_patch])], []
+        order.append(pool.pop(digit))
+    circle = (*order, ruleset.last_patch)
+    state, moves = set_up(ruleset, circle), []
     while number:
-        options = _options(states[-1])
+        options = _options(state)
         number, digit = divmod(number, len(options) + 1)
         if not digit:
-            raise problem
+            return None
         moves.append(options[digit - 1])
-        states.append(play(states[-1], moves[-1]))
-    listed, probes = set(), dict[int, list[Probe]]()
-    for question in match[2].split(".")[1:]:
-        place, _, text = question.replace("-", " ").partition(" ")
-        if int(place) >= len(states):
-            raise problem
-        if text == "moves":
-            listed.add(int(place))
-        elif rule := broken_rule(states[int(place)], move := parse_move(text)):
-            probes.setdefault(int(place), []).append(Probe("given", move, rule))
-    items = (item.replace("-", " ") for item in match[3].split("_")[1:])
-    script = tuple(item if item in ("moves", "undo") else parse_move(item) for item in items)
-    return Case(Record(ruleset, states[0].circle, tuple(moves)), frozenset(listed), probes, script)
+        state = play(state, moves[-1])
+    return circle, moves
+
+
+def _ask(word: str, may_be_refused: bool) -> Ask:
+    if word in ("moves", "undo"):
+        return UNDO if word == "undo" else Ask("moves")
+    move = parse_move(word.lstrip("+").replace("-", " "))
+    if isinstance(move, Buy):
+        move = Buy(move.patch, tuple(map(_as_sent, move.cells)))
+    elif isinstance(move, Leather):
+        move = Leather(_as_sent(move.cell))
+    return Ask("probe" if may_be_refused else "play", move)
+
+
+def _as_sent(cell: Cell) -> Cell:
+    return cell._replace(column=-1) if cell.column == _OFF_THE_LEFT else cell

@@ -1,25 +1,18 @@
 """Where in a game to ask for the list of moves, and to try illegal ones."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import islice
 from random import Random
 
 from patchwork_ref.conformance.entries import Entries, shown, strike
 from patchwork_ref.conformance.entries.kinds import Moment
-from patchwork_ref.conformance.suite.cases import Case
-from patchwork_ref.conformance.suite.generate import pick
 from patchwork_ref.conformance.suite.probes import Probe, described, probes
 from patchwork_ref.conformance.suite.scripts import START, Ask, Script
-from patchwork_ref.conformance.tags import illegal_tags, move_tags
-from patchwork_ref.conformance.variant import Match
+from patchwork_ref.conformance.tags import illegal_tags
 from patchwork_ref.formats.records import Record
-from patchwork_ref.formats.rulebook import rules
-from patchwork_ref.game.moves import Buy, Move
-from patchwork_ref.game.refusals import broken_rule
+from patchwork_ref.game.moves import Buy
 from patchwork_ref.game.rules import legal_moves, offer
 from patchwork_ref.game.state import State
-from patchwork_ref.game.steps import RULES
 
 LISTED_SHARE = 0.05
 PROBED_SHARE = 0.02
@@ -28,11 +21,6 @@ LONG_LIST, LONG_LIST_STEP = 1024, 16
 # In one position. An engine that accepts a probe loses the rest of its game, so they are spread over many.
 PROBES_FOR_ENTRIES = 4
 Novelty = tuple[object, ...]
-_OF_CIRCLE = ("set_up", "take", "make")
-# With these tags, nearly every move would be of a new kind.
-_TOO_FINE = frozenset(
-    ["patch", "edge", "orientation", "seat", "new-income", "turnable", "chiral", "opponent-covers"]
-)
 
 
 class Questioner:
@@ -76,24 +64,6 @@ class Questioner:
         self._met.update(keys)
         return is_new
 
-    def case(self, game: Record, states: Sequence[State]) -> Case:
-        listed, tried = set(), {}
-        for index, state in enumerate(states):
-            chance = self._rng.random()
-            for key in _novelties(states[0], state):
-                if key not in self._met:
-                    self._met.add(key)
-                    chance = 0
-            if chance < LISTED_SHARE:
-                listed.add(index)
-            if chance < PROBED_SHARE:
-                tried[index] = probes(state, self._rng)
-        for move in _refusals_in_examples().get((game.circle, len(game.moves)), ()):
-            if rule := broken_rule(states[-1], move):
-                listed.add(len(game.moves))
-                tried.setdefault(len(game.moves), []).append(Probe("example", move, rule))
-        return Case(game, frozenset(listed), tried)
-
 
 def questions(state: State, tried: Sequence[Probe], is_listed: bool) -> list[Ask]:
     refusals = [Ask("probe", probe.move, (probe,), state.circle) for probe in tried]
@@ -132,16 +102,6 @@ def _traits(state: State, probe: Probe, novelties: Sequence[Novelty]) -> Iterato
         yield probe.rule, novelty if "too-dear" in tags and novelty[0] != "patch" else novelty[0]
 
 
-@cache
-def _refusals_in_examples() -> dict[tuple[tuple[int, ...], int], list[Move]]:
-    found: dict[tuple[tuple[int, ...], int], list[Move]] = {}
-    for rule in rules().values():
-        for example in rule.examples:
-            moves = found.setdefault((example.record.circle, len(example.record.moves)), [])
-            moves += [move for move, _ in example.refusals]
-    return found
-
-
 def _novelties(setup: State, state: State) -> Iterator[Novelty]:
     """What makes a position worth a closer look, the first time that it comes up."""
     ruleset, seat = state.ruleset, state.last_mover if state.turn is None else state.turn
@@ -169,35 +129,3 @@ def _novelties(setup: State, state: State) -> Iterator[Novelty]:
                 yield "short, with the tile", seat, spare
             if -spare <= income:
                 yield "short of a payday", seat, time % 6
-
-
-class Challenger:
-    """Games avoid the moves that a deviation forbids, so one that forbids too much would never be found out."""
-
-    def __init__(self) -> None:
-        self._met: set[object] = set()
-        self._rng = Random(0)
-
-    def challenge(self, match: Match, is_circle_known: bool) -> Move | None:
-        """A legal move that the engine is expected to refuse, if it is of a new kind."""
-        state = match.state
-        if not is_circle_known and match.variant.replacing(*_OF_CIRCLE):
-            state = state._replace(circle=_true_circle(match))
-        elif not match.variant.limits_moves:
-            return None
-        if not (moves := legal_moves(state)) or match.can_play(move := pick(moves, self._rng)):
-            return None
-        setup = state._replace(circle=match.circle)
-        kind = frozenset(tag for tag in move_tags(setup, state, move) if tag[0] not in _TOO_FINE)
-        if (key := (match.variant.deviations, kind - _TOO_FINE)) in self._met:
-            return None
-        self._met.add(key)
-        return move
-
-
-def _true_circle(match: Match) -> tuple[int, ...]:
-    circle = match.circle
-    for state, move in match.past:
-        if isinstance(move, Buy) and move.patch in circle:
-            circle = RULES.take(state._replace(circle=circle), state.ruleset.patch[move.patch])
-    return circle

@@ -53,6 +53,8 @@ class Script:
     follows: bool = False
     # The rules that cannot pass without it. With none, it may bear on any.
     rules: frozenset[str] = frozenset()
+    # Whether it is there only for the entries that it shows, which it does only if it goes as planned.
+    is_bulk: bool = False
 
     @cached_property
     def needs(self) -> frozenset[str]:

@@ -6,7 +6,6 @@ from functools import cache, lru_cache
 from itertools import groupby, product
 from random import Random
 
-from patchwork_ref.conformance.suite.cases import Case
 from patchwork_ref.conformance.suite.generate import generated_game, pick
 from patchwork_ref.conformance.suite.passages import is_playable
 from patchwork_ref.conformance.suite.questions import Questioner
@@ -98,17 +97,6 @@ def seeded(ruleset: Ruleset, seed: int, number: int) -> Random:
     return Random(f"{seed}/{ruleset.name}/{number}")
 
 
-def whole_suite(ruleset: Ruleset, seed: int = 0, games: int | None = None) -> list[Case]:
-    """What a correct engine is asked, but for deals and undoing."""
-    numbers = range(game_count(ruleset, games))
-    generated = (generated_game(ruleset, seeded(ruleset, seed, number)) for number in numbers)
-    questioner = Questioner()
-    return [
-        questioner.case(game, game.states())
-        for game in (*short_games(ruleset), *long_games(ruleset), *generated)
-    ]
-
-
 def batches(ruleset: Ruleset, is_first: bool) -> Iterator[list[Script]]:
     """The stored suite, read as it is needed. An edition that is not the first gets only what it has of its own.
 
@@ -120,7 +108,7 @@ def batches(ruleset: Ruleset, is_first: bool) -> Iterator[list[Script]]:
     for stage, group in groupby(wanted, lambda line: line.stage):
         scripts: Iterator[Script] = (script_of(line, ruleset) for line in group)
         if not is_stored:
-            scripts = (Script(ruleset, s.circle, s.asks, s.follows, s.rules) for s in scripts)
+            scripts = (Script(ruleset, s.circle, s.asks, s.follows, s.rules, s.is_bulk) for s in scripts)
         if stage == "short games":
             yield [*scripts, *(() if is_stored else _own_openings(ruleset))]
         else:

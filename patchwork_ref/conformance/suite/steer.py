@@ -13,7 +13,7 @@ from patchwork_ref.conformance.suite.generate import pick, play_on, record_of, r
 from patchwork_ref.conformance.suite.shipped import shipped_games, source_of
 from patchwork_ref.conformance.suite.tiler import find_tiling
 from patchwork_ref.conformance.tags import Tag, Tags
-from patchwork_ref.conformance.variant import NEVER, REFERENCE, Match, Variant
+from patchwork_ref.conformance.variant import REFERENCE, Match, Variant
 from patchwork_ref.formats.records import Record, first_moves, is_legal
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move, cells_of
@@ -87,7 +87,7 @@ def _next_action(match: Match, wishes: deque[Move]) -> Move | None:
     wish, state = wishes.popleft(), match.state
     if not isinstance(wish, Buy):
         return wish
-    if wish.patch not in state.circle or state.ruleset.patch[wish.patch].cost == NEVER:
+    if wish.patch not in state.circle:
         return None
     mover, patch = state.players[state.mover], state.ruleset.patch[wish.patch]
     if patch.cost > mover.buttons or (patch.cost == mover.buttons and not match.afford(state, mover, patch)):

@@ -22,6 +22,7 @@ from patchwork_ref.game.ruleset import Ruleset
 Stage = Literal[
     "first moves", "short games", "corners", "pairs and orders", "squares", "placements", "undo", "deal"
 ]
+_BULK = ("pairs and orders", "squares", "placements")
 # The notation has no letter for the column -1, so `z` stands for it.
 _Z = 25
 
@@ -80,7 +81,9 @@ def script_of(line: Line, ruleset: Ruleset) -> StoredScript:
                 circle = circle[place + 1 :] + circle[:place]
             circles.append(circle)
     rules = frozenset(line.rules)
-    return StoredScript(ruleset, line.circle, with_probes_in_lists(asks), line.follows, rules, line.shows)
+    return StoredScript(
+        ruleset, line.circle, with_probes_in_lists(asks), line.follows, rules, line.stage in _BULK, line.shows
+    )
 
 
 def written(ask: Ask) -> str | tuple[str, str, str]:

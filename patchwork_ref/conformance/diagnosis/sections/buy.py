@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 
 from patchwork_ref.conformance.diagnosis.knowledge import (
-    FIGURES,
+    RULE_OF_FIGURE,
     Clue,
     Guess,
     deviates,
@@ -22,12 +22,12 @@ from patchwork_ref.conformance.quilts import (
     covers_any,
 )
 from patchwork_ref.conformance.tags import Tag
-from patchwork_ref.conformance.variant import At, Deviation
+from patchwork_ref.conformance.variant import At
 from patchwork_ref.game.moves import Buy
 from patchwork_ref.game.quilt import EMPTY, Cells, Shape, in_corner
 from patchwork_ref.game.ruleset import Patch, Ruleset
 
-FIGURES["offer_size"] = "buy.next-three"
+RULE_OF_FIGURE["offer_size"] = "buy.next-three"
 
 
 def _places(ruleset: Ruleset, first: int = 0) -> Iterable[Sequence[Tag]]:
@@ -240,9 +240,6 @@ def offer_price_and_time(clue: Clue) -> Iterator[Guess]:
     move, circle = clue.difference.move, clue.reported.circle
     if isinstance(move, Buy) and move.patch in circle[:6]:
         yield ("offer_size", 0), max(1, circle.index(move.patch) + (clue.field == "allowed"))
-    if clue.field == "denied" and not any(trace.figures[0] for trace in clue.evidence):
-        sentence = "No patch can ever be bought. If the engine has its own ids, declare its table in hello."
-        yield Deviation("buy.next-three", sentence, {"offer": lambda at: ()}, ("patch.ids",), is_vague=True)
     if isinstance(clue.action, Buy) and (price := -clue.gap("buttons")):
         yield way("buy.pay", f"Every purchase costs {more(price)}.", pay=lambda at: at.usual + price)
     if isinstance(clue.action, Buy) and (gap := clue.gap("time")):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from patchwork_ref.conformance.diagnosis.knowledge import (
-    FIGURES,
+    RULE_OF_FIGURE,
     Clue,
     Guess,
     deviates,
@@ -19,7 +19,7 @@ from patchwork_ref.conformance.variant import At
 from patchwork_ref.game.moves import Advance, Buy
 from patchwork_ref.game.state import State
 
-FIGURES["last_space"] = "end.token-stops"
+RULE_OF_FIGURE["last_space"] = "end.token-stops"
 
 shown("end.token-stops", sign("time", "overshoot", sides=each("advance", "buy")))
 hinted("end.token-stops", sign("time", "reaches-end"))

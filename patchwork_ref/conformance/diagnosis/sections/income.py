@@ -5,7 +5,7 @@ from functools import partial
 from itertools import product
 
 from patchwork_ref.conformance.diagnosis.knowledge import (
-    FIGURES,
+    RULE_OF_FIGURE,
     Clue,
     Guess,
     deviates,
@@ -26,7 +26,7 @@ from patchwork_ref.game.moves import Advance
 from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES
 
-FIGURES["paydays"] = "income.paydays"
+RULE_OF_FIGURE["paydays"] = "income.paydays"
 
 
 _ACTIONS = each("advance", "buy")
@@ -35,7 +35,6 @@ shown("income.paydays", sign("buttons", "earning", sides=each_mark(lambda r: r.p
 shown("income.landing", sign("buttons", "payday-landed", "earning", sides=_ACTIONS))
 shown("income.passing", sign("buttons", "payday-passed", "earning", sides=_ACTIONS))
 shown("income.once", sign("buttons", "payday-left", "earning", sides=_ACTIONS))
-hinted("income.once", sign("other", "game-over"), sign("buttons", "game-over", "earning"))
 shown("income.either-action", sign("buttons", "payday", "earning", "advance"))
 shown("income.either-action", sign("buttons", "payday", "earning", "buy"))
 shown("income.each-player", sign("buttons", "payday-second", "earning"))

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import product
 
 from patchwork_ref.conformance.diagnosis.knowledge import (
-    FIGURES,
+    RULE_OF_FIGURE,
     Clue,
     Guess,
     deviates,
@@ -30,7 +30,7 @@ from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES
 
-FIGURES["leather"] = "leather.spaces"
+RULE_OF_FIGURE["leather"] = "leather.spaces"
 
 
 def _on_the_way_home(ruleset: Ruleset) -> list[list[Tag]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 
 from patchwork_ref.conformance.diagnosis.knowledge import (
-    FIGURES,
+    RULE_OF_FIGURE,
     Clue,
     Guess,
     each_patch,
@@ -18,13 +18,12 @@ from patchwork_ref.conformance.play.evidence import Listed
 from patchwork_ref.conformance.quilts import (
     shape_from,
 )
-from patchwork_ref.conformance.variant import NEVER
 from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.game.moves import Buy, cells_of
 from patchwork_ref.game.quilt import EMPTY, Cells, on_quilt, quilt_of
 from patchwork_ref.game.ruleset import Patch
 
-FIGURES.update({name: f"patch.{name}" for name in ("cost", "time", "income", "shape")})
+RULE_OF_FIGURE.update({name: f"patch.{name}" for name in ("cost", "time", "income", "shape")})
 
 shown("patch.ids", sign("time", "buy", sides=each_patch("patch")))
 shown("patch.cost", sign("buttons", "buy", sides=each_patch("patch")))
@@ -45,17 +44,15 @@ hinted("patch.cost", sign("denied", "whole"), sign("allowed", "buy.afford"), sig
 
 @fitted
 def figures(clue: Clue) -> Iterator[Guess]:
-    # What was paid for a patch with no known price says nothing of its income.
-    is_priced = not clue.patch or clue.patch.cost != NEVER
     if (patch := clue.patch) and clue.difference.seat == clue.seat:
         for name, gap in (
             ("cost", -clue.gap("buttons")),
             ("time", clue.gap("time")),
             ("income", clue.gap("income")),
         ):
-            if gap and 0 <= getattr(patch, name) + gap < NEVER // 2:
+            if gap and getattr(patch, name) + gap >= 0:
                 yield (name, patch.id), getattr(patch, name) + gap
-    if is_priced and clue.paydays and (gap := clue.gap("buttons")) and not gap % clue.paydays:
+    if clue.paydays and (gap := clue.gap("buttons")) and not gap % clue.paydays:
         played = zip(clue.referee.states, clue.referee.moves[: clue.difference.ply], strict=False)
         owned = [move.patch for state, move in played if isinstance(move, Buy) and state.turn == clue.seat]
         # Where another deviation multiplies the income, it multiplies the slip too.
@@ -92,12 +89,29 @@ def _allowed_cells(clue: Clue, patch: Patch) -> list[Cells]:
 
 
 @fitted
-def other_patches(clue: Clue) -> Iterator[Patch]:
+def other_patches(clue: Clue) -> Iterator[Guess]:
     """With its own numbering, the engine means another patch, and all four figures change at once."""
     for cells in _cells_taken_for_patch(clue):
         if (patch := clue.patch) and not EMPTY.fits(patch.shape, cells):
             others = (other for other in clue.referee.trace.ruleset.patches if EMPTY.fits(other.shape, cells))
-            yield from (replace(other, id=patch.id) for other in others)
+            yield from (frozenset([replace(other, id=patch.id)]) for other in others)
+
+
+@fitted
+def other_numbering(clue: Clue) -> Iterator[Guess]:
+    """If most ids stand for other patches, no single entry helps much. The lists give them all at once."""
+    ours, table = clue.referee.trace.ruleset, clue.rules.patch
+    listed = {
+        n: outline for trace in clue.evidence if clue.patch for n, outline in sorted(trace.orientations[0])
+    }
+    wrong = {
+        n: outline
+        for n, outline in listed.items()
+        if n in table and outline not in table[n].shape.orientations
+    }
+    meant = {n: other for n in wrong for other in ours.patches if wrong[n] in other.shape.orientations}
+    if 2 * len(meant) > len(listed):
+        yield frozenset(replace(other, id=number) for number, other in meant.items())
 
 
 @fitted
@@ -113,7 +127,4 @@ def prices_and_shapes_from_legality(clue: Clue) -> Iterator[Guess]:
     if clue.field == "allowed" and 0 <= buttons < patch.cost:
         yield ("cost", patch.id), buttons
     if clue.field == "denied" and not _allowed_cells(clue, patch):
-        # Beyond this, an opening would have shown the price.
-        if buttons < max(other.cost for other in clue.referee.trace.ruleset.patches) + 5:
-            yield ("cost", patch.id), buttons + 1
-        yield ("cost", patch.id), NEVER
+        yield ("cost", patch.id), buttons + 1

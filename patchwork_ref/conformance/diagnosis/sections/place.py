@@ -71,13 +71,13 @@ def _mapped(quilt: Quilt, image: Callable[[int, int], tuple[int, int]]) -> Quilt
 
 
 def _showing(image: Callable[[int, int], tuple[int, int]]) -> Callable[[At], object]:
-    def shown(at: At) -> State:
+    def reports(at: At) -> State:
         state: State = at.usual
         first, second = (player._replace(quilt=_seen(player.quilt)) for player in state.players)
         return state._replace(players=(first, second))
 
     _seen = lru_cache(maxsize=1 << 12)(partial(_mapped, image=image))
-    return shown
+    return reports
 
 
 def _wraps(at: At) -> bool:
@@ -111,7 +111,7 @@ for _sentence, _image in {
     "The quilt is reported upside down: row 1 is the top.": lambda row, column: (SIDE - 1 - row, column),
     "The quilt is reported mirrored: column a is on the left.": lambda row, column: (row, SIDE - 1 - column),
 }.items():
-    deviates("place.named-cells", _sentence, shown=_showing(_image))
+    deviates("place.named-cells", _sentence, reports=_showing(_image))
 deviates(
     "place.named-cells",
     "A patch covers the whole box round it.",
@@ -226,17 +226,17 @@ for _flags in sorted(product((False, True), repeat=4), key=sum)[1:]:
     )
 
 
-def _turned(figure: Cells, turns: int) -> Cells:
-    return _turned(in_corner(Cell(column, -row) for row, column in figure), turns - 1) if turns else figure
+def _turned(outline: Cells, turns: int) -> Cells:
+    return _turned(in_corner(Cell(column, -row) for row, column in outline), turns - 1) if turns else outline
 
 
 @cache
-def _orbit(figure: Cells, turns: tuple[int, ...], flips: bool) -> frozenset[Cells]:
-    sides = [figure, *[in_corner(Cell(row, -column) for row, column in figure)] * flips]
+def _orbit(outline: Cells, turns: tuple[int, ...], flips: bool) -> frozenset[Cells]:
+    sides = [outline, *[in_corner(Cell(row, -column) for row, column in outline)] * flips]
     return frozenset(_turned(side, count) for side in sides for count in turns)
 
 
-_corner_figure = lru_cache(maxsize=1 << 14)(in_corner)
+_outline = lru_cache(maxsize=1 << 14)(in_corner)
 
 
 @fitted
@@ -245,12 +245,12 @@ def orientations(clue: Clue) -> Iterator[Guess]:
     if clue.field != "denied" or not clue.patch or clue.difference.extent == "whole":
         return
     allowed, refused = (
-        frozenset().union(*side) for side in zip(*(t.figures for t in clue.evidence), strict=True)
+        frozenset().union(*side) for side in zip(*(t.orientations for t in clue.evidence), strict=True)
     )
 
     def likeliest(patch: Patch, turns: tuple[int, ...], flips: bool) -> frozenset[Cells]:
-        orbits = (_orbit(figure, turns, flips) for figure in patch.shape.orientations)
-        yes, no = ({figure for n, figure in seen if n == patch.id} for seen in (allowed, refused))
+        orbits = (_orbit(outline, turns, flips) for outline in patch.shape.orientations)
+        yes, no = ({outline for n, outline in seen if n == patch.id} for seen in (allowed, refused))
         return max(orbits, key=lambda orbit: (len(orbit & yes), -len(orbit & no)))
 
     for rule, sentence, turns, flips in (
@@ -265,6 +265,6 @@ def orientations(clue: Clue) -> Iterator[Guess]:
             p.id: frozenset(p.shape.orientations) - likeliest(p, turns, flips) for p in clue.rules.patches
         }
         may_lie = partial(
-            lambda no, at: _corner_figure(at.cells) not in no.get(at.patch.id, ()) and at.usual, barred
+            lambda no, at: _outline(at.cells) not in no.get(at.patch.id, ()) and at.usual, barred
         )
         yield Deviation(rule, sentence, {"may_lie": may_lie}, detail=frozenset(barred.items()))

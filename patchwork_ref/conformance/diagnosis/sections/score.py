@@ -6,7 +6,7 @@ from itertools import product
 from operator import sub
 
 from patchwork_ref.conformance.diagnosis.knowledge import (
-    FIGURES,
+    RULE_OF_FIGURE,
     Clue,
     Guess,
     deviates,
@@ -25,11 +25,12 @@ from patchwork_ref.conformance.variant import At
 from patchwork_ref.game.quilt import AREA, CELLS, SIDE
 from patchwork_ref.game.state import Player
 
-FIGURES.update(tile_points="score.tile", empty_penalty="score.empty-cells")
+RULE_OF_FIGURE.update(tile_points="score.tile", empty_penalty="score.empty-cells")
 
 _WINNERS = either("winner", 0, 1)
 
 shown("score.at-end", *(sign(field, "not-over", sides=once) for field in ("scores", "winner")))
+hinted("score.at-end", sign("buttons", "game-over"), sign("other", "game-over"))
 shown("score.buttons", sign("scores", "game-over", sides=_WINNERS))
 shown("score.empty-cells", sign("scores", "game-over", sides=_WINNERS))
 shown("score.tile", sign("scores", "tile-won", sides=either("tile-holder", 0, 1)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from patchwork_ref.conformance.diagnosis.knowledge import (
-    FIGURES,
+    RULE_OF_FIGURE,
     Clue,
     Guess,
     deviates,
@@ -21,7 +21,7 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
 from patchwork_ref.conformance.variant import At, Deviation
 from patchwork_ref.game.state import State
 
-FIGURES["start_buttons"] = "setup.buttons"
+RULE_OF_FIGURE["start_buttons"] = "setup.buttons"
 
 shown("setup.buttons", sign("buttons", "setup", sides=once))
 shown("setup.time", sign("time", "setup", sides=once))
@@ -58,7 +58,7 @@ for _sentence, _order in {
 deviates(
     "setup.time",
     "Spaces are reported from 1, so every token's number is 1 too high.",
-    shown=lambda at: giving(giving(at.usual, 0, time=1), 1, time=1),
+    reports=lambda at: giving(giving(at.usual, 0, time=1), 1, time=1),
 )
 
 

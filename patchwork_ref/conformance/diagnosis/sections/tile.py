@@ -5,7 +5,7 @@ from functools import partial
 from itertools import product
 
 from patchwork_ref.conformance.diagnosis.knowledge import (
-    FIGURES,
+    RULE_OF_FIGURE,
     Clue,
     Guess,
     Sides,
@@ -32,7 +32,7 @@ from patchwork_ref.game.quilt import AREA, SIDE, Cell, Cells, squares
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
 
-FIGURES["tile_side"] = "tile.award"
+RULE_OF_FIGURE["tile_side"] = "tile.award"
 
 
 def _seen(rule: str, *tags: Tag, sides: Sides) -> None:
