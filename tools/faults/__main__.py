@@ -1,82 +1,97 @@
-"""`make faults`: how many faulty engines `check` catches, and how well it names them.
+"""`make faults`: how truthfully `check` speaks of faulty engines, and at what cost.
 
-The words after it choose profiles and parts, and a number says how many mixtures.
+The words after it choose parts. Numbers choose the seeds: one for how many, or two for a range.
 """
 
 import sys
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from math import inf
 from statistics import median
+from typing import NamedTuple
 
-from tools.faults import grading
-from tools.faults.catalogue import FAULTS, Fault
-from tools.faults.engines import PROFILES
-from tools.faults.unlisted import UNLISTED
+from tools.faults import drawing
+from tools.faults.catalogue import FAULTS
+from tools.faults.grading import Run, names, passing, run
 
-MIXTURES = 200
-PARTS = ("single", "withheld", "unlisted", "mixed")
-
-
-def _singles(label: str, results: Mapping[Fault, grading.Single]) -> None:
-    for fault, single in results.items():
-        if single.grade not in ("right rule", "called unchecked") or len(single.found) > 1:
-            print(f"  {single.grade}: {fault.rule}, {fault.description} {single.found}")
-    grades = Counter(single.grade for single in results.values())
-    seen = [single for single in results.values() if single.found]
-    whole = sum(len(single.found) == 1 and single.grade.startswith("right") for single in seen)
-    shares = [single.share for single in seen]
-    print(f"{label}: {dict(grades)}")
-    print(f"{label}: of {len(seen)} that are caught, {whole} get one failure, in the right section")
-    print(f"{label}: {sum(s <= 0.1 for s in shares)} show in the first tenth, median {median(shares):.1%}")
+ENGINES = 100
 
 
-def _withheld(profile: str, singles: Mapping[Fault, grading.Single], pool: ProcessPoolExecutor) -> None:
-    known = [(fault, single.used) for fault, single in singles.items() if single.used]
-    results = list(pool.map(partial(grading.withheld, profile), known))
-    for (fault, _), (is_right, found) in zip(known, results, strict=True):
-        if not is_right:
-            print(f"  withheld: {fault.rule}, {fault.description} {found}")
-    right = sum(is_right for is_right, _ in results)
-    print(f"{profile}, withheld: {right} of {len(known)} get one failure, in the right section")
+class Grade(NamedTuple):
+    engine: str
+    # What was wrong with its reports, under the name of each measure.
+    flaws: dict[str, list[str]]
+    # The CPU time of each failing run, as a multiple of a passing run's.
+    costs: list[float]
+    runs_to_pass: float | None = None
 
 
-def _mixed(
-    profile: str, singles: Mapping[Fault, grading.Single], count: int, pool: ProcessPoolExecutor
-) -> None:
-    named = {fault: single.found for fault, single in singles.items() if single.found}
-    mixtures = []
-    for mixture in pool.map(partial(grading.mixed, profile, named), range(count)):
-        mixtures.append(mixture)
-        if mixture.missed or mixture.false or mixture.passed:
-            print(f"  mixed: {mixture}")
-    print(
-        f"{profile}, mixed: {sum(not m.missed for m in mixtures)} of {count} are told everything observable; "
-        f"{sum(bool(m.false) for m in mixtures)} are told of a confirmed fault that they lack; "
-        f"{sum(bool(m.passed) for m in mixtures)} have a broken rule passed"
+def _graded(engine: str, runs: Sequence[Run], more: dict[str, list[str]]) -> Grade:
+    flaws = {
+        "a false confirmed failure": [text for each in runs for text in each.falsely_confirmed],
+        "a broken rule passed": [text for each in runs for text in each.falsely_passed],
+        "a hidden crash": ["a crash" for each in runs if each.hides_a_crash],
+        "an innocent section in the first report": runs[0].innocent,
+    }
+    costs = [each.seconds / passing(each.profile).seconds for each in runs if each.report.failures]
+    return Grade(engine, flaws | more, costs)
+
+
+def single(number: int) -> Grade:
+    fault = FAULTS[number]
+    done = run([fault], "everything" if fault.needs_feature else "every field")
+    is_told = any(names(f, fault) and f.certainty == "confirmed" for f in done.report.failures)
+    said = [f"{f.rule}, {f.certainty}: {f.hint}" for f in done.report.failures] or ["nothing"]
+    return _graded(
+        f"{number}, {fault.description}",
+        [done],
+        {"no confirmed failure that names it": [] if is_told else said},
     )
 
 
-def measure(profile: str, parts: list[str], mixtures: int, pool: ProcessPoolExecutor) -> None:
-    def alone(faults: list[Fault]) -> dict[Fault, grading.Single]:
-        return dict(zip(faults, pool.map(partial(grading.single, profile), faults), strict=True))
+def mixed(seed: int) -> Grade:
+    done = run(drawing.mixture(seed), "every field")
+    return _graded(str(seed), [done], {"a fault untold": [fault.description for fault in done.untold]})
 
-    singles = alone(FAULTS) if parts != ["unlisted"] else {}
-    if "single" in parts:
-        _singles(f"{profile}, single", singles)
-    if "withheld" in parts:
-        _withheld(profile, singles, pool)
-    if "unlisted" in parts:
-        _singles(f"{profile}, unlisted", alone(UNLISTED))
-    if "mixed" in parts:
-        _mixed(profile, singles, mixtures, pool)
+
+def rough(seed: int) -> Grade:
+    """Fixes what each report names, and runs again. A report that leads to no fault leaves the engine stuck."""
+    faults, profile = drawing.rough(seed)
+    runs = [run(faults, profile)]
+    while runs[-1].report.failures and len(left := runs[-1].after_fixing()) < len(runs[-1].faults):
+        runs.append(run(left, profile) if left else passing(profile))
+    stuck = [f"{f.rule}: {f.hint}" for f in runs[-1].report.failures]
+    grade = _graded(f"{seed}, {profile}", runs, {"a report that leads to no fault": stuck})
+    return grade._replace(runs_to_pass=inf if stuck else len(runs))
+
+
+def summarise(part: str, grades: Iterable[Grade]) -> None:
+    flawed, costs, runs, count = Counter[str](), list[float](), list[float](), 0
+    for grade in grades:
+        count += 1
+        costs += grade.costs
+        runs += filter(None, [grade.runs_to_pass])
+        for measure, texts in grade.flaws.items():
+            flawed[measure] += bool(texts)
+            if texts:
+                print(f"  {part} {grade.engine}: {measure}: {list(dict.fromkeys(texts))}")
+        if max(grade.costs, default=0) > 3:
+            print(f"  {part} {grade.engine}: {max(grade.costs):.1f}× a passing run")
+    for measure, number in flawed.items():
+        print(f"{part}: {number} of {count} have {measure}")
+    dear = sum(cost > 3 for cost in costs)
+    spread = f"{median(costs):.1f}× a passing one at the median, and {max(costs):.1f}× at most"
+    print(f"{part}: a failing run costs {spread}; {dear} of {len(costs)} are over 3×")
+    if runs:
+        print(f"{part}: runs to a pass: median {median(runs):g}, {dict(sorted(Counter(runs).items()))}")
 
 
 if __name__ == "__main__":
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
-    words = [word.replace("-", " ") for word in sys.argv[1:]]
-    number = next((int(word) for word in words if word.isdigit()), MIXTURES)
-    with ProcessPoolExecutor() as workers:
-        for name in [word for word in words if word in PROFILES] or PROFILES:
-            measure(name, [word for word in words if word in PARTS] or list(PARTS), number, workers)
+    parts: dict[str, Callable[[int], Grade]] = {"single": single, "mixed": mixed, "rough": rough}
+    bounds = [int(word) for word in sys.argv[1:] if word.isdigit()]
+    with ProcessPoolExecutor() as pool:
+        for name in [word for word in sys.argv[1:] if word in parts] or parts:
+            seeds = range(*bounds or [len(FAULTS) if name == "single" else ENGINES])
+            summarise(name, pool.map(parts[name], seeds))

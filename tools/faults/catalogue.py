@@ -1,6 +1,6 @@
 """Faults that developers make, each as an edit to the source of the example engine."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from patchwork_ref.formats.rulebook import section_of
 
@@ -15,6 +15,11 @@ class Fault:
     subject: str = ""
     # Other rules that it breaks as well.
     also: tuple[str, ...] = ()
+    # Whether it lies in the code for `parts`, `deal` or `undo`.
+    needs_feature: bool = False
+
+    def shows_in(self, profile: str) -> bool:
+        return profile == "everything" or not self.needs_feature
 
     @property
     def section(self) -> str:
@@ -116,7 +121,14 @@ add(
     "\n1 2 2 0",
     subject="patch 1",
 )
-add("patch.time", "One patch's cost and time are swapped.", "27 7 2 2", "27 2 7 2", subject="patch 27")
+add(
+    "patch.time",
+    "One patch's cost and time are swapped.",
+    "27 7 2 2",
+    "27 2 7 2",
+    subject="patch 27",
+    also=("patch.cost",),
+)
 add("patch.income", "One income is too low.", "30 10 5 3", "30 10 5 2", subject="patch 30")
 add("patch.income", "A patch with no income has some.", "26 4 2 0", "26 4 2 1", subject="patch 26")
 add(
@@ -700,6 +712,7 @@ add(
 )
 
 # These need a feature to show.
+_WITH_NO_FEATURE = len(FAULTS)
 DEAL = "[*self.shuffler.sample(range(2, 34), 32), 1]"
 UNDO = "self.game = self.earlier.pop()"
 
@@ -742,3 +755,4 @@ add("protocol.undo", "Undo does not put leather back on the track.", *_undo_forg
 add("protocol.undo", "Undo forgets who got home first.", *_undo_forgets("first_home"))
 add("protocol.undo", "Undo does not put the patch back.", *_undo_forgets("circle"))
 add("protocol.undo", "A clone shares its quilts.", "player.quilt = set(player.quilt)", "pass")
+FAULTS[_WITH_NO_FEATURE:] = [replace(fault, needs_feature=True) for fault in FAULTS[_WITH_NO_FEATURE:]]
