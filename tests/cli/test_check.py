@@ -3,7 +3,13 @@ from xml.etree import ElementTree
 
 import pytest
 
+from patchwork_ref import __version__, load_ruleset
+from patchwork_ref.conformance.known import read_known
+from patchwork_ref.conformance.suite.cases import decode_case, encode
+from patchwork_ref.conformance.suite.scripts import START, Ask, Script
+from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.rulebook import rules
+from patchwork_ref.game.moves import ADVANCE
 from tests.helpers import FAULTY, REFERENCE, SIMPLE
 from tools.faults.engines import PROFILES, edited
 
@@ -17,7 +23,8 @@ def test_a_correct_engine_passes_everything(cli, engine):
 def test_the_printed_command_runs_only_that_case(cli, tmp_path):
     done = cli("check", "--junit", "out/junit.xml", "--", *FAULTY)
     assert done.returncode == 1
-    assert done.stdout.startswith("FAIL income.new-patch-counts   A patch counts for any payday of the move that buys it.")
+    assert done.stdout.startswith("1 thing to fix:\n  1  income.new-patch-counts  confirmed  ")
+    assert done.stderr.startswith("first difference: After move")
     suite = ElementTree.parse(tmp_path / "out" / "junit.xml").find("testsuite")
     assert (suite.get("tests"), suite.get("failures")) == (str(len(rules())), "1")
     _, _, *words = shlex.split(done.stdout.partition("Run only this:")[2].splitlines()[0])
@@ -84,3 +91,38 @@ def test_bad_usage(cli, tmp_path, options, message):
     done = cli("check", *options, "--", *SIMPLE)
     assert done.returncode == 2
     assert message in done.stderr
+
+
+def test_a_clipped_code_is_refused():
+    code = encode(
+        Script(load_ruleset(), tuple(range(33, 0, -1)), (START, Ask("play", ADVANCE), Ask("moves")))
+    )
+    assert [ask.kind for ask in decode_case(code, load_ruleset()).asks] == ["start", "play", "moves"]
+    for clipped in (part for cut in range(1, code.index("+")) for part in (code[:-cut], code[cut:])):
+        with pytest.raises(InputError):
+            decode_case(clipped, load_ruleset())
+
+
+def test_a_time_limit_stops_the_run_and_is_never_a_pass(cli):
+    done = cli(
+        "check", "--time-limit", 1, "--games", 100_000, "--seed", 7, "--json", "report.json", "--", *SIMPLE
+    )
+    assert (done.returncode, done.report["passed"], done.report["failures"]) == (1, [], [])
+    assert "time limit of 1 s" in done.report["stopped"]
+    assert (done.report["version"], done.report["seed"], done.report["seconds"] >= 1) == (
+        __version__,
+        7,
+        True,
+    )
+
+
+def test_written_known_failures_let_the_next_run_pass(cli, tmp_path):
+    command = ["--ruleset", "original", "--", *FAULTY]
+    assert cli("check", "--write-known-failures", "known.txt", *command).returncode == 1
+    assert (
+        cli(
+            "check", "--known-failures", "known.txt", "--write-known-failures", "known.txt", *command
+        ).returncode
+        == 0
+    )
+    assert [entry.rule for entry in read_known(tmp_path / "known.txt")] == ["income.new-patch-counts"]

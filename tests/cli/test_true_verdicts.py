@@ -99,7 +99,7 @@ def test_an_undeclared_ruleset_is_said_first(check):
     done = check(
         ("LEATHER[ruleset]", "LEATHER['original']", "list(LEATHER)}", "['original']}"), ruleset="revised"
     )
-    assert "did not declare the ruleset revised" in done.stdout.split("FAIL")[0]
+    assert "did not declare the ruleset revised" in done.stdout.split("FAIL ")[0]
 
 
 def test_a_banner_is_shown_with_the_flag_that_stops_it(cli):

@@ -1,11 +1,20 @@
 """An engine's own ids, table, shuffle and undo, and the examples that the guide points to."""
 
 import shutil
+import string
 import sys
+from dataclasses import replace
+from functools import partial
 
 import pytest
 
-from patchwork_ref.conformance.runner import Options
+from patchwork_ref import load_ruleset
+from patchwork_ref.conformance.protocol.pairing import Entry, pair
+from patchwork_ref.conformance.protocol.server import ReferenceEngine
+from patchwork_ref.conformance.protocol.transport import InProcess
+from patchwork_ref.conformance.runner import Options, check
+from patchwork_ref.game.quilt import shape_of
+from tests.conformance.short_runs import first_games_only, short_run
 from tests.helpers import ROOT, fault, named, need
 from tools.faults.engines import PROFILES, check_source, edited, with_features
 from tools.faults.grading import ORIGINAL
@@ -13,6 +22,10 @@ from tools.faults.grading import ORIGINAL
 
 def checked(*edits, **options):
     return check_source(edited(edits), Options(ORIGINAL, **options))
+
+
+def checked_briefly(*edits):
+    return short_run(*edits, profile="everything")
 
 
 def after_the_table(code):
@@ -34,7 +47,7 @@ def test_own_ids_pass():
 
 
 def test_twins_are_told_apart_by_their_figures():
-    report = checked(*OWN_IDS, "11 7 6 3", "11 7 5 3", "2 1 3 0", "2 1 4 0")
+    report = checked_briefly(*OWN_IDS, "11 7 6 3", "11 7 5 3", "2 1 3 0", "2 1 4 0")
     assert {(f.rule, f.subject) for f in report.failures} == {
         ("patch.time", "patch 11"),
         ("patch.time", "patch 2"),
@@ -43,7 +56,7 @@ def test_twins_are_told_apart_by_their_figures():
 
 
 def test_where_the_figures_fit_either_twin_the_ids_decide():
-    report = checked("2 1 3 0 ", "2 1 1 0 #./../", "4 3 1 0", "4 3 3 0", games=0)
+    report = checked_briefly("2 1 3 0 ", "2 1 1 0 #./../", "4 3 1 0", "4 3 3 0")
     assert {(f.rule, f.subject) for f in report.failures} == {
         ("patch.time", "patch 2"),
         ("patch.shape", "patch 2"),
@@ -51,8 +64,82 @@ def test_where_the_figures_fit_either_twin_the_ids_decide():
     }
 
 
+def test_an_entry_that_is_exactly_a_patch_is_paired_with_it():
+    """Swapping the two would leave fewer wrong figures."""
+    ours = load_ruleset().patch
+    entries = [Entry("a", 3, 1, 0, ours[4].shape), Entry("b", 3, 1, 1, ours[4].shape)]
+    assert pair([ours[4], replace(ours[2], cost=3, time=2)], entries)[4].id == "a"
+
+
+def renamed(name):
+    def engine():
+        inner, names = ReferenceEngine(), {number: name(number) for number in load_ruleset().patch}
+        numbers = {text: number for number, text in names.items()}
+
+        def translated(move, ids):
+            kind, patch, *cells = [*move.split(), ""]
+            return " ".join([kind, str(ids[patch]), *cells]) if kind == "buy" else move
+
+        def handle(request):
+            if "circle" in request:
+                request["circle"] = [numbers[text] for text in request["circle"]]
+            if "move" in request:
+                request = {"cmd": "play", "move": translated(request["move"], numbers)}
+            reply = inner(request)
+            for entry in reply.get("patches", ()):
+                entry["id"] = names[entry["id"]]
+            if "state" in reply:
+                reply["state"]["circle"] = [names[number] for number in reply["state"]["circle"]]
+            if "moves" in reply:
+                reply["moves"] = [
+                    translated(m, {str(n): t for n, t in names.items()}) for m in reply["moves"]
+                ]
+            return reply
+
+        return handle
+
+    return partial(InProcess, engine)
+
+
+def test_ids_may_differ_only_in_case():
+    with first_games_only():
+        report = check(renamed(lambda number: string.ascii_letters[number - 1]), Options(ORIGINAL))
+    assert (report.failures, "patch.cost" in report.passed) == ([], True)
+
+
+@pytest.mark.parametrize("shape", [["##", "##", "#."], ["#"]], ids=["another shape", "one cell"])
+@pytest.mark.parametrize("is_declared", [False, True], ids=["after the original", "as the first ruleset"])
+def test_a_ruleset_file_may_change_a_shape_of_a_declared_table(shape, is_declared):
+    original = load_ruleset()
+    patches = (replace(p, shape=shape_of(tuple(shape))) if p.id == 3 else p for p in original.patches)
+    mine = replace(original, name="mine", patches=tuple(patches))
+    edits = [*after_the_table(f"LEATHER['mine'] = LEATHER['original']; MINE = {shape}")]
+    if is_declared:
+        edits += [
+            "list(LEATHER)}",
+            "['mine']}",
+            "        table = [\n",
+            "        SHAPES[3] = MINE\n        table = [\n",
+        ]
+    else:
+        edits += [
+            '        if "circle" in request:',
+            '        if "circle" in request:\n            SHAPES[3] = MINE',
+        ]
+    report = short_run(*edits, profile="everything", rulesets=[mine])
+    assert (report.failures, "patch.cost" in report.passed) == ([], True)
+
+
+def test_words_in_hello_that_we_do_not_know_get_a_note():
+    report = checked_briefly(*with_features("moves", "reject"), "list(LEATHER)}", "['original', 'deluxe']}")
+    assert [word for word in ("reject.", "deluxe") if any(word in note for note in report.notes)] == [
+        "reject.",
+        "deluxe",
+    ]
+
+
 def test_a_table_that_play_contradicts_is_caught():
-    report = checked('"cost": cost,', '"cost": cost - (patch == 9),', "9 4 6 2", "9 5 6 2")
+    report = checked_briefly('"cost": cost,', '"cost": cost - (patch == 9),', "9 4 6 2", "9 5 6 2")
     assert [(failure.rule, failure.subject) for failure in report.failures] == [("patch.cost", "patch 9")]
 
 
@@ -61,7 +148,7 @@ def test_a_table_that_play_contradicts_is_caught():
 )
 def test_a_missing_or_extra_patch_does_not_stop_the_rest(code):
     no_deal = with_features("moves", "rejects")
-    report = checked(*after_the_table(code), *no_deal, *fault("An advance always pays one").edits)
+    report = checked_briefly(*after_the_table(code), *no_deal, *fault("An advance always pays one").edits)
     assert named(report) == {"patch.ids", "advance.buttons"}
     assert "turn.top-moves" in report.passed
 
@@ -95,7 +182,7 @@ def test_it_says_what_would_unlock_the_rest():
 def test_fail_fast_stops_early():
     report = checked(*fault("An advance always pays one").edits, fail_fast=True)
     assert (named(report), report.verdict) == ({"advance.buttons"}, "FAIL")
-    assert report.games < 150
+    assert (report.games < 150, report.passed, report.failures[0].certainty) == (True, [], "likely")
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from patchwork_ref.conformance.protocol.server import ReferenceEngine
 from patchwork_ref.conformance.protocol.transport import InProcess
 from patchwork_ref.conformance.runner import Options, check
 from patchwork_ref.formats.rulebook import rules
+from tests.conformance.short_runs import short_run
 from tools.faults.engines import check_faults, check_source, edited, with_features
 
 FREEDOMS = {
@@ -34,9 +35,9 @@ FREEDOMS = {
 
 @pytest.mark.parametrize("edits", FREEDOMS.values(), ids=FREEDOMS)
 def test_a_correct_engine_passes(edits):
-    report = check_source(edited(edits), Options([load_ruleset()]))
+    report = short_run(*edits, profile="everything")
     assert report.failures == []
-    assert set(report.unchecked) <= {"score.at-end", "tile.complete"}
+    assert {"leather.landing", "place.named-cells", "score.buttons"} <= set(report.passed)
 
 
 def test_the_reference_passes_every_rule():

@@ -13,7 +13,7 @@ from patchwork_ref.conformance.protocol.transport import InProcess
 from patchwork_ref.conformance.runner import Options, check
 from patchwork_ref.conformance.suite.cases import encode
 from patchwork_ref.conformance.suite.generate import record_of
-from patchwork_ref.conformance.suite.shipped import shipped_games, whole_suite
+from patchwork_ref.conformance.suite.shipped import every_script, shipped_games
 from patchwork_ref.conformance.variant import REFERENCE
 from patchwork_ref.conformance.verdict import Seen, sort_rules, verdict
 from tools.faults.engines import NO_TABLE, edited, load
@@ -64,17 +64,17 @@ def test_shrinking_stops_at_its_budget_and_invents_nothing():
     ("edits", "found"),
     [
         ((), []),
-        (("9 4 6 2", "9 4 3 2"), [("patch.time", 3)]),
-        (("9 4 6 2", "9 1 6 5"), [("patch.cost", 1), ("patch.income", 5)]),
+        (("9 4 6 2", "9 4 3 2"), ["Patch 9 has the time 3"]),
+        (("9 4 6 2", "9 4 6 5"), ["Patch 9 has the income 5"]),
     ],
 )
 def test_figures_are_fitted_from_two_games(edits, found):
     buying = [
         c
-        for c in whole_suite(load_ruleset(), games=0)
-        if {getattr(m, "patch", 9) for m in c.record.moves} == {9} and c.record.circle[0] == 9
+        for c in every_script(load_ruleset())
+        if {getattr(m, "patch", 9) for m in c.record.moves} == {9} and c.circle[:1] == (9,) and not c.needs
     ]
     engine = partial(InProcess, partial(load, edited([*edits, *NO_TABLE])))
     report = check(engine, Options([load_ruleset()], cases=list(map(encode, buying[-2:]))))
-    assert sorted((failure.rule, failure.entry[3]) for failure in report.failures) == found
-    assert report.unexplained == 0
+    assert [failure.certainty for failure in report.failures] == ["likely"] * len(found)
+    assert all(words in failure.hint for words, failure in zip(found, report.failures, strict=True))

@@ -1,84 +1,69 @@
-"""A fault that no deviation reproduces is one likely failure, in its own section."""
+"""A fault that no deviation reproduces is one likely failure, in its own section, that says what was seen."""
 
 import pytest
 
-from patchwork_ref.conformance.runner import Options
+from patchwork_ref.formats.rulebook import section_of
+from tests.conformance.short_runs import assert_cases_show_it_again, edits_of, short_run, told
 from tests.helpers import fault
-from tools.faults import grading
-from tools.faults.engines import PROFILES, check_faults, check_source, edited, load, source_of
 from tools.faults.unlisted import UNLISTED
 
-ORIGINAL = Options(grading.ORIGINAL)
+# The rest need long games, and `make faults` has them.
+EARLY = [f for f in UNLISTED if f.section in ("setup", "turn", "advance", "buy", "place", "income")]
 
 
-@pytest.mark.parametrize("words", ["counted twice", "A tie goes to player 0", "ends at the start row + 7"])
-def test_an_unknown_fault_is_likely_and_its_rule_does_not_pass(words):
-    options = Options(grading.ORIGINAL, is_withheld=lambda change: True)
-    report = check_faults([fault(words)], options=options)
+@pytest.mark.parametrize("unlisted", EARLY, ids=lambda fault: fault.description)
+def test_an_unknown_fault_is_likely_and_its_rule_does_not_pass(unlisted):
+    report = short_run(*unlisted.edits, sections={unlisted.section})
     (failure,) = report.failures
-    assert (failure.certainty, failure.rule.split(".")[0]) == ("likely", fault(words).section)
-    assert fault(words).rule not in report.passed
+    assert (failure.certainty, section_of(failure.rule)) == ("likely", unlisted.section)
+    assert unlisted.rule not in report.passed
+    assert failure.cases
+    assert_cases_show_it_again(report, *unlisted.edits)
 
 
-def test_a_price_is_not_given_up_on_because_of_one_refusal():
-    """An engine without `rejects` has played the patch in other games, and that is evidence."""
-    once = "if patch not in self.buyable():", "if patch not in self.buyable() or (patch, me.time) == (9, 8):"
-    report = check_source(edited([*once, *PROFILES["bare"]]), ORIGINAL)
-    assert not any("never allowed" in failure.hint for failure in report.failures)
+def test_a_known_fault_stays_confirmed_in_a_field_that_the_unknown_one_leaves_alone():
+    chosen = map(fault, ["An advance pays for half", "One time is too long", "An empty cell costs 1"])
+    report = short_run(*edits_of(*chosen))
+    assert told(report) == {("advance.buttons", "likely"), ("patch.time patch 28", "confirmed")}
+    assert "score.empty-cells" in report.unchecked
 
 
-@pytest.mark.parametrize(
-    ("words", "profile"),
-    [
-        ("one button short", "every field"),
-        ("cannot be flipped", "every field"),
-        ("One time is too long", "every field"),
-        ("simply alternate", "every field"),
-        ("The tile is never awarded", "every field"),
-        ("From a shared space an advance", "every field"),
-        ("The free patch costs", "every field"),
-        ("One shape lacks a cell", "every field"),
-        ("The price goes to the opponent", "every field"),
-        ("leaves the leather for the opponent", "required fields"),
-        ("first to arrive moves", "bare"),
-        ("An empty purse buys nothing", "required fields"),
-        ("a full quilt pays 7", "required fields"),
-        ("Income is counted twice", "bare"),
-        ("A payday pays only when it is landed", "bare"),
-    ],
-)
-def test_an_unknown_fault_is_not_split(words, profile):
-    options = Options(grading.ORIGINAL, is_withheld=lambda change: change.rule == fault(words).rule)
-    (failure,) = check_faults([fault(words)], profile, options).failures
-    assert (failure.certainty, failure.rule.split(".")[0]) == ("likely", fault(words).section)
+def test_rows_show_the_pattern():
+    (failure,) = short_run(*fault("An advance pays for half").edits).failures
+    headings, *rows = failure.rows
+    pairs = [[int(row[headings.index(side)]) for side in ("expected", "got")] for row in rows]
+    assert len(pairs) > 2
+    assert all(got == (expected + 1) // 2 for expected, got in pairs)
 
 
-@pytest.mark.parametrize("words", ["five spaces at most", "price's last digit"])
-def test_a_faulty_step_is_not_read_as_wrong_entries(words):
-    (failure,) = check_faults([fault(words)], "every field", ORIGINAL).failures
-    assert (failure.certainty, failure.rule) == ("likely", fault(words).rule)
+def test_experiments_say_which_trait_matters_and_no_other():
+    edit = "me.buttons -= cost", "me.buttons -= cost * (1 + place // 2) + place // 2 * time"
+    (failure,) = short_run(*edit).failures
+    matters, idle, nearest = failure.findings
+    assert matters == "The place in the offer matters. Wrong: number 3. Right: number 1; number 2."
+    assert all(trait in idle for trait in ("the patch", "the place", "the seat"))
+    assert "another place in the offer" in nearest
 
 
-def test_a_known_fault_stays_confirmed_beside_an_unknown_one():
-    chosen = [
-        fault("An advance pays for half"),
-        fault("One time is too long"),
-        fault("An empty cell costs 1"),
-    ]
-    failures = check_faults(chosen, "every field", ORIGINAL).failures
-    assert {(failure.rule, failure.certainty) for failure in failures} == {
-        ("advance.buttons", "likely"),
-        ("patch.time", "confirmed"),
-        ("score.empty-cells", "confirmed"),
-    }
-
-
-@pytest.mark.parametrize("unlisted", UNLISTED, ids=lambda fault: fault.description)
-def test_an_unlisted_fault_is_an_edit_that_applies(unlisted):
-    assert load(source_of([unlisted]))({"cmd": "hello"})["protocol"] == 1
+def test_a_deviation_that_nearly_fits_is_stated_with_how_often():
+    (failure,) = short_run(
+        "me.buttons += me.income",
+        "me.buttons += me.income * (2 + 5 * (me.income == 3 == time_of(me)))",
+        "def name(",
+        "def time_of(me): return me.time % 4\n\n\ndef name(",
+    ).failures
+    assert failure.certainty == "likely"
+    assert "counted twice" in failure.hint
+    assert "contradicted" in failure.hint
 
 
 def test_a_search_that_has_spent_its_effort_confirms_nothing_and_passes_nothing_broken(monkeypatch):
-    monkeypatch.setattr("patchwork_ref.conformance.diagnosis.fit.EFFORT", -1)
-    report = check_faults([fault("A tie goes to player 0")], "every field", ORIGINAL)
-    assert [(failure.rule, failure.certainty) for failure in report.failures] == [("score.tie", "likely")]
+    monkeypatch.setattr("patchwork_ref.conformance.diagnosis.search.EFFORT", -1)
+    report = short_run(*fault("first to arrive moves").edits)
+    assert told(report) == {("turn.top-moves", "likely")}
+    assert not any(rule.startswith("turn.") for rule in report.passed)
+
+
+def test_a_claim_that_predicts_no_new_game_is_not_confirmed(monkeypatch):
+    monkeypatch.setattr("patchwork_ref.conformance.inquiry.Inquiry.challenge", lambda self: None)
+    assert told(short_run(*fault("One time is too long").edits)) == {("patch.time patch 28", "likely")}

@@ -6,7 +6,7 @@ from patchwork_ref import strategies
 from patchwork_ref.conformance.report import Failure, Report
 from patchwork_ref.render.html import report_html
 from patchwork_ref.render.junit import junit
-from patchwork_ref.render.text import report_text
+from patchwork_ref.render.report import report_text
 from tests.helpers import game
 
 NASTY = "</pre><script>alert(1)</script>]]>\x1b[2J\x00\x9b\ud800\u202e[bold]&"
