@@ -47,10 +47,9 @@ def _first_move_showing(game: Record, rule: str) -> int:
 
 
 def _is_a_good_lesson(game: Record) -> bool:
-    """Each thing first happens in the order of the page, both quilts keep some holes, and the game is close."""
+    """Each thing first happens in the order of the page, and both players keep some holes yet score above zero."""
     last = game.states()[-1]
-    first, second = scores(last) or (0, 0)
-    if abs(first - second) >= 20 or not all(4 <= player.quilt.empty_cells <= 22 for player in last.players):
+    if min(scores(last) or (0,)) <= 0 or min(player.quilt.empty_cells for player in last.players) < 4:
         return False
     numbers = [0, *(_first_move_showing(game, rule) for rule in LESSON)]
     return all(earlier < later for earlier, later in pairwise(numbers))
