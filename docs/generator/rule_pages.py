@@ -70,6 +70,8 @@ def rule_blocks(site: Site, rule: Rule, results: Sequence[Result]) -> Iterator[s
     yield f"{rule.statement}\n{{.pw-statement}}"
     yield f'<span class="pw-badge">{SOURCES[rule.source]}</span> {rule.explanation}'
     yield from _examples(site, rule)
+    asked = "\n".join(f"- **{question}** {answer}" for question, answer in rule.questions)
+    yield _folded("Questions that it answers", asked)
     wrong = "\n".join(f"- **Wrong:** {description}" for description in tracing.faults(rule.id))
     yield _folded("Wrong ways to play it, which the suite catches", wrong, "pw-wrong")
     for function in IMPLEMENTATIONS[rule.id]:
