@@ -4,6 +4,7 @@ import { EDITIONS } from "../data.js";
 import { remember } from "../dom.js";
 import { EMPTY_HAND } from "./hand.js";
 import { linkOf, openLink } from "./links.js";
+import { part } from "./parts.js";
 import { replay } from "./replay.js";
 import { table } from "./table.js";
 import { draw } from "./view.js";
@@ -18,6 +19,9 @@ const writeAddress = () => remember({ verdict: table.verdict }, linkOf(table.fra
 /** @param {Opened} opened @param {import("./table.js").Message} [message] */
 function lay({ frames, at, verdict }, message) {
   const linked = verdict && { link: linkOf(frames, at), ...verdict };
+  const { rules } = frames[0].state;
+  // A new game is of the edition in play, unless the player chooses another.
+  if (rules !== table.frames[0]?.state.rules) part("edition", HTMLSelectElement).value = rules.name;
   Object.assign(table, { frames, at, verdict: linked, message, hand: EMPTY_HAND });
   draw();
 }

@@ -87,7 +87,7 @@ function dismiss() {
 /** Back from a result returns to the question. */
 function restore() {
   const question = history.state?.question;
-  if (!question) return dialog.close();
+  if (!question) return;
   field.value = question;
   open();
 }
@@ -116,7 +116,11 @@ export function addSearch() {
   results.addEventListener("click", () => remember({ question: field.value }));
   dialog.addEventListener("click", (event) => event.target === dialog && dismiss());
   dialog.addEventListener("keydown", onKey);
-  for (const arrival of ["pageshow", "popstate"]) window.addEventListener(arrival, restore);
+  window.addEventListener("pageshow", restore);
+  window.addEventListener("popstate", () => {
+    dialog.close();
+    restore();
+  });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || isSpokenFor(event)) return;
     event.preventDefault();
