@@ -19,9 +19,9 @@ LONGEST_QUESTION = 500
 # A word of an answer or an explanation counts for this much of one in a title, a statement or a question.
 ASIDE = 0.3
 # Under this score, a match is only the nearest thing, and no answer.
-ANSWERS = 0.45
+ANSWERS = 0.42
 # A rule of the protocol answers only a question that has one of these words.
-ENGINE_WRITERS = "engine protocol runner json stdin stdout stderr flush buffer timeout debug reply unmake"
+ENGINE_WRITERS = "engine protocol runner json stdin stdout stderr buffer timeout debug reply unmake"
 
 
 @dataclass(frozen=True)

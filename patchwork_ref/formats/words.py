@@ -5,7 +5,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import chain
 
 from patchwork_ref.formats.files import SPEC
 
@@ -89,9 +88,10 @@ class Language:
         if self.knows(word) or len(word) < SHORTEST_MENDED:
             return word
         slips = [known for known in self.words if known[0] == word[0] and is_slip(word, known)]
-        # Letters are more often swapped, dropped or doubled than wrong.
-        likeliest = [known for known in slips if set(word) <= set(known)]
-        return next(chain(likeliest, slips, (known for known in self.words if known.startswith(word))), word)
+        if slips:
+            # Letters are more often swapped than dropped or added, and those more often than wrong.
+            return min(slips, key=lambda known: len(set(known) ^ set(word)))
+        return next((known for known in self.words if known.startswith(word)), word)
 
     def read(self, words: Sequence[str]) -> Iterator[Senses]:
         stems = self._stems(words)

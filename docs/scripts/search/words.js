@@ -19,6 +19,9 @@ function isSlip(typed, word) {
   return a.slice(1) === b || a.slice(1) === b.slice(1) || a === b.slice(1) || a[1] + a[0] + a.slice(2) === b;
 }
 
+/** How many letters are in one word and not the other. @param {string} a @param {string} b */
+const unshared = (a, b) => 2 * new Set(a + b).size - new Set(a).size - new Set(b).size;
+
 /** @param {Tables} tables */
 export function language({ spellings, endings, phrases: listed, known, words, longestPhrase, shortestMended }) {
   const [phrases, stems] = [new Map(Object.entries(listed)), new Set(known)];
@@ -38,8 +41,8 @@ export function language({ spellings, endings, phrases: listed, known, words, lo
   function mended(word) {
     if (knows(word) || word.length < shortestMended) return word;
     const slips = words.filter((other) => other[0] === word[0] && isSlip(word, other));
-    const likeliest = slips.find((other) => [...word].every((letter) => other.includes(letter)));
-    return likeliest ?? slips[0] ?? words.find((other) => other.startsWith(word)) ?? word;
+    const [likeliest] = slips.sort((a, b) => unshared(a, word) - unshared(b, word));
+    return likeliest ?? words.find((other) => other.startsWith(word)) ?? word;
   }
 
   return {
