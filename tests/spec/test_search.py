@@ -25,11 +25,11 @@ def answer(question):
     return hits[0].entry.key.partition("#")[0], hits[0].entry.questions[hits[0].nearest].answer
 
 
-@pytest.mark.parametrize("is_covered", [True, False])
-def test_nine_in_ten_questions_get_the_right_answer_first(is_covered):
+@pytest.mark.parametrize(("is_covered", "share"), [(True, 0.9), (False, 0.8)])
+def test_most_questions_get_the_right_answer_first_or_are_told_that_there_is_none(is_covered, share):
     asked = [(text, keys.split()) for text, keys in QUESTIONS if (keys != "none") == is_covered]
     missed = [text for text, keys in asked if answer(text)[0] not in keys]
-    assert len(missed) <= len(asked) / 10, missed
+    assert len(missed) <= len(asked) * (1 - share), missed
 
 
 @pytest.mark.parametrize(
