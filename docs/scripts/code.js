@@ -5,7 +5,9 @@ import { copyText, element } from "./dom.js";
 function commandsOf(text) {
   const prompt = text.startsWith("$ ") ? /^\$ / : text.startsWith(">>> ") ? /^(>>>|\.\.\.)( |$)/ : null;
   const lines = text.trimEnd().split("\n");
-  return (prompt ? lines.filter((line) => prompt.test(line)).map((line) => line.replace(prompt, "")) : lines).join("\n");
+  return (prompt ? lines.filter((line) => prompt.test(line)).map((line) => line.replace(prompt, "")) : lines).join(
+    "\n",
+  );
 }
 
 export function addCopyButtons() {
@@ -23,7 +25,8 @@ export function addCopyButtons() {
 /** What scrolls sideways must take the focus, or a keyboard cannot scroll it. */
 export function letKeysScroll() {
   for (const part of document.querySelectorAll("main pre, main pre > code, main table, main div")) {
-    const scrolls = part.scrollWidth > part.clientWidth && ["auto", "scroll"].includes(getComputedStyle(part).overflowX);
+    const scrolls =
+      part.scrollWidth > part.clientWidth && ["auto", "scroll"].includes(getComputedStyle(part).overflowX);
     if (scrolls) part.setAttribute("tabindex", "0");
   }
 }

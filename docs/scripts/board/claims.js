@@ -34,7 +34,10 @@ function topicOf({ field, seat, right, said }, after) {
   return field === "turn" && after.inHand ? "leather_due" : field;
 }
 
-/** The plainest rule for each topic, in the order of cause and effect. @param {State} before @param {Move} action @param {State} after */
+/**
+ * The plainest rule for each topic, in the order of cause and effect.
+ * @param {State} before @param {Move} action @param {State} after
+ */
 function plainestRules(before, action, after) {
   const patch = patchOf(before.rules, action.patch);
   const [start, end] = [before, after].map((state) => state.players[after.lastMover].time);
@@ -57,7 +60,8 @@ function plainestRules(before, action, after) {
   /** @param {number} space */
   const isEntered = (space) => start < space && space <= end;
   if (end < (patch ? start + patch.time : other + 1)) rules.time = "end.token-stops";
-  if (before.leather.some(isEntered)) rules.leather_due = before.leather.includes(end) ? "leather.landing" : "leather.passing";
+  if (before.leather.some(isEntered))
+    rules.leather_due = before.leather.includes(end) ? "leather.landing" : "leather.passing";
   if (before.rules.paydays.some(isEntered)) rules.buttons = "income.whole-quilt";
   if (before.tile !== null) rules.tile = "tile.first-only";
   if (end === other) rules.turn = "turn.top-moves";
@@ -65,7 +69,10 @@ function plainestRules(before, action, after) {
   return rules;
 }
 
-/** `action` began the turn, in `before`. @param {State} before @param {Move} action @param {State} after @param {Claim} claim @returns {Note | null} */
+/**
+ * `action` began the turn, in `before`.
+ * @param {State} before @param {Move} action @param {State} after @param {Claim} claim @returns {Note | null}
+ */
 export function wrongClaim(before, action, after, claim) {
   const wrong = mismatches(after, claim);
   for (const [topic, rule] of Object.entries(plainestRules(before, action, after))) {

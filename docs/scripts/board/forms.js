@@ -14,7 +14,10 @@ import { table } from "./table.js";
 /** @returns {Opened} */
 function newGame() {
   const rules = editionNamed(part("edition", HTMLSelectElement).value);
-  const first = part("first", HTMLInputElement).value.split(/[\s,]+/).filter(Boolean).map(Number);
+  const first = part("first", HTMLInputElement)
+    .value.split(/[\s,]+/)
+    .filter(Boolean)
+    .map(Number);
   if (first.some((id, place) => !patchOf(rules, id) || first.indexOf(id) < place)) {
     throw new Error(`give each patch once, by its number from 1 to ${rules.patches.length}`);
   }
@@ -30,8 +33,13 @@ function checkedRecord() {
     if (fault) return { frames, at: fault.at, verdict: { ...fault, text: which + fault.text, isFault: true } };
   }
   const { frames } = replay(games[0]);
-  const size = games.length > 1 ? `${games.length} games, of which this is the first` : counted(frames.length - 1, "move");
-  return { frames, at: frames.length - 1, verdict: { text: `The record is legal, and all that it claims is right: ${size}.` } };
+  const size =
+    games.length > 1 ? `${games.length} games, of which this is the first` : counted(frames.length - 1, "move");
+  return {
+    frames,
+    at: frames.length - 1,
+    verdict: { text: `The record is legal, and all that it claims is right: ${size}.` },
+  };
 }
 
 function save() {
@@ -64,7 +72,9 @@ function opens(form, what, open) {
 
 export function listenToForms() {
   part("edition").append(...EDITIONS.map(({ name }) => element("option", {}, name)));
-  part("example").append(...EXAMPLES.map(({ name, rule, caption }) => element("option", { value: name }, `${TITLES[rule]}: ${caption}`)));
+  part("example").append(
+    ...EXAMPLES.map(({ name, rule, caption }) => element("option", { value: name }, `${TITLES[rule]}: ${caption}`)),
+  );
   opens("new", "That circle", newGame);
   opens("example", "That example", () => openExample(part("example", HTMLSelectElement).value));
   opens("record", "That record", checkedRecord);

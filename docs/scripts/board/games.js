@@ -12,7 +12,10 @@ import { draw } from "./view.js";
 /** @import { Opened } from "./links.js" */
 
 /** @param {import("../../../examples/javascript/patchwork.mjs").Ruleset} rules @returns {Opened} */
-export const freshGame = (rules, circle = shuffled(rules)) => ({ frames: replay({ rules, circle, moves: [] }).frames, at: 0 });
+export const freshGame = (rules, circle = shuffled(rules)) => ({
+  frames: replay({ rules, circle, moves: [] }).frames,
+  at: 0,
+});
 
 const writeAddress = () => remember({ verdict: table.verdict }, linkOf(table.frames, table.at));
 
@@ -26,7 +29,10 @@ function lay({ frames, at, verdict }, message) {
   draw();
 }
 
-/** Another position of the same game, or that game one move longer. @param {import("./replay.js").Frame[]} frames @param {number} at */
+/**
+ * Another position of the same game, or that game one move longer.
+ * @param {import("./replay.js").Frame[]} frames @param {number} at
+ */
 export function show(frames, at) {
   lay({ frames, at, verdict: table.verdict });
   writeAddress();
@@ -36,7 +42,10 @@ export function show(frames, at) {
 export function switchTo(opened) {
   const hadMoves = table.frames.length > 1;
   history.pushState(null, "");
-  lay(opened, hadMoves ? { text: "The game as it was is kept, under the browser's Back.", offersReturn: true } : undefined);
+  lay(
+    opened,
+    hadMoves ? { text: "The game as it was is kept, under the browser's Back.", offersReturn: true } : undefined,
+  );
   writeAddress();
 }
 
@@ -60,7 +69,10 @@ export function followAddress() {
     lay({ verdict: history.state?.verdict, ...opened });
     if (!opened.verdict?.isFault) writeAddress();
   } catch (error) {
-    lay({ ...kept, verdict: { text: `That link cannot be read: ${/** @type {Error} */ (error).message}.`, isFault: true } });
+    lay({
+      ...kept,
+      verdict: { text: `That link cannot be read: ${/** @type {Error} */ (error).message}.`, isFault: true },
+    });
   }
   window.scrollTo(0, 0);
 }

@@ -2,7 +2,10 @@
 import { SIDE, figure, patchOf, placements, refusal, shifted } from "../../../examples/javascript/patchwork.mjs";
 
 /** @import { Cell, Move, Note, State } from "../../../examples/javascript/patchwork.mjs" */
-/** @typedef {{patch?: number, flip: boolean, turns: number, aim: Cell | null}} Hand `aim` is null until a cell is chosen. */
+/**
+ * `aim` is null until a cell is chosen.
+ * @typedef {{patch?: number, flip: boolean, turns: number, aim: Cell | null}} Hand
+ */
 
 /** @type {Hand} */
 export const EMPTY_HAND = { flip: false, turns: 0, aim: null };
@@ -13,7 +16,10 @@ export const turned = (hand) => ({ ...hand, turns: (hand.turns + 1) % 4 });
 /** What is seen is mirrored left to right, however it has been turned. @param {Hand} hand @returns {Hand} */
 export const flipped = (hand) => ({ ...hand, flip: !hand.flip, turns: (4 - hand.turns) % 4 });
 
-/** The cells of the patch or the leather in hand, as it lies. @param {State} state @param {Hand} hand @returns {Cell[] | null} */
+/**
+ * The cells of the patch or the leather in hand, as it lies.
+ * @param {State} state @param {Hand} hand @returns {Cell[] | null}
+ */
 export function heldCells(state, hand) {
   const patch = patchOf(state.rules, hand.patch);
   if (patch) return figure(patch, hand.flip, hand.turns);
@@ -35,11 +41,16 @@ export function grip(cells) {
 export function planned(state, hand) {
   const [cells, aim] = [heldCells(state, hand), hand.aim];
   if (!cells || !aim) return null;
-  const [top, left] = extent(cells).map((size, axis) => Math.max(0, Math.min(SIDE - size, aim[axis] - grip(cells)[axis])));
+  const [top, left] = extent(cells).map((size, axis) =>
+    Math.max(0, Math.min(SIDE - size, aim[axis] - grip(cells)[axis])),
+  );
   return { action: hand.patch ? "buy" : "leather", patch: hand.patch, cells: shifted(cells, [top, left]) };
 }
 
-/** Why a patch on offer cannot be bought, wherever it is put. @param {State} state @param {number} patch @returns {Note | null} */
+/**
+ * Why a patch on offer cannot be bought, wherever it is put.
+ * @param {State} state @param {number} patch @returns {Note | null}
+ */
 export function obstacle(state, patch) {
   const why = refusal(state, { action: "buy", patch, cells: [[0, 0]] });
   if (why && !why.rule.startsWith("place.")) return why;

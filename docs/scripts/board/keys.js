@@ -11,7 +11,14 @@ import { MIDDLE, focusQuilt } from "./view.js";
 /** @type {Record<string, Cell>} */
 const ARROWS = { arrowup: [-1, 0], arrowdown: [1, 0], arrowleft: [0, -1], arrowright: [0, 1] };
 /** @type {Record<string, () => void>} */
-const KEYS = { r: ACTIONS.turn, f: ACTIONS.flip, a: ACTIONS.advance, u: ACTIONS.undo, y: ACTIONS.redo, escape: ACTIONS.drop };
+const KEYS = {
+  r: ACTIONS.turn,
+  f: ACTIONS.flip,
+  a: ACTIONS.advance,
+  u: ACTIONS.undo,
+  y: ACTIONS.redo,
+  escape: ACTIONS.drop,
+};
 
 /** @param {Cell} way */
 function nudge(way) {
@@ -32,13 +39,18 @@ function meaningOf({ key, target, repeat }) {
 }
 
 export function listenToKeys() {
-  document.addEventListener("keydown", (event) => {
-    const isOurs = event.target === document.body || (event.target instanceof Node && part("board").contains(event.target));
-    const action = isOurs && !isSpokenFor(event) && meaningOf(event);
-    if (!action) return;
-    event.preventDefault();
-    // The theme has keys of its own.
-    event.stopPropagation();
-    action();
-  }, true);
+  document.addEventListener(
+    "keydown",
+    (event) => {
+      const isOurs =
+        event.target === document.body || (event.target instanceof Node && part("board").contains(event.target));
+      const action = isOurs && !isSpokenFor(event) && meaningOf(event);
+      if (!action) return;
+      event.preventDefault();
+      // The theme has keys of its own.
+      event.stopPropagation();
+      action();
+    },
+    true,
+  );
 }

@@ -15,7 +15,8 @@ import { replay } from "./replay.js";
 /** The link of a game begins with that of its first moves. @param {Frame[]} frames */
 export function gameLink(frames) {
   const { ruleset, circle, moves } = recordOf(frames);
-  return `#${new URLSearchParams({ edition: ruleset, circle: circle.join("."), moves: moves.join(".").replaceAll(" ", "-") })}`;
+  const parts = { edition: ruleset, circle: circle.join("."), moves: moves.join(".").replaceAll(" ", "-") };
+  return `#${new URLSearchParams(parts)}`;
 }
 
 /** @param {Frame[]} frames @param {number} at */
@@ -38,15 +39,25 @@ function openGame(link) {
   const moves = [];
   let problem = "";
   try {
-    for (const text of list("moves")) moves.push(within(`move ${moves.length + 1}`, () => parseMove(text.replaceAll("-", " "))));
+    for (const text of list("moves"))
+      moves.push(within(`move ${moves.length + 1}`, () => parseMove(text.replaceAll("-", " "))));
   } catch (error) {
     problem = `${/** @type {Error} */ (error).message}.`;
   }
-  const { frames, fault } = replay({ rules: editionNamed(link.get("edition") ?? "original"), circle: list("circle").map(Number), moves });
+  const { frames, fault } = replay({
+    rules: editionNamed(link.get("edition") ?? "original"),
+    circle: list("circle").map(Number),
+    moves,
+  });
   const [last, at] = [frames.length - 1, link.get("at")];
-  if (at !== null && !(/^\d+$/.test(at) && Number(at) <= last)) problem ||= `it has no move "${at.slice(0, 20)}" to show.`;
+  if (at !== null && !(/^\d+$/.test(at) && Number(at) <= last))
+    problem ||= `it has no move "${at.slice(0, 20)}" to show.`;
   if (!fault && !problem) return { frames, at: Number(at ?? last) };
-  return { frames, at: last, verdict: { ...fault, text: `That link can be read only in part: ${fault?.text ?? problem}`, isFault: true } };
+  return {
+    frames,
+    at: last,
+    verdict: { ...fault, text: `That link can be read only in part: ${fault?.text ?? problem}`, isFault: true },
+  };
 }
 
 /** @param {string} hash @returns {Opened} */

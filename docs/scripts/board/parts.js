@@ -17,7 +17,10 @@ export function part(name, kind) {
 /** @param {string} rule */
 export const ruleAddress = (rule) => new URL(`rules/${rule.split(".")[0]}.html#${rule}`, ROOT);
 
-/** Writes a message, with a link to its rule. @param {HTMLElement} place @param {import("./table.js").Message} message @param {Node[]} more */
+/**
+ * Writes a message, with a link to its rule.
+ * @param {HTMLElement} place @param {import("./table.js").Message} message @param {Node[]} more
+ */
 export function write(place, { text, rule, isFault = false }, ...more) {
   const link = rule ? [element("a", { href: ruleAddress(rule) }, TITLES[rule]), " "] : [];
   place.replaceChildren(text, " ", ...link, ...more);

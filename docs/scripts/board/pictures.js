@@ -1,5 +1,15 @@
 // Lays out the artwork. Only our own fragments and numbers go into the markup.
-import { CELLS, EMPTY, LEATHER, SIDE, corner, inCorner, indexOf, onQuilt, squareOn } from "../../../examples/javascript/patchwork.mjs";
+import {
+  CELLS,
+  EMPTY,
+  LEATHER,
+  SIDE,
+  corner,
+  inCorner,
+  indexOf,
+  onQuilt,
+  squareOn,
+} from "../../../examples/javascript/patchwork.mjs";
 import { ART } from "../data.js";
 import { extent } from "./hand.js";
 
@@ -8,7 +18,8 @@ import { extent } from "./hand.js";
 /** @param {number[]} box @param {string[]} parts @param {string} [style] */
 function picture(box, parts, style = "") {
   const holder = document.createElement("template");
-  holder.innerHTML = `<svg viewBox="${box.join(" ")}" style="${style}" aria-hidden="true" ${ART.pen}>${parts.join("")}</svg>`;
+  const attributes = `viewBox="${box.join(" ")}" style="${style}" aria-hidden="true" ${ART.pen}`;
+  holder.innerHTML = `<svg ${attributes}>${parts.join("")}</svg>`;
   return /** @type {SVGElement} */ (holder.content.firstElementChild);
 }
 
@@ -23,21 +34,32 @@ function piece(id, cells, look = "") {
 }
 
 /** A button, a token or the like. @param {string} part */
-export const icon = (part, width = 16, height = 16) => picture([-width / 2, -height / 2, width, height], [part], `width: ${width / 11}em`);
+export const icon = (part, width = 16, height = 16) =>
+  picture([-width / 2, -height / 2, width, height], [part], `width: ${width / 11}em`);
 
 /** Each cell is as wide as the style's `--cell`. @param {number} id @param {Cell[]} cells */
 export function piecePicture(id, cells) {
   const [rows, columns] = extent(cells);
-  return picture([0, 0, columns * ART.cell, rows * ART.cell], [piece(id, cells)], `width: calc(${columns} * var(--cell))`);
+  return picture(
+    [0, 0, columns * ART.cell, rows * ART.cell],
+    [piece(id, cells)],
+    `width: calc(${columns} * var(--cell))`,
+  );
 }
 
-/** A piece not yet sewn, with a cross on each cell at fault. @param {number[]} quilt @param {Move} move @param {boolean} isRefused */
+/**
+ * A piece not yet sewn, with a cross on each cell at fault.
+ * @param {number[]} quilt @param {Move} move @param {boolean} isRefused
+ */
 function hovering(quilt, { action, patch = LEATHER, cells = [] }, isRefused) {
   if (!cells.length) return [];
   const atFault = cells.filter((cell) => !onQuilt(cell) || quilt[indexOf(cell)] !== EMPTY);
   const crossed = isRefused && !atFault.length ? cells : atFault;
   const near = crossed.filter((cell) => cell.every((n) => n >= -1 && n <= SIDE));
-  const drawn = near.length < crossed.length ? "" : piece(action === "buy" ? patch : LEATHER, cells, crossed.length ? "pw-clash" : "pw-aimed");
+  const drawn =
+    near.length < crossed.length
+      ? ""
+      : piece(action === "buy" ? patch : LEATHER, cells, crossed.length ? "pw-clash" : "pw-aimed");
   return [drawn, ...near.map((cell) => onCell(cell, ART.cross))];
 }
 
@@ -52,11 +74,17 @@ export function quiltPicture(state, seat, { latest, aimed, refused }) {
     if (id === LEATHER) return cells.map((cell) => sewn(id, [cell]));
     return id === EMPTY ? [] : [sewn(id, cells)];
   });
-  const [square, span] = [state.tile === seat && squareOn(quilt, state.rules.tile_side), state.rules.tile_side * ART.cell];
+  const [square, span] = [
+    state.tile === seat && squareOn(quilt, state.rules.tile_side),
+    state.rules.tile_side * ART.cell,
+  ];
   const frame = square ? [onCell(square, ART.marked.replaceAll("{}", `M0 0h${span}v${span}H0z`))] : [];
   const loose = aimed ?? refused;
   const side = SIDE * ART.cell + ART.margin;
-  return picture([-ART.margin, -ART.margin, side, side], [ART.quilt, ...pieces, ...frame, ...(loose ? hovering(quilt, loose, !aimed) : [])]);
+  return picture(
+    [-ART.margin, -ART.margin, side, side],
+    [ART.quilt, ...pieces, ...frame, ...(loose ? hovering(quilt, loose, !aimed) : [])],
+  );
 }
 
 /** The spaces that the latest move entered are tinted. @param {State} before @param {State} state */
@@ -69,5 +97,8 @@ export function trackPicture(before, state) {
   const tokens = [1 - state.lastMover, state.lastMover].map((seat, level) =>
     at(ART.spaces[state.players[seat].time].middle, at(isShared ? ART.stacked[level] : [0, 0], ART.tokens[seat])),
   );
-  return picture([-1, -1, width + 2, height + 2], [ART.journey.replace("{}", journey.join("")), track, ...leather, ...tokens]);
+  return picture(
+    [-1, -1, width + 2, height + 2],
+    [ART.journey.replace("{}", journey.join("")), track, ...leather, ...tokens],
+  );
 }

@@ -8,7 +8,10 @@ import { MIDDLE, cards, cellButtons, focusQuilt, seatInFront } from "./view.js";
 
 /** @import { Cell } from "../../../examples/javascript/patchwork.mjs" */
 
-/** Where the press began, while it lasts. "aim" is the cell that was aimed at already. @type {"offer" | "quilt" | "aim" | null} */
+/**
+ * Where the press began, while it lasts. "aim" is the cell that was aimed at already.
+ * @type {"offer" | "quilt" | "aim" | null}
+ */
 let pressed = null;
 /** @type {Cell | null} */
 let hovered = null;
@@ -20,7 +23,9 @@ const quiltBox = () => part(`cells${seatInFront()}`).getBoundingClientRect();
 /** @param {MouseEvent} event */
 function cellUnder({ clientX, clientY }) {
   const { top, left, width } = quiltBox();
-  const cell = /** @type {Cell} */ ([clientY - top, clientX - left].map((offset) => Math.floor((offset / width) * SIDE)));
+  const cell = /** @type {Cell} */ (
+    [clientY - top, clientX - left].map((offset) => Math.floor((offset / width) * SIDE))
+  );
   return onQuilt(cell) ? cell : null;
 }
 
@@ -28,9 +33,11 @@ function cellUnder({ clientX, clientY }) {
 function follow(event) {
   if (event.pointerType !== "mouse" && !pressed) return;
   const cell = cellUnder(event);
-  const isOverTable = event.target instanceof Element && event.target.closest("#pw-board") && !event.target.closest(".pw-controls");
+  const isOverTable =
+    event.target instanceof Element && event.target.closest("#pw-board") && !event.target.closest(".pw-controls");
   part("carried").hidden = cell !== null || !isOverTable;
-  part("carried").style.cssText = `left: ${event.clientX}px; top: ${event.clientY}px; --cell: ${quiltBox().width / SIDE}px`;
+  part("carried").style.cssText =
+    `left: ${event.clientX}px; top: ${event.clientY}px; --cell: ${quiltBox().width / SIDE}px`;
   // A mouse that only trembles leaves alone what the keys have aimed.
   if (isSame(cell, hovered)) return;
   hovered = cell;
@@ -55,7 +62,10 @@ function touchCell(event, cell) {
   aim(cell);
 }
 
-/** A click with no count comes from a key or a screen reader. @param {MouseEvent} event @param {Cell} cell @param {boolean} isMouse */
+/**
+ * A click with no count comes from a key or a screen reader.
+ * @param {MouseEvent} event @param {Cell} cell @param {boolean} isMouse
+ */
 function clickCell(event, cell, isMouse) {
   if (event.detail > 1 || (event.detail && !isMouse)) return;
   const sews = isMouse || !isHolding() || isSame(cell, table.hand.aim);
@@ -84,7 +94,9 @@ export function listenToPointer() {
   for (const buttons of cellButtons) {
     buttons.forEach((button, index) => {
       button.addEventListener("pointerdown", (event) => touchCell(event, CELLS[index]));
-      button.addEventListener("click", (event) => clickCell(event, CELLS[index], event.detail > 0 && device === "mouse"));
+      button.addEventListener("click", (event) =>
+        clickCell(event, CELLS[index], event.detail > 0 && device === "mouse"),
+      );
     });
   }
   part("board").addEventListener("contextmenu", (event) => {

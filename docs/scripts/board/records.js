@@ -16,7 +16,8 @@ const isObject = (value) => typeof value === "object" && value !== null && !Arra
 /** @param {unknown} value */
 const isText = (value) => typeof value === "string";
 /** @param {(item: any) => boolean} isItem @param {number} [length] @returns {(value: unknown) => boolean} */
-const listOf = (isItem, length) => (value) => Array.isArray(value) && value.every(isItem) && value.length === (length ?? value.length);
+const listOf = (isItem, length) => (value) =>
+  Array.isArray(value) && value.every(isItem) && value.length === (length ?? value.length);
 
 /** @type {Fields[string]} */
 const INTEGER = ["an integer", isInteger];
@@ -80,7 +81,9 @@ const plain = (key) => spelt(key).trim().toLowerCase();
 function parse(text) {
   // As it stands first, so that an error names the true position.
   JSON.parse(text);
-  return JSON.parse(text.replace(/"((?:[^"\\]|\\.)*)"(\s*:)?/g, (all, key, colon, at) => (colon ? `"${key} ${at}":` : all)));
+  return JSON.parse(
+    text.replace(/"((?:[^"\\]|\\.)*)"(\s*:)?/g, (all, key, colon, at) => (colon ? `"${key} ${at}":` : all)),
+  );
 }
 
 /** @param {string} key */
@@ -90,7 +93,10 @@ function homeOf(key) {
   return key === "state" ? "beside a move" : null;
 }
 
-/** Someone's own key may share a name with ours, such as `time` for a clock. @param {string} key @param {unknown} value @returns {boolean} */
+/**
+ * Someone's own key may share a name with ours, such as `time` for a clock.
+ * @param {string} key @param {unknown} value @returns {boolean}
+ */
 function looksLikeAClaim(key, value) {
   if (key === "state") return isObject(value) && Object.keys(value).some((name) => homeOf(plain(name)));
   if (key === "players") return Array.isArray(value) && value.some((item) => looksLikeAClaim("state", item));
@@ -110,7 +116,8 @@ function known(object, fields) {
     if (Object.hasOwn(fields, key)) {
       const [what, isRight] = fields[key];
       if (value !== null && !isRight(value)) throw new Error(`"${key}" must be ${what}`);
-      if (key in found && JSON.stringify(found[key]) !== JSON.stringify(value)) throw new Error(`"${key}" is there twice, with different values`);
+      if (key in found && JSON.stringify(found[key]) !== JSON.stringify(value))
+        throw new Error(`"${key}" is there twice, with different values`);
       found[key] = value;
     } else if (homeOf(key) && (looksLikeAClaim(key, value) || (fields === STATE && isInteger(value)))) {
       throw new Error(`"${key}" would not be checked here; it belongs ${homeOf(key)}`);
@@ -155,9 +162,16 @@ function readGame(value) {
 export function readRecords(pasted) {
   const text = pasted.trim();
   if (text.length > MAX_RECORD) throw new Error("it is over the limit of 1,000,000 characters");
-  const values = within("it is not JSON", () => text.split(/(?<=\})\s*\n\s*(?=\{)/).filter(Boolean).flatMap(parse));
+  const values = within("it is not JSON", () =>
+    text
+      .split(/(?<=\})\s*\n\s*(?=\{)/)
+      .filter(Boolean)
+      .flatMap(parse),
+  );
   if (!values.length) throw new Error("it holds no games");
-  return values.map((value, index) => (values.length > 1 ? within(`game ${index + 1}`, () => readGame(value)) : readGame(value)));
+  return values.map((value, index) =>
+    values.length > 1 ? within(`game ${index + 1}`, () => readGame(value)) : readGame(value),
+  );
 }
 
 /** @param {Frame[]} frames */

@@ -24,7 +24,11 @@ function faultInResult(frames, result) {
   if (turn === null) return faultIn(frames, at, result);
   if (Object.values(result).every((value) => value === undefined)) return null;
   const spaces = players.map((player) => player.time).join(" and ");
-  return { at, rule: "end.both-home", text: `The record claims a result, but after move ${at} the tokens are on ${spaces}.` };
+  return {
+    at,
+    rule: "end.both-home",
+    text: `The record claims a result, but after move ${at} the tokens are on ${spaces}.`,
+  };
 }
 
 /** The frames go on past a wrong claim, as far as the moves are legal. @param {Game} game */

@@ -11,7 +11,8 @@ import { current, markedMove, table } from "./table.js";
 function sum(state, seat) {
   const { buttons, tile, empty, total } = score(state, seat);
   const bonus = tile ? ` + ${tile} for the tile` : "";
-  return `Player ${seat}: ${counted(buttons, "button")}${bonus} − ${state.rules.empty_penalty} × ${counted(empty, "empty cell")} = ${signed(total)}`;
+  const penalty = `${state.rules.empty_penalty} × ${counted(empty, "empty cell")}`;
+  return `Player ${seat}: ${counted(buttons, "button")}${bonus} − ${penalty} = ${signed(total)}`;
 }
 
 /** The number of the move that the verdict finds fault with. */

@@ -1,5 +1,20 @@
 // Draws the table. It fills places whose sizes the style fixes, so that nothing shifts under the pointer.
-import { CELLS, EMPTY, LEATHER, cellName, counted, emptyCells, figure, indexOf, offer, patchOf, refusal, score, step, winner } from "../../../examples/javascript/patchwork.mjs";
+import {
+  CELLS,
+  EMPTY,
+  LEATHER,
+  cellName,
+  counted,
+  emptyCells,
+  figure,
+  indexOf,
+  offer,
+  patchOf,
+  refusal,
+  score,
+  step,
+  winner,
+} from "../../../examples/javascript/patchwork.mjs";
 import { ART } from "../data.js";
 import { element } from "../dom.js";
 import { heldCells, obstacle, planned } from "./hand.js";
@@ -26,7 +41,8 @@ part("neutral").append(icon(ART.neutral, 16, 22));
 /** At the end, the winner's quilt takes the mover's place. */
 export const seatInFront = () => current().turn ?? winner(current());
 
-export const focusQuilt = () => cellButtons[seatInFront()][indexOf(table.hand.aim ?? MIDDLE)].focus({ preventScroll: true });
+export const focusQuilt = () =>
+  cellButtons[seatInFront()][indexOf(table.hand.aim ?? MIDDLE)].focus({ preventScroll: true });
 
 /** @param {State} state */
 function status(state) {
@@ -35,7 +51,9 @@ function status(state) {
     return `Player ${winner(state)} wins, ${won} to ${lost}`;
   }
   const isOnTop = table.at > 0 && state.players[0].time === state.players[1].time;
-  return state.inHand ? `Player ${state.turn} to sew on leather` : `Player ${state.turn}${isOnTop ? ", on top," : ""} to move`;
+  return state.inHand
+    ? `Player ${state.turn} to sew on leather`
+    : `Player ${state.turn}${isOnTop ? ", on top," : ""} to move`;
 }
 
 /** The move that the verdict refuses here, until the player takes up a patch. */
@@ -51,12 +69,21 @@ function prompt(state) {
   if (why) return notAllowed(why);
   if (state.turn === null) return { text: "The game is over." };
   if (state.inHand) return { text: "Choose an empty cell for the leather." };
-  return { text: table.hand.patch ? "Turn or flip it, and choose its place on the quilt." : "Choose a patch, or advance." };
+  return {
+    text: table.hand.patch ? "Turn or flip it, and choose its place on the quilt." : "Choose a patch, or advance.",
+  };
 }
 
 /** @param {Patch} patch @param {Cell[]} cells */
 function priced(patch, cells) {
-  const price = element("span", { class: "pw-price" }, icon(ART.button, 12, 12), `${patch.cost}`, icon(ART.hourglass, 12, 12), `${patch.time}`);
+  const price = element(
+    "span",
+    { class: "pw-price" },
+    icon(ART.button, 12, 12),
+    `${patch.cost}`,
+    icon(ART.hourglass, 12, 12),
+    `${patch.time}`,
+  );
   return [piecePicture(patch.id, cells), price];
 }
 
@@ -88,7 +115,12 @@ function drawHoldings(state, seat) {
   part(`holdings${seat}`).replaceChildren(
     element("strong", {}, icon(ART.tokens[seat], 17, 17), `Player ${seat}`),
     state.tile === seat ? element("span", { role: "img", "aria-label": "holds the tile" }, icon(ART.tile, 26)) : "",
-    element("strong", { role: "img", "aria-label": counted(buttons, "button") }, icon(ART.button, 12, 12), `${buttons}`),
+    element(
+      "strong",
+      { role: "img", "aria-label": counted(buttons, "button") },
+      icon(ART.button, 12, 12),
+      `${buttons}`,
+    ),
     element("span", {}, `income ${income}`),
     element("span", {}, `space ${time}`),
   );
@@ -114,7 +146,8 @@ export function drawQuilts() {
     const latest = seat === state.lastMover ? table.frames[table.at].move : undefined;
     const tried = isInFront ? { aimed: planned(state, table.hand), refused: refusedMove() } : {};
     part(`quilt${seat}`).replaceChildren(quiltPicture(state, seat, { latest, ...tried }));
-    part(`quilt${seat}`).ariaLabel = `Player ${seat}'s quilt, ${counted(emptyCells(state.players[seat]), "empty cell")}`;
+    part(`quilt${seat}`).ariaLabel =
+      `Player ${seat}'s quilt, ${counted(emptyCells(state.players[seat]), "empty cell")}`;
     part(`player${seat}`).classList.toggle("pw-mover", isInFront);
     part(`cells${seat}`).hidden = !isInFront;
   }
@@ -132,7 +165,9 @@ function dim(names, isIdle) {
 function drawControls(state) {
   const [advance, last] = [{ action: "advance" }, table.frames.length - 1];
   const seat = state.turn ?? 0;
-  const gain = refusal(state, advance) ? null : step(state, advance).state.players[seat].buttons - state.players[seat].buttons;
+  const gain = refusal(state, advance)
+    ? null
+    : step(state, advance).state.players[seat].buttons - state.players[seat].buttons;
   part("pay").textContent = gain === null ? "" : `+${counted(gain, "button")}`;
   Object.assign(part("slider", HTMLInputElement), { max: last, value: table.at });
   part("count").textContent = `${table.at} / ${last}`;
@@ -150,7 +185,9 @@ export function draw() {
   const [state, { message }] = [current(), table];
   part("status").replaceChildren(icon(ART.tokens[seatInFront()], 17, 17), status(state));
   part("playing").textContent = `${state.rules.name} edition`;
-  const back = message?.offersReturn ? [element("button", { type: "button", onclick: () => history.back() }, "Return to it")] : [];
+  const back = message?.offersReturn
+    ? [element("button", { type: "button", onclick: () => history.back() }, "Return to it")]
+    : [];
   write(part("message"), message ?? prompt(state), ...back);
   part("track").replaceChildren(trackPicture(table.frames[Math.max(0, table.at - 1)].state, state));
   for (const seat of SEATS) drawHoldings(state, seat);

@@ -20,7 +20,13 @@ const field = element("input", {
 const status = element("p", { role: "status" });
 const results = element("ol", { class: "pw-results" });
 const closer = element("button", { type: "button", onclick: dismiss }, "Close");
-const dialog = element("dialog", { class: "pw-search", "aria-label": "Search" }, element("div", {}, field, closer), status, results);
+const dialog = element(
+  "dialog",
+  { class: "pw-search", "aria-label": "Search" },
+  element("div", {}, field, closer),
+  status,
+  results,
+);
 
 /** @type {{search: ReturnType<typeof searcher>, shown: Shown[]} | null} */
 let library = null;
@@ -29,16 +35,22 @@ let loader = null;
 
 function load() {
   const onload = () => {
-    const { index, shown } = /** @type {{PATCHWORK_SEARCH: Loaded}} */ (/** @type {unknown} */ (window)).PATCHWORK_SEARCH;
+    const { index, shown } = /** @type {{PATCHWORK_SEARCH: Loaded}} */ (/** @type {unknown} */ (window))
+      .PATCHWORK_SEARCH;
     library = { search: searcher(index), shown };
     answer();
   };
   const onerror = () => {
     loader?.remove();
     loader = null;
-    status.replaceChildren("The search could not be loaded. ", element("button", { type: "button", onclick: answer }, "Try again"));
+    status.replaceChildren(
+      "The search could not be loaded. ",
+      element("button", { type: "button", onclick: answer }, "Try again"),
+    );
   };
-  loader ??= document.head.appendChild(element("script", { src: new URL("assets/search-index.js", ROOT), onload, onerror }));
+  loader ??= document.head.appendChild(
+    element("script", { src: new URL("assets/search-index.js", ROOT), onload, onerror }),
+  );
 }
 
 /** @param {string} text With code between backticks. */
@@ -49,10 +61,11 @@ const prose = (text) => text.split("`").map((part, n) => (n % 2 ? element("code"
 function result({ href, title, source, questions, statements }, nearest, isBest) {
   const name = element("p", { class: "pw-source" }, element("strong", {}, title), " ", element("code", {}, source));
   const [question, reply] = questions[nearest] ?? [];
-  const excerpt = element("p", {}, ...prose(question ? statements[0] ?? question : statements[nearest]));
-  const lines = isBest && question
-    ? [element("p", { class: "pw-question" }, question), element("p", { class: "pw-answer" }, ...prose(reply)), name]
-    : [name, excerpt];
+  const excerpt = element("p", {}, ...prose(question ? (statements[0] ?? question) : statements[nearest]));
+  const lines =
+    isBest && question
+      ? [element("p", { class: "pw-question" }, question), element("p", { class: "pw-answer" }, ...prose(reply)), name]
+      : [name, excerpt];
   return element("li", {}, element("a", { href: new URL(href, ROOT), onclick: () => dialog.close() }, ...lines));
 }
 
@@ -64,13 +77,19 @@ function answer() {
   }
   const { search, shown } = library;
   // A page's questions and its prose can both match, and lead to one place.
-  const hits = search(question).filter((hit, n, all) => n === all.findIndex(({ entry }) => shown[entry].href === shown[hit.entry].href));
+  const hits = search(question).filter(
+    (hit, n, all) => n === all.findIndex(({ entry }) => shown[entry].href === shown[hit.entry].href),
+  );
   const answers = hits.filter((hit) => hit.answers).slice(0, ANSWERS_SHOWN);
   const listed = answers.length ? answers : hits.slice(0, NEAREST_SHOWN);
   results.replaceChildren(...listed.map((hit) => result(shown[hit.entry], hit.nearest, hit === answers[0])));
   if (!question) status.textContent = "Ask in your own words, in English, French or German.";
   else if (answers.length) status.textContent = "";
-  else status.replaceChildren(element("strong", {}, "No rule covers this."), hits.length ? " The nearest are:" : " Try other words.");
+  else
+    status.replaceChildren(
+      element("strong", {}, "No rule covers this."),
+      hits.length ? " The nearest are:" : " Try other words.",
+    );
 }
 
 function open() {
@@ -108,7 +127,11 @@ function onKey(event) {
 }
 
 export function addSearch() {
-  const opener = element("button", { type: "button", class: "pw-ask", "aria-keyshortcuts": "/", onclick: open }, element("span", {}, "Search"));
+  const opener = element(
+    "button",
+    { type: "button", class: "pw-ask", "aria-keyshortcuts": "/", onclick: open },
+    element("span", {}, "Search"),
+  );
   document.querySelector(".md-header__inner")?.append(opener);
   document.body.append(dialog);
   for (const other of document.querySelectorAll("[data-ask]")) other.addEventListener("click", open);
@@ -121,9 +144,13 @@ export function addSearch() {
     dialog.close();
     restore();
   });
-  document.addEventListener("keydown", (event) => {
-    if (event.key !== "/" || isSpokenFor(event)) return;
-    event.preventDefault();
-    open();
-  }, true);
+  document.addEventListener(
+    "keydown",
+    (event) => {
+      if (event.key !== "/" || isSpokenFor(event)) return;
+      event.preventDefault();
+      open();
+    },
+    true,
+  );
 }

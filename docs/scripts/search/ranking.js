@@ -2,7 +2,14 @@
 import { language } from "./words.js";
 
 /**
- * @typedef {{names: Record<string, number>, needs: string[], shown: number, sentences: string[][], presence: Record<string, number>}} Entry
+ * @typedef {object} Entry
+ * @property {Record<string, number>} names
+ * @property {string[]} needs
+ * @property {number} shown
+ * @property {string[][]} sentences
+ * @property {Record<string, number>} presence
+ */
+/**
  * @typedef {object} Index
  * @property {Entry[]} entries
  * @property {import("./words.js").Tables[]} languages
@@ -45,7 +52,9 @@ export function searcher(index) {
     if (Object.hasOwn(names, name)) return { score: 1, nearest: names[name] };
     const isMeant = !needs.length || asked.flat().some((term) => needs.includes(term));
     if (!asked.length || !isMeant) return { score: 0, nearest: 0 };
-    const shares = asked.map((senses) => weightOfAsked([senses]) * Math.max(...senses.map((term) => lookUp(presence, term, 0))));
+    const shares = asked.map(
+      (senses) => weightOfAsked([senses]) * Math.max(...senses.map((term) => lookUp(presence, term, 0))),
+    );
     const alike = sentences.map((sentence) => rounded(likeness(asked, sentence)));
     const score = (shares.reduce((sum, share) => sum + share) / weightOfAsked(asked) + Math.max(...alike)) / 2;
     const best = Math.max(...alike.slice(0, shown));

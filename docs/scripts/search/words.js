@@ -32,8 +32,15 @@ export function language({ spellings, endings, phrases: listed, known, words, lo
 
   /** @param {string} text @returns {string[]} */
   function wordsOf(text) {
-    const plain = text.toLowerCase().replaceAll("ß", "ss").normalize("NFD").replace(/[\u0300-\u036f]/g, "");
-    const spelt = spellings.reduce((rest, [pattern, spelling]) => rest.replace(new RegExp(pattern, "g"), spelling), plain);
+    const plain = text
+      .toLowerCase()
+      .replaceAll("ß", "ss")
+      .normalize("NFD")
+      .replace(/[\u0300-\u036f]/g, "");
+    const spelt = spellings.reduce(
+      (rest, [pattern, spelling]) => rest.replace(new RegExp(pattern, "g"), spelling),
+      plain,
+    );
     return spelt.match(/[a-z0-9]+/g) ?? [];
   }
 
