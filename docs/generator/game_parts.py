@@ -4,7 +4,7 @@ from functools import cache
 from itertools import count, pairwise
 from random import Random
 
-from docs.generator.pages import Site, figure, pictures, table
+from docs.generator.pages import Site, before_and_after, figure, pictures, table
 from patchwork_ref.conformance.suite.generate import Style, packing_into, play_out
 from patchwork_ref.formats.records import Record, first_moves
 from patchwork_ref.formats.rulesets import builtin_rulesets, load_ruleset, spec_document
@@ -78,13 +78,9 @@ def setup() -> str:
 def moment(rule: str) -> str:
     """The lesson's game before and after the first move that shows the rule."""
     number = _first_move_showing(lesson_game(), rule)
-    before, after = first_moves(lesson_game(), number - 1), first_moves(lesson_game(), number)
-    story = " ".join(event.text for event in step(before.states()[-1], after.moves[-1]).events)
-    both = pictures(
-        figure(f"Before move {number}", game_svg(before, inline=True, marked=False)),
-        figure(f"After move {number}", game_svg(after, inline=True, rule=rule)),
-    )
-    return f"**Move {number}.** {story}\n\n{both}"
+    game = first_moves(lesson_game(), number)
+    story = " ".join(event.text for event in step(game.states()[-2], game.moves[-1]).events)
+    return f"**Move {number}.** {story}\n\n{before_and_after(rule, game)}"
 
 
 def final_sum() -> str:

@@ -6,10 +6,10 @@ from pathlib import Path
 from markupsafe import Markup
 
 from patchwork_ref.formats.files import write_text
-from patchwork_ref.formats.records import Record, first_moves
+from patchwork_ref.formats.records import Record
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.game.moves import Move
-from patchwork_ref.render.svg import game_svg
+from patchwork_ref.render.svg import before_svg, game_svg
 from patchwork_ref.render.viewer import viewer_html
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -32,15 +32,13 @@ def pictures(*figures: str) -> str:
     return f'<div class="pw-pictures">{"".join(figures)}</div>'
 
 
-def before_and_after(rule: str, game: Record, refused: Move | None) -> str:
+def before_and_after(rule: str, game: Record, refused: Move | None = None) -> str:
+    marked = game_svg(game, refused, inline=True, rule=rule)
     if refused:
-        before, after = game, figure(f"Refused: {refused}", game_svg(game, refused, inline=True, rule=rule))
-    elif game.moves:
-        before = first_moves(game, len(game.moves) - 1)
-        after = figure(f"After: {game.moves[-1]}", game_svg(game, inline=True, rule=rule))
-    else:
-        return pictures(figure("The setup", game_svg(game, inline=True, rule=rule)))
-    return pictures(figure("Before", game_svg(before, inline=True, marked=False)), after)
+        return pictures(figure(f"Refused: {refused}", marked))
+    if not game.moves:
+        return pictures(figure("The setup", marked))
+    return pictures(figure("Before", before_svg(game)), figure(f"After: {game.moves[-1]}", marked))
 
 
 def table(heads: list[str], rows: list[list[object]]) -> str:

@@ -79,6 +79,8 @@ class Marks:
     journey: range = range(0)
     spaces: tuple[int, ...] = ()
     gain: int = 0
+    # A patch on offer that is about to be bought.
+    chosen: int | None = None
 
 
 def marks_of(before: State, move: Move | None, after: State, rule: str = "") -> Marks:

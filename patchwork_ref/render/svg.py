@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from textwrap import wrap
 
-from patchwork_ref.formats.records import Record
+from patchwork_ref.formats.records import Record, first_moves
 from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.game.events import counted
 from patchwork_ref.game.moves import Buy, Move, cells_of
@@ -79,6 +79,9 @@ def _offer_band(state: State, marks: Marks) -> Band:
     parts += (at(22 + n * _CARD_WIDTH, 0, *_card(state.ruleset.patch[id_])) for n, id_ in enumerate(shown))
     if Topic.OFFER in marks.topic and shown:
         parts.append(art.marked(_box(20, -2, len(shown) * _CARD_WIDTH, _CARD_HEIGHT + 4)))
+    if marks.chosen in shown:
+        left = 22 + shown.index(marks.chosen) * _CARD_WIDTH
+        parts.append(art.marked(_box(left, 0, _CARD_WIDTH - 4, _CARD_HEIGHT)))
     lines = wrap(f"Then: {' '.join(map(str, state.circle[len(shown) :])) or 'no more patches'}", 92)
     parts += (text(0, _CARD_HEIGHT + 13 + n * 9, line, font_size=7) for n, line in enumerate(lines))
     return parts, _CARD_HEIGHT + 6 + 9 * len(lines)
@@ -207,6 +210,12 @@ def game_svg(
     else:
         marks = replace(marks_of(states[-1], None, states[-1], rule), refused=refused)
     return _position(states[-1], record, marks if marked else Marks(), inline)
+
+
+def before_svg(record: Record) -> str:
+    """The position before the last move, with the patch that it buys marked in the offer."""
+    earlier = first_moves(record, len(record.moves) - 1)
+    return _position(earlier.states()[-1], earlier, Marks(chosen=_piece_of(record.moves[-1])[0]), inline=True)
 
 
 def quilt_svg(
