@@ -42,10 +42,7 @@ export function show(frames, at) {
 export function switchTo(opened) {
   const hadMoves = table.frames.length > 1;
   history.pushState(null, "");
-  lay(
-    opened,
-    hadMoves ? { text: "The game as it was is kept, under the browser's Back.", offersReturn: true } : undefined,
-  );
+  lay(opened, hadMoves ? { text: "Your earlier game is kept.", offersReturn: true } : undefined);
   writeAddress();
 }
 
