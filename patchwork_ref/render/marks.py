@@ -111,6 +111,21 @@ def marks_of(before: State, move: Move | None, after: State, rule: str = "") -> 
     )
 
 
+def marks_between(state: State, other: State) -> Marks:
+    """Where two accounts of one position differ. Of the players' holdings, it marks the first that do."""
+    seat = int(state.players[0] == other.players[0])
+    ours, theirs = state.players[seat], other.players[seat]
+    topic = Topic.OFFER if state.circle != other.circle else Topic(0)
+    if ours.buttons != theirs.buttons:
+        topic |= Topic.BUTTONS
+    tokens = {
+        own.time for own, told in zip(state.players, other.players, strict=True) if own.time != told.time
+    }
+    spaces = (tokens | set(state.leather) ^ set(other.leather)) & set(range(state.ruleset.last_space + 1))
+    cells = set(ours.quilt.cells()) ^ set(theirs.quilt.cells())
+    return Marks(seat, topic, piece=tuple(sorted(cells)), spaces=tuple(sorted(spaces)))
+
+
 def nearest_square(state: State) -> tuple[int, Cells]:
     """The seat and the square with the fewest holes. Of two whole squares, the one just made is the news."""
     side, seats = state.ruleset.tile_side, (state.last_mover, 1 - state.last_mover)

@@ -15,7 +15,7 @@ from patchwork_ref.game.ruleset import Patch, Ruleset
 from patchwork_ref.game.state import State
 from patchwork_ref.render import art
 from patchwork_ref.render.art import at, shape, text
-from patchwork_ref.render.marks import Marks, Topic, marks_of, nearest_square
+from patchwork_ref.render.marks import Marks, Topic, marks_between, marks_of, nearest_square
 
 WIDTH = 360
 _EDGE = (WIDTH - art.TRACK_WIDTH) // 2
@@ -195,9 +195,12 @@ def to_svg(state: State) -> str:
     return _position(state, None, Marks(), inline=False)
 
 
-def state_svg(state: State, game: Record | None = None) -> str:
-    """A state does not know its patches. Given the legal game that led to it, or nearly, they are drawn."""
-    return _position(state, game, Marks(), inline=True)
+def state_svg(state: State, game: Record | None = None, beside: State | None = None) -> str:
+    """A state does not know its patches. Given the legal game that led to it, or nearly, they are drawn.
+
+    What differs from the state that it stands `beside` is marked.
+    """
+    return _position(state, game, marks_between(state, beside or state), inline=True)
 
 
 def game_svg(

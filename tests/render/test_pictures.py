@@ -86,3 +86,13 @@ def test_a_state_that_an_engine_made_up_is_drawn_with_the_patches_that_it_kept()
     picture = state_svg(wrong, record)
     assert art.patch(PATCHES[2], record.moves[0].cells) + "</g>" in picture
     assert art.cloth(record.moves[0].cells) in picture
+
+
+def test_two_states_side_by_side_mark_where_they_differ():
+    state = game([3], "buy 3 a1 b1 c1").states()[-1]
+    first, second = state.players
+    wrong = state._replace(players=(first._replace(time=4, quilt=second.quilt), second))
+    assert art.marked(art.spaces((4,))) in state_svg(wrong, beside=state)
+    assert art.marked(art.outline(CELLS[:3])) in state_svg(wrong, beside=state)
+    assert art.marked(art.spaces((2,))) in state_svg(state, beside=wrong)
+    assert art.marked(art.spaces((2,))) not in state_svg(state)
