@@ -10,7 +10,8 @@ from patchwork_ref.game.moves import Buy
 from patchwork_ref.game.quilt import CELLS, EMPTY, SINGLE_CELL, Cell, Cells, squares
 from patchwork_ref.game.ruleset import Patch, Ruleset
 from patchwork_ref.game.state import State
-from tools.search.plans import WAIT, Layout, LeatherCell, Plan, Sketch, realise, sketch
+from patchwork_ref.proofs.search.sewing import LeatherCell
+from tools.search.plans import WAIT, Layout, Plan, Sketch, realise, sketch
 from tools.search.witnesses import emptying, lay_out
 
 STEPS = 20_000

@@ -9,9 +9,7 @@ from random import Random
 from patchwork_ref.formats.records import Record
 from patchwork_ref.game.quilt import AREA, Cells
 from patchwork_ref.game.ruleset import Ruleset
-from patchwork_ref.proofs.search.sewing import LeatherCell as LeatherCell
-from patchwork_ref.proofs.search.sewing import circle_for as circle_for
-from patchwork_ref.proofs.search.sewing import real_game
+from patchwork_ref.proofs.search.sewing import LeatherCell, real_game
 from patchwork_ref.proofs.search.timing import lap
 
 WAIT = 0

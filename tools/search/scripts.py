@@ -198,7 +198,8 @@ def annotated(rules: Ruleset, staged: Iterable[tuple[Stage, Chain]]) -> Iterator
         links.append(_Link(stage, chain, _things(credited(chain, everything), sides)))
     if missing := rules_of.keys() - set().union(*(link.things for link in links)):
         raise SystemExit(f"{rules.name}: no script shows {missing}")
-    own_sides = (side for side in rules_of if rules.name in side[1])
+    # With the tile's points, these pin every figure of the edition.
+    own_sides = (side for side in rules_of if rules.name in side[1] or "score.tile" in rules_of[side])
     own = _things(own_entries(rules, builtin_rulesets().values()), own_sides)
     _mark_always(links, own)
     _credit(links, _things(everything, rules_of), rules_of)

@@ -17,7 +17,8 @@ from patchwork_ref.game.ruleset import Patch, Ruleset
 from patchwork_ref.game.setup import circle_starting, set_up
 from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES
-from tools.search.plans import Layout, circle_for
+from patchwork_ref.proofs.search.sewing import circle_for
+from tools.search.plans import Layout
 
 PLACED, LEATHER_SEWN, PAID_EXACTLY = PLACEMENTS[0], LEATHER_CELLS[0], EXACT_PRICES[0]
 BY_SHOPPING = (PLACED, LEATHER_SEWN, PAID_EXACTLY, STRIDES)
