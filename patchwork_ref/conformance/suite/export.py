@@ -8,7 +8,6 @@ from pathlib import Path
 from patchwork_ref.conformance.suite.passages import passage
 from patchwork_ref.conformance.suite.scripts import Script
 from patchwork_ref.conformance.suite.shipped import every_script
-from patchwork_ref.conformance.suite.stored import text_of_probe
 from patchwork_ref.formats.files import atomic_writer
 from patchwork_ref.formats.records import first_moves, with_result
 from patchwork_ref.formats.states import state_to_json
@@ -37,7 +36,7 @@ def _position(state: State) -> Json:
 
 
 def _refusal(state: State, move: Move) -> Json:
-    return {"move": text_of_probe(move), "rule": broken_rule(state, move)}
+    return {"move": str(move), "rule": broken_rule(state, move)}
 
 
 def _requests(script: Script) -> Iterator[Json]:

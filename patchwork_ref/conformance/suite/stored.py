@@ -23,8 +23,7 @@ Stage = Literal[
     "first moves", "short games", "corners", "pairs and orders", "squares", "placements", "undo", "deal"
 ]
 _BULK = ("pairs and orders", "squares", "placements")
-# The notation has no letter for the column -1, so `z` stands for it.
-_Z = 25
+_Z = ord("z") - ord("a")
 
 
 class Cover(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -67,7 +66,7 @@ def script_of(line: Line, ruleset: Ruleset) -> StoredScript:
     for item in line.asks:
         circle = circles[-1]
         if isinstance(item, tuple):
-            probe = Probe(item[0], _with_column(parse_move(item[1]), _Z, -1), item[2])
+            probe = Probe(item[0], _parsed_probe(item[1]), item[2])
             asks.append(Ask("probe", probe.move, (probe,), circle))
         elif item == "moves":
             asks.append(Ask("moves", None, (), circle))
@@ -89,16 +88,14 @@ def script_of(line: Line, ruleset: Ruleset) -> StoredScript:
 def written(ask: Ask) -> str | tuple[str, str, str]:
     if ask.kind == "probe":
         kind, move, rule = ask.probes[0]
-        return kind, text_of_probe(move), rule
+        return kind, str(move), rule
     return str(ask.move or ask.kind)
 
 
-def text_of_probe(move: Move) -> str:
-    return str(_with_column(move, -1, _Z))
-
-
-def _with_column(move: Move, old: int, new: int) -> Move:
-    if all(cell.column != old for cell in cells_of(move)):
+def _parsed_probe(text: str) -> Move:
+    """The notation has no letter for the column -1, and writes `z`."""
+    move = parse_move(text)
+    if " z" not in text:
         return move
-    cells = tuple(Cell(row, new if column == old else column) for row, column in cells_of(move))
+    cells = tuple(Cell(row, -1 if column == _Z else column) for row, column in cells_of(move))
     return Buy(move.patch, cells) if isinstance(move, Buy) else Leather(*cells)
