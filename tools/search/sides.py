@@ -1,6 +1,7 @@
 """Which sides of the rules' boundaries a script shows, found by judging the reference's own replies to it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from functools import cache
 
 import msgspec
@@ -54,13 +55,18 @@ def _reply(moment: Moment) -> Reply:
     return "refused" if moment.request == "probe" else msgspec.convert(state_to_json(moment.after), StateView)
 
 
+def rightly_answered(script: Script, features: Collection[str]) -> Referee:
+    """The judged game of a correct engine with these features."""
+    sent = replace(script, asks=tuple(ask for ask in script.asks if ask.suits(features)))
+    trace = Trace(
+        script.ruleset, script.circle, list(sent.asks), list(map(_reply, passage([sent]))), script=script
+    )
+    return Referee(REFERENCE, trace, features, {}).hear_all()
+
+
 def sides_shown(script: Script) -> Iterator[Side]:
-    answered = [(ask, _reply(moment)) for ask, moment in zip(script.asks, passage([script]), strict=True)]
     for feature in ("", "moves", "rejects"):
-        sent = [(ask, reply) for ask, reply in answered if ask.suits([feature])]
-        asks, replies = map(list, zip(*sent, strict=True))
-        trace = Trace(script.ruleset, script.circle, asks, replies)
-        rows = list(agreements(Referee(REFERENCE, trace, [feature], {}).hear_all()))
+        rows = list(agreements(rightly_answered(script, [feature])))
         anywhere = frozenset().union(*(row.tags for row in rows))
         for _, side, field, tags in _sides(script.ruleset):
             if (
