@@ -79,6 +79,7 @@ nav:
       - Command line: command-line.md
       - Python API: python-api.md
       - How check works: how-check-works.md
+      - What a pass covers: what-a-pass-covers.md
       - Limits: limits.md
       - Compatibility: compatibility.md
       - Figures: figures.md
