@@ -74,7 +74,7 @@ def forgiving(monkeypatch):
 
 def scribble(before, move, after):
     if after.is_over:
-        object.__setattr__(before.players[0].quilt, "_bits", 0)
+        object.__setattr__(before.players[0].quilt, "bits", 0)
     return after
 
 
