@@ -236,6 +236,10 @@ def _as_stored(rules: Ruleset) -> Iterator[tuple[Stage, Chain]]:
         yield from ((stage, chain) for chain in chains(script_of(line, rules) for line in lines))
 
 
+def renew_notes(editions: Iterable[str]) -> None:
+    for rules in map(builtin_rulesets().__getitem__, editions):
+        save(rules, list(_as_stored(rules)))
+
+
 if __name__ == "__main__":
-    for edition in builtin_rulesets().values():
-        save(edition, list(_as_stored(edition)))
+    renew_notes(builtin_rulesets())

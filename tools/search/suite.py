@@ -23,7 +23,7 @@ from patchwork_ref.game.state import State
 from tools.search import corners
 from tools.search.coverage import Goal, families, reached
 from tools.search.reserve import build_reserve, smallest_cover
-from tools.search.scripts import chosen, save
+from tools.search.scripts import chosen, renew_notes, save
 
 SECONDS = 1800
 
@@ -115,5 +115,8 @@ def make(name: str) -> None:
 
 
 if __name__ == "__main__":
+    names = sys.argv[1:] or list(builtin_rulesets())
     with ProcessPoolExecutor() as pool:
-        list(pool.map(make, sys.argv[1:] or builtin_rulesets()))
+        list(pool.map(make, names))
+    # A new edition changes what each of the others has of its own.
+    renew_notes(name for name in builtin_rulesets() if name not in names)
