@@ -79,7 +79,7 @@ def test_losing_a_script_would_show():
 
 @editions
 def test_every_side_of_every_rule_is_listed(name):
-    """If this fails after a change to `sections/`, run `python -m tools.search.scripts`."""
+    """If this fails after a change to `sections/`, run `python -m tools.search.notes`."""
 
     def listed(stored):
         return {(feature, side) for s in stored for feature, sides in s.cover.sides.items() for side in sides}

@@ -28,7 +28,9 @@ Pair = tuple[Record, Record]
 SHOPS = {(2, 4): 60, (8, 9): 60, (8, 2, 4): 16, (7, 8, 2, 4): 24}
 # The next on offer, at prices that a purse may just reach or miss.
 WINDOW = (18, 17, 10)
+# It fits in a corner of the quilt in several ways, all within one half.
 CORNER_PATCH, CORNER_DEPTH = 2, 8
+# So many of the last moves of a tie are tried in other orders.
 ENDING = 20
 
 
@@ -43,6 +45,7 @@ def _every_game(start: Record, moves: Sequence[Move], depth: int) -> Iterator[tu
                 met.add(after)
                 waiting.append((first_moves(game, len(game.moves), move), after))
                 if isinstance(move, Leather):
+                    # The first free cell will do, and keeps the quilts of two games alike.
                     break
 
 
@@ -131,26 +134,27 @@ def _going_on(game: Record, *first: Ask) -> Script:
     return replace(script, asks=(*script.asks[:count], *first, *script.asks[count:]))
 
 
+def _allowed_and_refused(allowing: Record, refusing: Record) -> tuple[Script, Script] | None:
+    state = refusing.states()[-1]
+    for move in legal_moves(allowing.states()[-1]):
+        if rule := broken_rule(state, move):
+            probe = Ask("probe", move, [Probe("legal in a like position", move, rule)], state.circle)
+            return straight(first_moves(allowing, len(allowing.moves), move)), straight(refusing, probe)
+    return None
+
+
 def _questioned(one: Record, other: Record) -> Iterator[tuple[Script, Script]]:
     here, there = one.states()[-1], other.states()[-1]
     if here.is_over:
         yield straight(one), straight(other)
-        return
-    for allowing, refusing, state in ((one, other, there), (other, one, here)):
-        if move := next(
-            (move for move in legal_moves(allowing.states()[-1]) if broken_rule(state, move)), None
-        ):
-            lists = Ask("moves", circle=here.circle), Ask("moves", circle=there.circle)
-            yield _going_on(one, lists[0]), _going_on(other, lists[1])
-            probe = Ask(
-                "probe",
-                move,
-                [Probe("legal in a like position", move, broken_rule(state, move) or "")],
-                state.circle,
-            )
-            yield straight(first_moves(allowing, len(allowing.moves), move)), straight(refusing, probe)
-            return
-    yield _going_on(one), _going_on(other)
+    elif disputed := _allowed_and_refused(one, other) or _allowed_and_refused(other, one):
+        yield (
+            _going_on(one, Ask("moves", circle=here.circle)),
+            _going_on(other, Ask("moves", circle=there.circle)),
+        )
+        yield disputed
+    else:
+        yield _going_on(one), _going_on(other)
 
 
 def pair_chains(rules: Ruleset, wanted: Entries, games: Iterable[Record]) -> Iterator[Chain]:

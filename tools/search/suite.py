@@ -22,8 +22,9 @@ from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
 from tools.search import corners
 from tools.search.coverage import Goal, families, reached
+from tools.search.notes import renew_notes, save
 from tools.search.reserve import build_reserve, smallest_cover
-from tools.search.scripts import chosen, renew_notes, save
+from tools.search.scripts import chosen
 
 SECONDS = 1800
 
