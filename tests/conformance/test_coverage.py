@@ -15,6 +15,7 @@ from patchwork_ref.conformance.play.referee import Difference
 from patchwork_ref.conformance.suite.cases import decode_case, encode
 from patchwork_ref.conformance.suite.passages import passage
 from patchwork_ref.conformance.suite.shipped import batches, long_games
+from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from tools.search.coverage import families, reached
 from tools.search.sides import rightly_answered
@@ -76,6 +77,14 @@ def test_every_kind_of_illegal_move_is_tried_for_both_seats(name):
         for label in (ask.probes[0].kind, ask.probes[0].rule)
     }
     assert set(product((0, 1), (*ILLEGAL, "buy.pay-first"))) - tried == set()
+
+
+def test_every_example_of_the_specification_is_sent():
+    """If this fails after a change to an example, run `make suite`."""
+    for example in (example for rule in rules().values() for example in rule.examples):
+        game, refused = example.record, {move for move, _ in example.refusals}
+        same = (script for script in stored(game.ruleset.name) if script.record == game)
+        assert any(refused <= {ask.move for ask in script.asks if ask.kind == "probe"} for script in same)
 
 
 @editions
