@@ -37,13 +37,17 @@ def starter(cli, tmp_path):
 
 
 @pytest.mark.parametrize("language", STARTERS)
-def test_a_starter_builds_and_speaks_the_protocol(cli, starter, language):
-    report = cli("check", "--json", "report.json", "--", *starter(language)).report
-    assert {"setup.buttons", "advance.buttons", "protocol.reply-fields", "protocol.exits"} <= set(
-        report["passed"]
+def test_a_starter_builds_and_speaks_the_protocol(cli, starter, tmp_path, language):
+    done = cli(
+        "check", "--fail-fast", "--transcript", "lines", "--json", "report.json", "--", *starter(language)
     )
-    assert [failure["rule"].partition(".")[0] for failure in report["failures"]] == ["buy", "leather"]
-    assert "connect Game" in report["failures"][0]["message"]
+    assert not [failure for failure in done.report["failures"] if failure["rule"].startswith("protocol")]
+    assert "connect Game" in done.report["failures"][0]["message"]
+    replies = [
+        json.loads(line[2:]) for line in (tmp_path / "lines").read_text().splitlines() if line[0] == "<"
+    ]
+    advanced = {"turn": 1, "players": [{"time": 1, "buttons": 6}, {"time": 0, "buttons": 5}]}
+    assert {"state": advanced} in replies
     assert "exists already" in cli("adapter", language, "my folder").stderr
 
 
