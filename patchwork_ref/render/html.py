@@ -45,7 +45,11 @@ def _positions(failure: Failure) -> list[tuple[str, Markup]]:
     state = game.states()[-1]
     expected, actual = _with_fields(state, failure.expected), _with_fields(state, failure.actual)
     labelled = [("Expected, by the rules", expected), ("Actual, as your engine reported it", actual)]
-    return [(label, Markup(state_svg(position, game))) for label, position in labelled if expected != actual]
+    return [
+        (label, Markup(state_svg(position, game, beside=other)))
+        for (label, position), other in zip(labelled, (actual, expected), strict=True)
+        if expected != actual
+    ]
 
 
 def _part(failure: Failure, label: str, report: Report) -> dict[str, object]:
