@@ -131,6 +131,8 @@ def _wrong_parts(shape: Shape, finder: Finder[Any], label: Callable[[Cells], obj
     placements = _plain_placements(shape.rows)
     if sorted(shape.placements) != placements or sorted(shape._masks) != placements:
         yield "the placements"
+    if _supposing((), False).fits(shape, object()):
+        yield "the refusal of other cells"
     for cells in placements:
         if not _supposing(cells, False).fits(shape, cells) or _supposing(cells, True).fits(shape, cells):
             yield "a fit"

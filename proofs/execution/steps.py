@@ -1,7 +1,10 @@
-"""`model.is-the-engine`: on every path through `game/steps.py`, the engine does what the model does."""
+"""`model.is-the-engine`: on every path through `game/steps.py`, the engine does what the model does.
+
+The engine starts from a position that is tied to the model's, and Z3 shows that the two end tied again.
+"""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,14 +16,14 @@ from patchwork_ref.game.moves import Move
 from patchwork_ref.game.state import Player, State
 
 from ..induction import Induction, well_formed
-from ..model import NOBODY, SEATS, Model, Position, Term, count
+from ..model import ADVANCE, BUY, LEATHER, NOBODY, SEATS, Model, Position, Term, count, total
 from ..obligations import Obligation
 from ..theorem import IS_THE_ENGINE, PATCH_AREAS, QUILT_IS_CELLS, WELL_FORMED, Theorem, by
 from .paths import CannotFollow, Claims, goals_of
 from .stand_ins import MoveList, Quilt, World
 from .unknowns import Row, row_of, term_of
 
-KINDS = ("an advance", "a purchase", "leather")
+KINDS = {ADVANCE: "an advance", BUY: "a purchase", LEATHER: "leather"}
 
 
 class Entry(NamedTuple):
@@ -95,24 +98,40 @@ def _is_seat(value: object, seat: Term) -> Term:
     return seat == NOBODY if value is None else z3.And(seat != NOBODY, seat == term_of(value))
 
 
+def _any_move(model: Model) -> list[Term]:
+    """What is so of every move that can be written. It is not taken from the model, which could leave some out."""
+    move, size = model.action, total(model.action.cells)
+    covers_its_area = [z3.And(move.patch == patch.id, size == patch.area) for patch in model.ruleset.patches]
+    return [
+        *(z3.And(cell >= 0, cell <= 1) for cell in move.cells),
+        z3.Or(
+            z3.And(move.kind == ADVANCE, size == 0),
+            z3.And(move.kind == BUY, z3.Implies(move.shaped, z3.Or(covers_its_area))),
+            z3.And(move.kind == LEATHER, z3.Or(move.off_quilt, size == 1)),
+        ),
+    ]
+
+
+def _is_position(world: World, state: Any) -> bool:
+    if type(state) is not State or len(state) != len(State._fields) or state.ruleset is not world.ruleset:
+        return False
+    kinds: list[object] = [(type(player), type(player.quilt)) for player in state.players]
+    return kinds == [(Player, Quilt)] * len(SEATS)
+
+
 def _same(world: World, state: Any, p: Position, patch: Entry) -> Claims:
-    is_state = type(state) is State and len(state) == len(State._fields) and state.ruleset is world.ruleset
-    if (
-        not is_state
-        or [(type(player), type(player.quilt)) for player in state.players] != [(Player, Quilt)] * 2
-    ):
+    if not _is_position(world, state):
         raise CannotFollow("a result that is not a position of this ruleset")
-    cells = (
-        pair for seat in SEATS for pair in zip(state.players[seat].quilt._cells, p.quilt[seat], strict=True)
-    )
+    first, second = state.players
+
+    def equal(ours: Iterable[Term], theirs: Iterable[Term]) -> Term:
+        return z3.And([one == other for one, other in zip(ours, theirs, strict=True)])
+
     return {
-        **{
-            name: z3.And(
-                [term_of(getattr(state.players[seat], name)) == getattr(p, name)[seat] for seat in SEATS]
-            )
-            for name in ("time", "buttons", "income")
-        },
-        "quilts": z3.And([ours == theirs for ours, theirs in cells]),
+        "time": equal(map(term_of, (first.time, second.time)), p.time),
+        "buttons": equal(map(term_of, (first.buttons, second.buttons)), p.buttons),
+        "income": equal(map(term_of, (first.income, second.income)), p.income),
+        "quilts": z3.And(equal(first.quilt._cells, p.quilt[0]), equal(second.quilt._cells, p.quilt[1])),
         "circle": _is_circle(row_of(world.explorer, state.circle), p, patch),
         "leather on the track": _is_leather(row_of(world.explorer, state.leather), p),
         "leather in hand": term_of(state.leather_in_hand) == p.leather_in_hand,
@@ -181,7 +200,7 @@ def obligations(model: Model, source: str) -> Iterator[Obligation]:
         when = "after the end" if turn is None else f"on player {turn}'s turn"
         known = [*position, *circle, _is_seat(turn, p.turn)]
         yield Obligation(known, of(when, partial(_judge, world, turn)), shown.show_position)
-        known.append(model.well_written)
+        known = [*known, *_any_move(model)]
         yield Obligation(known, of(when, partial(_list_moves, world, turn)), shown.show_move)
         for kind, move in world.moves.items():
             goals = of(f"for {KINDS[kind]} {when}", partial(_play, world, turn, move))

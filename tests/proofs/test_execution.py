@@ -69,13 +69,21 @@ def test_an_edit_that_changes_a_game_fails(old, new, part):
         prove_edited(old, new)
 
 
-def test_a_model_that_refuses_a_purse_of_64_fails():
-    class Capped(Model):
-        def too_dear(self):
-            return z3.Or(super().too_dear(), z3.And(self.buys, of_seat(self.seat, self.before.buttons) == 64))
+class Capped(Model):
+    def too_dear(self):
+        return z3.Or(super().too_dear(), z3.And(self.buys, of_seat(self.seat, self.before.buttons) == 64))
 
+
+class Blinkered(Model):
+    @property
+    def well_written(self):
+        return z3.And(Model.well_written.func(self), self.before.buttons[0] != 64)
+
+
+@pytest.mark.parametrize("model", [Capped, Blinkered])
+def test_a_model_that_leaves_out_a_purse_of_64_fails(model):
     with pytest.raises(NotProved, match=r"(?s)could not prove.*buttons \[64, "):
-        prove_edited(AFFORD, AFFORD, Capped(SMALL))
+        prove_edited(AFFORD, AFFORD, model(SMALL))
 
 
 SCORE = "player = state.players[seat]\n"
@@ -153,6 +161,10 @@ def test_a_product_that_could_carry_is_not_followed():
         quilts.Bits(quilts.ANY_QUILT, bool, list) * 3
 
 
+def shapeless_fit(self, shape, cells):
+    return not shape._masks.get(cells, 0) & self.bits
+
+
 def lenient_fit(self, shape, cells):
     return not shape._masks[cells] & self.bits & (quilt.ALL_BITS >> 1)
 
@@ -163,6 +175,7 @@ def forgetful_finder(self, on, real=lanes.Finder.on):
 
 
 BROKEN_QUILTS = {
+    "refusal": (quilt.Quilt, "fits", shapeless_fit),
     "fit": (quilt.Quilt, "fits", lenient_fit),
     "sewing": (
         quilt.Quilt,
