@@ -24,6 +24,9 @@ from .search.trees import branch_and_bound, conflict
 from .segments import Shopping, obstacle
 from .soundness import SEGMENTS
 
+# The search's memory grows with the square of this. The original game has 297.
+MAX_CHOICES = 1500
+
 Status = Literal["possible", "impossible", "unknown"]
 
 
@@ -53,6 +56,10 @@ def stopped_json(why: str) -> object:
 def find(rules: Ruleset, conditions: Sequence[Condition], seconds: float) -> Answer:
     if reason := obstacle(rules):
         return Answer("unknown", reason)
+    if len(rules.patches) * len(rules.paydays) > MAX_CHOICES:
+        return Answer(
+            "unknown", f"the ruleset is too large: its patches times its paydays exceed {MAX_CHOICES:,}"
+        )
     deadline = monotonic() + seconds
     plans = itineraries(rules, conditions, deadline)
     try:
@@ -78,7 +85,7 @@ def _impossible(rules: Ruleset, conditions: Sequence[Condition], deadline: float
     if not (sides := conflict(rules, conditions, deadline)):
         return Answer("unknown", "player 1 would have to take the tile first, which the search does not try")
     tree = branch_and_bound(rules, sides, deadline)
-    shopping, budget = Shopping(rules, z3.Int), Budget()
+    shopping, budget = Shopping(rules, z3.Int), Budget(seconds=deadline - monotonic())
     claim = z3.And([condition.holds(shopping.figures) for condition in conditions])
     Prover(budget).prove(rule_out(shopping, claim, [side.slack(shopping.figures) for side in sides], tree))
     (lemma,) = prove([SEGMENTS], budget, only=rules, deadline=deadline)

@@ -10,7 +10,7 @@ from patchwork_ref.game.quilt import AREA
 from .induction import Induction, Ledger, well_formed
 from .laws import TILE_ONCE, law, tile_is_earned
 from .model import SEATS, Model, Position, Term, count, least, most, of_seat, total
-from .obligations import NotProved, Obligation
+from .obligations import NotProved, Obligation, by_cases
 from .segments import OF_PATCHES, Segment, Shopping, Totals, obstacle
 from .theorem import GROUNDS
 
@@ -107,7 +107,9 @@ def _sums_come_from_patches(model: Model) -> Iterator[Obligation]:
     goals.append(shopping.figures["patches"] == count([z3.And(model.seat == PLAYER, model.buys)]))
     goals += [entry >= 0 for entry in shopping.unknowns.values()]
     known = [*well_formed(model, model.before), model.legal]
-    yield Obligation(known, {"the table of purchases": z3.And(goals)})
+    cases = {f"the table, as patch {patch} is bought": model.takes(patch) for patch in rules.patch}
+    cases["the table, as nothing is bought"] = z3.Not(model.buys)
+    yield Obligation(known, by_cases(cases, z3.And(goals)))
 
 
 def _the_rows_hold(model: Model, induction: Induction) -> Iterator[Obligation]:

@@ -1,6 +1,7 @@
 """The turns of both players, so that player 0 can follow an itinerary. Shapes and the circle come later.
 
-The rival is there only to help. Where it stops decides how far player 0 advances, and who gets each leather.
+Player 0 is the hero. The rival is there only to help.
+Where it stops decides how far player 0 advances, and who gets each leather.
 """
 
 import math
@@ -46,12 +47,10 @@ def _moved(rules: Ruleset, side: Side, other: Side, patch: Patch | None) -> Side
     start, buttons, income, covered, leather, owned = side
     end = min(start + patch.time if patch else other.time + 1, rules.last_space)
     if patch:
-        buttons, income, covered, owned = (
-            buttons - patch.cost,
-            income + patch.income,
-            covered + patch.area,
-            owned | {patch.id},
-        )
+        buttons -= patch.cost
+        income += patch.income
+        covered += patch.area
+        owned |= {patch.id}
     else:
         buttons += end - start
     buttons += income * (bisect(rules.paydays, end) - bisect(rules.paydays, start))
@@ -78,6 +77,7 @@ class _Search:
     ) -> None:
         self._rules, self._plan, self._leeway, self._effort = rules, plan, leeway, effort
         self._wanted = list(plan.segment)
+        self._wants_last_patch = rules.patch[rules.last_patch] in plan.segment
         self._spare = sorted(
             set(rules.patches) - set(self._wanted), key=lambda patch: (patch.cost + patch.area, patch.id)
         )
@@ -91,14 +91,9 @@ class _Search:
 
     def onward(self, hero: Side, rival: Side, heros_turn: bool) -> Schedule | None:
         rules = self._rules
-        # The rival's purse and quilt are left out: one way to get it somewhere is taken to be as good as another.
         to_lap = max(0, lap(rules) - len(hero.owned) - len(rival.owned))
-        key = (
-            hero,
-            rival.time,
-            heros_turn,
-            to_lap if rules.patch[rules.last_patch] in self._plan.segment else 0,
-        )
+        # The rival's purse and quilt are left out: one way to get it somewhere is taken to be as good as another.
+        key = hero, rival.time, heros_turn, to_lap if self._wants_last_patch else None
         if key in self.seen or len(self.seen) >= self._effort:
             return None
         self.seen.add(key)

@@ -18,11 +18,12 @@ from tools.second_opinion import disagreement
 BEST = [27, 21, 16, 14, 25, 11, 20, 6, 29, 31, 12, 22, 24, 23]
 
 
-def test_every_theorem_is_proved(cli):
-    done = cli("prove", "--json", "report.json")
+def test_every_theorem_of_the_original_game_is_proved(cli):
+    """Building the site proves those of the other editions too."""
+    done = cli("prove", "--ruleset", "original", "--json", "report.json")
     assert (done.returncode, done.report["verdict"]) == (0, "pass")
     theorems = {theorem["id"]: theorem for theorem in done.report["theorems"]}
-    assert list(theorems) == list(THEOREMS)
+    assert list(theorems) == [name for name, theorem in THEOREMS.items() if "original" in theorem.rulesets]
     for name, value in (("score.maximum", 85), ("score.minimum", -106)):
         assert theorems[name]["value"] == value
         assert value in theorems[name]["witness"]["scores"]

@@ -90,9 +90,23 @@ def test_unknown_at_the_time_limit(cli):
     assert (done.returncode, done.report["status"], done.report["game"]) == (1, "unknown", None)
 
 
-def test_a_track_that_the_model_does_not_fit_is_unknown():
-    answer = ask("score >= 0", rules=ruleset_from_json({"name": "odd", "paydays": []}))
-    assert (answer.status, "payday on the last space" in answer.method) == ("unknown", True)
+QUICK_PATCHES = [{"id": n, "cost": 1, "time": 1, "income": 0, "shape": ["#"]} for n in range(1, 101)]
+
+
+@pytest.mark.parametrize(
+    ("figures", "reason"),
+    [
+        ({"paydays": []}, "payday on the last space"),
+        ({"paydays": [*range(1, 54)], "patches": QUICK_PATCHES}, "too large"),
+    ],
+)
+def test_a_ruleset_that_the_search_cannot_take_is_unknown(figures, reason):
+    answer = ask("score >= 0", rules=ruleset_from_json({"name": "odd", **figures}))
+    assert (answer.status, reason in answer.method) == ("unknown", True)
+
+
+def test_a_full_quilt_without_the_tile_is_not_called_impossible():
+    assert ask("empty = 0", "tile = 0").status == "unknown"
 
 
 @pytest.mark.parametrize("text", ["score<=-5", " Score <= −5 ", "score <=-05"])
