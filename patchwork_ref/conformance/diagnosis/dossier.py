@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from patchwork_ref.conformance.diagnosis.changes import Change, may_differ
 from patchwork_ref.conformance.diagnosis.claims import Claim, claims_of
 from patchwork_ref.conformance.diagnosis.search import Search
-from patchwork_ref.conformance.diagnosis.symptoms import Site, field_of, reported_in, roots
+from patchwork_ref.conformance.diagnosis.symptoms import Site, reported_in, roots
 from patchwork_ref.conformance.fields import FIELDS
 from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.referee import Referee
@@ -67,8 +67,8 @@ class Dossier:
         """For each field, the differences that no other could have caused. The earliest in their games come first."""
         found: dict[str, list[Site]] = {field: [] for field in FIELDS}
         for referee in self.referees.values():
-            for difference in roots(referee) if referee.differences else ():
-                found[field_of(referee, difference)].append(Site(referee, difference))
+            for difference, field in roots(referee).items():
+                found[field].append(Site(referee, difference))
         return {
             field: sorted(sites, key=lambda site: (site.trace.is_dealt, site.difference.ply))
             for field, sites in found.items()
@@ -88,8 +88,8 @@ class Dossier:
             self.adopt(self.search.improved(self.variant, {trace: self.referees[trace] for trace in games}))
 
     def does_as_well(self, other: Variant, traces: Iterable[Trace]) -> bool:
-        for trace in filter(may_differ(self.variant, other), traces):
-            ours, theirs = self.referees[trace], self.judge(other, trace)
-            if len(theirs.differences) > len(ours.differences) or len(theirs.plies) < len(ours.plies):
-                return False
-        return True
+        """A move that the engine took on trust speaks against no variant."""
+        touched = filter(may_differ(self.variant, other), traces)
+        return all(
+            len(self.judge(other, t).differences) <= len(self.referees[t].differences) for t in touched
+        )

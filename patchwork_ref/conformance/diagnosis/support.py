@@ -51,7 +51,7 @@ class Support:
         return with_causes(reads, reported) | (changed if writes else self.fields)
 
     def is_earned(self, unexplained: set[str], reported: Fields) -> bool:
-        is_tested = self.predicted >= PREDICTIONS and not self.rivals
+        is_tested = self.predicted >= PREDICTIONS and not (self.misses or self.rivals)
         return is_tested and unexplained.isdisjoint(self.concerns(reported))
 
 
@@ -74,9 +74,9 @@ def support_of(claim: Claim, dossier: Dossier, traces: Iterable[Trace], enough: 
 
 def _only_in(referee: Referee, other: Referee) -> Iterator[Site]:
     shared = {difference.site for difference in other.differences}
-    own = [d for d in referee.differences if d.site not in shared and d.index < len(other.plies)]
+    own = dict.fromkeys(d for d in referee.differences if d.site not in shared and d.index < len(other.plies))
     # Causes come before their effects.
-    first = [difference for difference in roots(referee) if difference in own] if own else []
+    first = [difference for difference in roots(referee) if difference in own]
     return (Site(referee, difference) for difference in dict.fromkeys([*first, *own]))
 
 
