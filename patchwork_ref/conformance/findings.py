@@ -37,13 +37,13 @@ class Findings(NamedTuple):
 def findings_of(inquiry: Inquiry, given_rule: str | None = None) -> Findings:
     """With `given_rule`, the games were given by their codes, and no more are played. It may be empty."""
     session, dossier, history = inquiry.session, inquiry.dossier, inquiry.history
-    supports = inquiry.supports()
+    supports, fitted = inquiry.supports(), dossier.referees
     confirmed = keep_confirmed(dossier, supports)
     may_ask = given_rule is None and not (
         session.stopped or history.is_unsteady or "deal-only" in session.declared
     )
     witnesses = Witnesses(session, dossier.variant, dossier.declared, dossier.search.reported, may_ask)
-    failures = [*history.failures.values(), *filter(None, [inquiry.deals.failure])]
+    failures = inquiry.seen_directly
     failures += _of_games_broken_off(inquiry, witnesses, but=set())
     failures += _of_declared_table(inquiry, witnesses)
     if given_rule and all(failure.rule != given_rule for failure in failures):
@@ -52,7 +52,7 @@ def findings_of(inquiry: Inquiry, given_rule: str | None = None) -> Findings:
     failures += (of_claim(support, witnesses) for support in told)
     doubtful = [support for support in supports if support not in confirmed]
     if not (given_rule and any(failure.rule == given_rule for failure in failures)):
-        failures += of_fields(dossier, doubtful, witnesses, session, history)
+        failures += of_fields(dossier, fitted, doubtful, witnesses, history)
     # The experiments may have found one more way to break it.
     failures += _of_games_broken_off(inquiry, witnesses, but={failure.rule for failure in failures})
     for client in session.clients:

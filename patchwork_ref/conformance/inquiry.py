@@ -7,6 +7,7 @@ from patchwork_ref.conformance.diagnosis.conclusion import credible
 from patchwork_ref.conformance.diagnosis.deals import Deals
 from patchwork_ref.conformance.diagnosis.dossier import Dossier
 from patchwork_ref.conformance.diagnosis.history import History
+from patchwork_ref.conformance.diagnosis.numbering import own_numbering
 from patchwork_ref.conformance.diagnosis.support import (
     CHALLENGES,
     PREDICTIONS,
@@ -18,6 +19,7 @@ from patchwork_ref.conformance.diagnosis.support import (
 from patchwork_ref.conformance.diagnosis.symptoms import Site, field_of
 from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.play.session import Session
+from patchwork_ref.conformance.report import Failure
 from patchwork_ref.conformance.suite.generate import record_of
 from patchwork_ref.conformance.suite.passages import is_playable
 from patchwork_ref.conformance.suite.questions import Questioner
@@ -40,8 +42,13 @@ class Inquiry:
         self.session, self.dossier, self._on_game = session, dossier, on_game
         self.history, self.deals = History(session, dossier.declared), Deals()
         self.questioner = Questioner()
+        self.numbering: Failure | None = None
         self.games = self.replies = 0
         self._rechecked: set[Claim | str] = set()
+
+    @property
+    def seen_directly(self) -> list[Failure]:
+        return [*self.history.failures.values(), *filter(None, [self.deals.failure, self.numbering])]
 
     def carry_over(self, source: Ruleset, target: Ruleset) -> None:
         variant = self.dossier.variant
@@ -56,8 +63,10 @@ class Inquiry:
             before, known = self.dossier.variant, self._knowledge
             sent = [self._adapted(script) if adapts else script for script in scripts if self._suits(script)]
             referees = self.take(self.session.play_all(sent, before))
-            if referees is None:
+            if referees is None and not self.session.stopped:
                 continue
+            if referees is None:
+                break
             played += referees
             pairs = zip(filter(self._suits, scripts), sent, referees, strict=False)
             has_learnt = known != self._knowledge
@@ -180,7 +189,11 @@ class Inquiry:
         dossier = self.dossier
         if not dossier.sites() or self.session.stop_if_out_of_step():
             return True
+        if self._has_other_ids():
+            return False
         dossier.learn()
+        if self._has_other_ids():
+            return False
         sites = dossier.sites()
         for site in sites.get("moves", ()):
             self.session.avoided.update(
@@ -200,6 +213,12 @@ class Inquiry:
                     return False
                 self._rechecked.add(key)
         return True
+
+    def _has_other_ids(self) -> bool:
+        if failure := own_numbering(self.dossier):
+            self.numbering, self.session.stopped = failure, "its patches cannot be named without its table"
+            self.dossier.forget(list(self.dossier.referees))
+        return bool(failure)
 
     def _witnesses(self, subject: Claim | str, sites: dict[str, list[Site]]) -> list[Site]:
         if isinstance(subject, Claim):

@@ -131,8 +131,8 @@ def _play_suite(inquiry: Inquiry, sight: Sight, options: Options) -> None:
 
 def _names_so_far(inquiry: Inquiry) -> Iterator[tuple[str, str]]:
     dossier = inquiry.dossier
-    yield from ((rule, "") for rule in (*inquiry.session.health.incidents, *inquiry.history.failures))
-    yield from ((failure.rule, "") for failure in [inquiry.deals.failure] if failure)
+    yield from ((rule, "") for rule in inquiry.session.health.incidents)
+    yield from ((failure.rule, "") for failure in inquiry.seen_directly)
     yield from ((claim.rule, claim.subject) for claim in dossier.claims())
     for sites in dossier.sites().values():
         name, _ = Namer(dossier.referees.values()).name(sites)
@@ -152,4 +152,4 @@ class _Reporter:
         self._options.progress(self._games)
         if referee.differences and not self._has_differed:
             self._has_differed = True
-            self._options.on_difference(describe("", referee, [next(roots(referee))]))
+            self._options.on_difference(describe("", referee, [next(iter(roots(referee)))]))

@@ -6,6 +6,7 @@ from itertools import islice
 
 from patchwork_ref.conformance.diagnosis.coverage import reached_by
 from patchwork_ref.conformance.diagnosis.symptoms import Symptom
+from patchwork_ref.conformance.fields import OF_POSITION
 from patchwork_ref.conformance.inquiry import Inquiry
 from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.sight import Sight
@@ -54,16 +55,15 @@ def _shipped(inquiry: Inquiry, sight: Sight, ruleset: Ruleset, is_first: bool) -
             s for s in batch if not (s.rules and s.rules <= settled) and (is_on_course or not s.is_bulk)
         ]
         played, planned = inquiry.play(scripts), set(scripts)
-        is_adapted = inquiry.dossier.variant != REFERENCE
+        is_adapted = inquiry.dossier.variant != REFERENCE or not is_builtin(ruleset)
         astray = [r for r in played if r.differences or (is_adapted and r.trace.script not in planned)]
         is_on_course = 2 * len(astray) < len(played) if played else is_on_course
         yield
 
 
 def _generated(inquiry: Inquiry, sight: Sight, ruleset: Ruleset, seed: int, count: int) -> Iterator[None]:
-    """They are for whatever nobody thought of, which cannot be told from a fault that is not yet explained."""
     for start in range(0, count, BATCH):
-        if inquiry.dossier.search.closed and start:
+        if _is_unpredictable(inquiry):
             return
         variant, numbers = inquiry.dossier.variant, range(start, min(count, start + BATCH))
         games = (generated_game(ruleset, seeded(ruleset, seed, number), variant) for number in numbers)
@@ -82,7 +82,7 @@ def _deals(inquiry: Inquiry, ruleset: Ruleset, share: int) -> Iterator[None]:
         count = min(BATCH, DEALS // share - start)
         inquiry.play([Script(ruleset, (), (DEAL,))] * count)
         yield
-    if not inquiry.dossier.search.closed:
+    if not _is_unpredictable(inquiry):
         yield from _from_deals(inquiry, None, ruleset, DEALS_PLAYED // share)
 
 
@@ -112,7 +112,7 @@ def _from_deals(inquiry: Inquiry, sight: Sight | None, ruleset: Ruleset, count: 
 
 def _steered(inquiry: Inquiry, sight: Sight, ruleset: Ruleset) -> Iterator[None]:
     """Reaches the corners that the suite missed, under the rules that the engine plays."""
-    for _ in range(STEERING_ROUNDS):
+    for _ in range(0 if _is_unpredictable(inquiry) else STEERING_ROUNDS):
         known = inquiry.dossier.variant
         matches = _reaching(sight.wanted(ruleset), ruleset, known)
         inquiry.play([_script(inquiry, match, ruleset) for match in matches], adapts=False)
@@ -128,6 +128,11 @@ def _reaching(wanted: list[Symptom], ruleset: Ruleset, variant: Variant) -> Iter
         if (match := next(games)) and (reached := reached_by(_turns(match), wanted)):
             wanted, idle = [goal for goal in wanted if goal not in reached], 0
             yield match
+
+
+def _is_unpredictable(inquiry: Inquiry) -> bool:
+    """Whether a long game would part from its plan, for a reason that is reported already."""
+    return not inquiry.dossier.search.closed.isdisjoint(OF_POSITION - {"tile"})
 
 
 def _script(inquiry: Inquiry, match: Match, ruleset: Ruleset) -> Script:

@@ -122,11 +122,12 @@ def candidates(clue: Clue, variant: Variant, reported: Fields) -> list[Change]:
         *_editions(ruleset, table),
         *map(Change, new),
         *(
-            Change(ruleset=ruleset, figures=(guess,))
+            change
             for guess in guesses
-            if isinstance(guess, tuple) and not same_figure(figure(table, guess[0]), guess[1])
+            if isinstance(guess, tuple)
+            for change in _figure(ruleset, table, *guess)
         ),
-        *(_entries(ruleset, guess) for guess in guesses if isinstance(guess, frozenset)),
+        *(_entry(ruleset, guess) for guess in guesses if isinstance(guess, Patch)),
     ]
 
 
@@ -136,8 +137,17 @@ def narrowed(deviation: Deviation) -> list[Deviation]:
     return [deviation.only(*place) for steps, *place in _PLACES if deviation.steps.keys() <= set(steps)]  # type: ignore[arg-type]
 
 
-def _entries(ruleset: Ruleset, patches: frozenset[Patch]) -> Change:
-    figures = (((name, patch.id), getattr(patch, name)) for patch in patches for name in PATCH_FIGURES)
+def _figure(ruleset: Ruleset, table: Ruleset, key: Key, value: object) -> Iterator[Change]:
+    """Beside the patch's other changed figures, or in their place."""
+    if same_figure(figure(table, key), value):
+        return
+    yield Change(ruleset=ruleset, figures=((key, value),))
+    if others := [own for own in changed_keys(ruleset, table) if key[1] and own[1] == key[1] and own != key]:
+        yield Change(ruleset=ruleset, figures=((key, value), *setting(ruleset, ruleset, others).figures))
+
+
+def _entry(ruleset: Ruleset, patch: Patch) -> Change:
+    figures = (((name, patch.id), getattr(patch, name)) for name in PATCH_FIGURES)
     return Change(ruleset=ruleset, figures=tuple(figures))
 
 

@@ -166,12 +166,10 @@ def _of_ids(ruleset: Ruleset, edition: Ruleset, table: Ruleset, keys: Sequence[K
     wrong = list(dict.fromkeys(number for _, number in keys if number))
     if len(moved := [number for number in wrong if is_another(table.patch[number])]) < 2:
         return None
-    # Where most ids stand for other patches, it is not known which patch any other wrong entry is meant to be.
-    covered = wrong if len(moved) > len(edition.patches) // 2 else moved
-    removal = setting(ruleset, edition, [key for key in keys if key[1] in covered])
-    sentence = "Its ids stand for other patches. Declare its table in the reply to hello, and it keeps them."
+    removal = setting(ruleset, edition, [key for key in keys if key[1] in moved])
+    sentence = "Some ids stand for other patches. Declare its table in the reply to hello, and it keeps them."
     also = tuple(RULE_OF_FIGURE[name] for name in PATCH_FIGURES)
-    return Claim("patch.ids", sentence, (removal,), also=also, price=CLAIM * len(covered))
+    return Claim("patch.ids", sentence, (removal,), also=also, price=CLAIM * len(moved))
 
 
 def _of_track(ruleset: Ruleset, name: str, ours: tuple[int, ...], theirs: tuple[int, ...]) -> Iterator[Claim]:

@@ -1,24 +1,23 @@
 """Turns what was learnt into failures: one for each confirmed claim, and one for each field that is still wrong."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.claims import Claim, by_formula, without_all
 from patchwork_ref.conformance.diagnosis.dossier import Dossier
-from patchwork_ref.conformance.diagnosis.experiments import experiment
 from patchwork_ref.conformance.diagnosis.history import History
 from patchwork_ref.conformance.diagnosis.naming import Namer
 from patchwork_ref.conformance.diagnosis.rows import rows_of
 from patchwork_ref.conformance.diagnosis.support import Support
 from patchwork_ref.conformance.diagnosis.symptoms import Site, field_of
 from patchwork_ref.conformance.diagnosis.witness import Witnesses
-from patchwork_ref.conformance.play.session import Session
+from patchwork_ref.conformance.play.evidence import Trace
+from patchwork_ref.conformance.play.referee import Difference, Referee
 from patchwork_ref.conformance.report import Failure
 from patchwork_ref.game.events import counted
 
 # Claims that nearly fit, stated for one field.
 NEAR_FITS = 3
-_OWN_IDS = "It refuses most patches. If it has its own ids, declare its table in the reply to hello."
 _WRONG = {
     "moves": "It is wrong about which moves are legal",
     "leather": "It is wrong about leather",
@@ -27,7 +26,7 @@ _WRONG = {
 
 
 def unexplained_fields(dossier: Dossier) -> set[str]:
-    return {field_of(referee, d) for referee in dossier.referees.values() for d in referee.differences}
+    return {field for referee in dossier.referees.values() for field in _fields(referee)}
 
 
 def keep_confirmed(dossier: Dossier, supports: Sequence[Support]) -> list[Support]:
@@ -46,22 +45,11 @@ def keep_confirmed(dossier: Dossier, supports: Sequence[Support]) -> list[Suppor
         doubtful = []
 
 
-def are_ids_in_doubt(dossier: Dossier) -> bool:
-    """Whether the engine refuses most patches altogether, and may mean others by their ids."""
-    if dossier.has_own_ids or "moves" not in dossier.search.closed:
-        return False
-    sides = zip(*(trace.orientations for trace in dossier.referees), strict=True)
-    allowed, refused = ({patch for seen in side for patch, _ in seen} for side in sides)
-    return len(refused - allowed) > len(allowed)
-
-
 def credible(dossier: Dossier) -> list[Claim]:
-    """The claims, less the wrong entries that follow a formula, or whose patch is not known."""
+    """The claims, less the wrong entries that follow a formula."""
     tables = ((dossier.declared.table(r), dossier.variant.table(r)) for r in dossier.rulesets)
-    patterned, is_unsure = {key for pair in tables for key in by_formula(*pair)}, are_ids_in_doubt(dossier)
-    return [
-        c for c in dossier.learnt() if not (c.entry and (is_unsure or (c.entry[1], c.entry[0]) in patterned))
-    ]
+    patterned = {key for pair in tables for key in by_formula(*pair)}
+    return [c for c in dossier.learnt() if not (c.entry and (c.entry[1], c.entry[0]) in patterned)]
 
 
 def of_claim(support: Support, witnesses: Witnesses) -> Failure:
@@ -72,52 +60,76 @@ def of_claim(support: Support, witnesses: Witnesses) -> Failure:
     return failure
 
 
+class NearFit(NamedTuple):
+    """Claims that were not confirmed, and what they would do for the differences in one field."""
+
+    supports: list[Support]
+    explained: list[Site]
+    # Differences that there are only with them.
+    caused: int
+
+    def sentence(self, total: int) -> str:
+        quoted = " ".join(f'"{support.claim.sentence}"' for support in self.supports[:NEAR_FITS])
+        more = f" and {len(self.supports) - NEAR_FITS} more" if self.supports[NEAR_FITS:] else ""
+        against = f", but be wrong in {counted(self.caused, 'other place')}" if self.caused else ""
+        rivals = [
+            f'"{rival.sentence}"' for support in self.supports[:1] for rival in support.rivals[:NEAR_FITS]
+        ]
+        fits = f"This would explain {len(self.explained):,} of its {total:,} differences{against}: {quoted}{more}"
+        return f"{fits} So would: {' '.join(rivals)}" if rivals else fits
+
+
 def of_fields(
-    dossier: Dossier, doubtful: Sequence[Support], witnesses: Witnesses, session: Session, history: History
+    dossier: Dossier,
+    fitted: Mapping[Trace, Referee],
+    doubtful: Sequence[Support],
+    witnesses: Witnesses,
+    history: History,
 ) -> Iterator[Failure]:
-    namer, wrong = Namer(dossier.referees.values()), dossier.sites()
-    if "moves" in wrong and are_ids_in_doubt(dossier):
-        failure = witnesses.failure("patch.ids", wrong["moves"][0])
-        yield replace(failure, certainty="likely", hint=_OWN_IDS)
-        return
-    for field, sites in wrong.items():
-        tried = [site for site in sites if site.trace in dossier.search.games]
-        near = _near_fits(tried, doubtful)
-        name, named = namer.name(sites)
-        rule, subject = name.rule, name.subject
-        if near:
-            claim, named = near[0][0].claim, near[0][1]
-            rule, subject, name = claim.rule, claim.subject, namer.name(named)[0]
+    """`fitted` has the games as they were judged while the `doubtful` claims still stood."""
+    namer = Namer(dossier.referees.values())
+    for field, sites in dossier.sites().items():
+        near = _near_fit(sites, [s for s in doubtful if field in s.fields], fitted, dossier)
+        name, named = namer.name(near.explained if near else sites)
+        rule, subject = (near.supports[0].claim.rule, near.supports[0].claim.subject) if near else name[:2]
         site = witnesses.for_sign(name.sign, named)
         failure = witnesses.failure(rule, site)
         failure.certainty, failure.subject, failure.rows = "likely", subject, rows_of([site, *sites])
-        failure.hint = _seen(field, sites)
-        wrong_games = (
-            r.trace for r in dossier.referees.values() if any(field_of(r, d) == field for d in r.differences)
-        )
-        if all(trace.is_dealt for trace in wrong_games):
-            failure.hint += " That was seen only in games from its own `deal`."
+        said = [_seen(field, sites), near and near.sentence(len(sites))]
+        if all(r.trace.is_dealt for r in dossier.referees.values() if field in _fields(r)):
+            said.append("That was seen only in games from its own `deal`.")
         if field in history.varying:
-            failure.hint += " The same `start` gets different replies."
+            said.append("The same `start` gets different replies.")
             failure.cases = []
-        stated = [_stated(support, len(hits), len(tried)) for support, hits in near[:NEAR_FITS]]
-        failure.hint, failure.findings = " ".join([failure.hint, *stated[:1]]), stated[1:]
-        if witnesses.may_ask and not site.trace.is_dealt and field not in history.varying:
-            failure.findings += experiment(site, session)
+        else:
+            failure.findings += witnesses.experiments(site)
+        failure.hint = " ".join(filter(None, said))
         yield failure
 
 
-def _near_fits(sites: Sequence[Site], doubtful: Sequence[Support]) -> list[tuple[Support, list[Site]]]:
-    """The claims that give some of these replies and are seldom contradicted, if together they give most."""
-    near = []
-    for support in doubtful:
-        explained = {(site.trace, site.difference.site) for site in support.sites}
-        hits = [site for site in sites if (site.trace, site.difference.site) in explained]
-        if hits and support.misses * 4 <= len(support.sites):
-            near.append((support, hits))
-    if 2 * len({site for _, hits in near for site in hits}) <= len(sites):
-        return []
-    return sorted(near, key=lambda fit: -len(fit[1]))
+def _near_fit(
+    sites: Sequence[Site], supports: list[Support], fitted: Mapping[Trace, Referee], dossier: Dossier
+) -> NearFit | None:
+    """They fit nearly if they explain all, or if they are few, explain most and are seldom contradicted."""
+    explained = [site for site in sites if _is_explained(site.difference, fitted[site.trace])]
+    concerned = {field for support in supports for field in support.claim.flow.writes | support.fields}
+    caused = sum(
+        field_of(referee, difference) in concerned and _is_explained(difference, dossier.referees[trace])
+        for trace, referee in fitted.items()
+        for difference in referee.differences
+    )
+    is_near = len(supports) <= NEAR_FITS and len(explained) > max(len(sites) // 2, 4 * caused)
+    if supports and (is_near or (len(explained) == len(sites) and not caused)):
+        return NearFit(sorted(supports, key=lambda support: -len(support.sites)), explained, caused)
+    return None
+
+
+def _is_explained(difference: Difference, other: Referee) -> bool:
+    return difference.index < len(other.plies) and all(d.site != difference.site for d in other.differences)
+
+
+def _fields(referee: Referee) -> set[str]:
+    return {field_of(referee, difference) for difference in referee.differences}
 
 
 def _seen(field: str, sites: Sequence[Site]) -> str:
@@ -128,12 +140,3 @@ def _seen(field: str, sites: Sequence[Site]) -> str:
     if len(sites) > 1 and len(gaps) == 1 and (gap := gaps.pop()) and sites[0].difference.seat is not None:
         sentence += f", each time {abs(gap)} too {'high' if gap > 0 else 'low'}"
     return f"{sentence}."
-
-
-def _stated(support: Support, hits: int, total: int) -> str:
-    against = f", but is contradicted {counted(support.misses, 'time')}" if support.misses else ""
-    others = " ".join(f'"{rival.sentence}"' for rival in support.rivals[:2])
-    return (
-        f'"{support.claim.sentence}" would explain {hits:,} of {total:,} that it was tried on{against}.'
-        + (f" These fit just as well: {others}" if others else "")
-    )

@@ -180,8 +180,8 @@ class Clue:
         return self.difference.gap if field == self.field else 0
 
 
-# A deviation whose figure is read off the evidence, a new value for a figure, or whole entries of the table.
-Guess = Deviation | tuple[Key, object] | frozenset[Patch]
+# A deviation whose figure is read off the evidence, a new value for a figure, or a whole entry of the table.
+Guess = Deviation | tuple[Key, object] | Patch
 Fitter = TypeVar("Fitter", bound=Callable[[Clue], Iterator[Guess]])
 FITTERS: list[Callable[[Clue], Iterator[Guess]]] = []
 

@@ -20,8 +20,8 @@ from patchwork_ref.conformance.variant import Variant
 
 # The beam: how many changes in a row may be made before one pays, and how many variants are kept meanwhile.
 DEPTH, WIDTH = 3, 4
-# Changes are ranked on so many differences, and at most so many that tie are priced on every game.
-SAMPLE, MAX_EQUALS = 8, 24
+# Changes are ranked on so many differences, and at most so many are priced on every game.
+SAMPLE, MAX_PRICED = 8, 24
 # Replies that one run may spend on judging variants.
 EFFORT = 400_000
 
@@ -37,10 +37,8 @@ class Account:
         """For each field, the first difference in each game that nothing else there could have caused."""
         found: dict[str, dict[Referee, Site]] = {}
         for referee in self.referees.values():
-            for difference in roots(referee) if referee.differences else ():
-                found.setdefault(field_of(referee, difference), {}).setdefault(
-                    referee, Site(referee, difference)
-                )
+            for difference, field in roots(referee).items():
+                found.setdefault(field, {}).setdefault(referee, Site(referee, difference))
         return {
             field: sorted(found[field].values(), key=lambda site: site.difference.ply)
             for field in FIELDS
@@ -49,6 +47,7 @@ class Account:
 
 
 class Misfit(NamedTuple):
+    keeps_first: bool
     differences: int
     distance: int
 
@@ -70,8 +69,7 @@ class Search:
     def improved(self, variant: Variant, referees: dict[Trace, Referee]) -> Variant:
         """`referees` has each of `games`, judged under the variant."""
         account = self._priced(variant, Account(variant, referees, 0))
-        while fields := [field for field in account.sites if field not in self.closed]:
-            field = min(fields, key=lambda field: account.sites[field][0].difference.ply)
+        while field := _earliest(account, set(FIELDS) - self.closed):
             account = self._settled(account, field)
             if field in account.sites:
                 self.closed |= {field, *hidden_by(field, self.reported)}
@@ -86,13 +84,17 @@ class Search:
         return [change for change, left in trials if all(d.kind != site.difference.kind for d in left)]
 
     def _settled(self, start: Account, field: str) -> Account:
-        """Earlier claims on the field were made on less evidence, so the search is also tried without them."""
-        account = self._descended(start, field)
-        # A table may have dozens of wrong entries, and to find them all again is a last resort.
-        earlier = [c for c in self._bearing_on(field, start.variant) if c.rule != "patch.ids"]
-        if earlier := [claim for claim in earlier if not claim.entry or field in account.sites]:
-            cleared = without_all(start.variant, earlier, self._claims)
-            account = min(account, self._descended(self._priced(cleared, start), field), key=_cost)
+        """An earlier claim was made on less evidence, and any may be a coincidence, so it also starts afresh."""
+        account = self._descended(start, {field})
+        if field in account.sites:
+            doubted = self._bearing_on(field, account.variant)
+        else:
+            # A table may have dozens of wrong entries, and to find them all again is a last resort.
+            doubted = [claim for claim in self._bearing_on(field, start.variant) if not claim.entry]
+        if doubted:
+            cleared = self._priced(without_all(account.variant, doubted, self._claims), account)
+            fields = {field} | (cleared.sites.keys() - account.sites.keys() - self.closed)
+            account = min(account, self._descended(cleared, fields, is_patient=True), key=_cost)
         for claim in self._bearing_on(field, account.variant):
             fewer = without_all(account.variant, [claim], self._claims)
             account = min(account, self._priced(fewer, account, account.cost), key=_cost)
@@ -105,23 +107,28 @@ class Search:
             if field in with_effects(claim.flow.writes, self.reported) or not claim.flow.writes
         ]
 
-    def _descended(self, account: Account, field: str) -> Account:
-        while field in account.sites and (better := self._better(account, field)):
-            account = better
+    def _descended(self, account: Account, fields: set[str], is_patient: bool = False) -> Account:
+        while field := _earliest(account, fields):
+            if not (better := self._better(account, field, is_patient)):
+                break
+            account, is_patient = better, False
         return account
 
-    def _better(self, start: Account, field: str) -> Account | None:
-        beam, seen = [start], {start.variant}
+    def _better(self, start: Account, field: str, is_patient: bool) -> Account | None:
+        """It takes the first variant that costs less. If it is patient, it prices more, and goes on."""
+        beam, seen, best = [start], {start.variant}, start
         for _ in range(DEPTH):
             tried: list[Account] = []
+            least = MAX_PRICED if is_patient and beam == [start] else WIDTH // max(1, len(beam))
             for parent in beam:
-                for variant in self._promising(parent, field, seen, WIDTH // len(beam)):
+                for variant in self._promising(parent, field, seen, least):
                     seen.add(variant)
-                    tried.append(self._priced(variant, parent, min(map(_cost, [start, *tried]))))
-            beam = sorted(tried, key=_cost)[:WIDTH]
-            if beam and beam[0].cost < start.cost:
-                return beam[0]
-        return None
+                    tried.append(self._priced(variant, parent, best.cost))
+                    best = min(best, tried[-1], key=_cost)
+            if best is not start and not (is_patient and field in best.sites):
+                break
+            beam = [self._priced(account.variant, account) for account in sorted(tried, key=_cost)[:WIDTH]]
+        return None if best is start else best
 
     def _promising(self, account: Account, field: str, seen: set[Variant], least: int) -> list[Variant]:
         """Of the changes that alter the earliest difference, those that do best on a few others, and their equals."""
@@ -133,14 +140,13 @@ class Search:
         sample = sites[:: len(sites) // SAMPLE + 1]
         ranked: dict[Variant, Misfit] = {}
         for change in self._candidates(first, variant):
-            if (
-                self._replayed(first, variant, change) != before
-                and (new := change.applied(variant)) not in seen
-            ):
+            after = self._replayed(first, variant, change)
+            if after != before and (new := change.applied(variant)) not in seen:
                 left = [d for site in sample for d in self._replayed(site, variant, change)]
-                ranked[new] = Misfit(len(left), sum(map(_distance, left)))
+                keeps_first = any(d.kind == first.difference.kind for d in after)
+                ranked[new] = Misfit(keeps_first, len(left), sum(map(_distance, left)))
         best = sorted(ranked, key=ranked.__getitem__)
-        return best[:least] + [other for other in best[least:MAX_EQUALS] if ranked[other] == ranked[best[0]]]
+        return best[:least] + [other for other in best[least:MAX_PRICED] if ranked[other] == ranked[best[0]]]
 
     def _candidates(self, site: Site, variant: Variant) -> Iterator[Change]:
         changes = candidates(Clue(*site, self.games), variant, self.reported)
@@ -178,10 +184,20 @@ class Search:
 
     def _unexplained(self, referee: Referee) -> int:
         first, judged = self.games[referee.trace], len(referee.plies)
-        count = sum(field_of(referee, difference) not in self.closed for difference in referee.differences)
+        count = len(referee.differences)
+        if self.closed:
+            count = sum(
+                field_of(referee, difference) not in self.closed for difference in referee.differences
+            )
         if judged < len(first.plies):
             count += 1 + sum(difference.index >= judged for difference in first.differences)
         return count
+
+
+def _earliest(account: Account, fields: set[str]) -> str | None:
+    """Of these fields, the one that goes wrong soonest in a game."""
+    plies = {field: sites[0].difference.ply for field, sites in account.sites.items() if field in fields}
+    return min(plies, key=plies.__getitem__, default=None)
 
 
 def _cost(account: Account) -> int:

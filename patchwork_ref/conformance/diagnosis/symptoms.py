@@ -3,6 +3,7 @@
 from collections.abc import Collection, Container, Iterator
 from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from msgspec import UNSET
 
@@ -31,6 +32,8 @@ _SIGNS_OF = {
     "moves": ("denied", "allowed", "listed"),
 }
 _FIELD_OF = {sign: field for field, signs in _SIGNS_OF.items() for sign in signs} | {"leather_due": "leather"}
+# With the number of replies that had been judged.
+_ROOTS = WeakKeyDictionary[Referee, tuple[int, dict[Difference, str]]]()
 
 
 class Site(NamedTuple):
@@ -126,18 +129,27 @@ def turn_start(referee: Referee, ply: int) -> int:
     return max(0, ply - 1)
 
 
-def roots(referee: Referee) -> Iterator[Difference]:
-    """The differences that no other in the same game could have caused, in the order of cause and effect."""
+def roots(referee: Referee) -> dict[Difference, str]:
+    """The differences that no other in the same game could have caused, with their fields. Causes come first."""
+    if not referee.differences:
+        return {}
+    if (known := _ROOTS.get(referee)) is None or known[0] != len(referee.plies):
+        known = _ROOTS[referee] = len(referee.plies), dict(_roots(referee))
+    return known[1]
+
+
+def _roots(referee: Referee) -> Iterator[tuple[Difference, str]]:
+    fields = {difference: field_of(referee, difference) for difference in referee.differences}
 
     def order(difference: Difference) -> tuple[int, int, int]:
-        field = field_of(referee, difference)
+        field = fields[difference]
         turn = turn_start(referee, difference.ply) if difference.ply else -1
         return turn, difference.index if field == "moves" else 0, FIELDS.index(field)
 
     hidden, reported = set[str](), reported_in(referee.trace)
     for difference in sorted(referee.differences, key=order):
-        if (field := field_of(referee, difference)) not in hidden:
-            yield difference
+        if (field := fields[difference]) not in hidden:
+            yield difference, field
         hidden |= hidden_by(field, reported)
 
 

@@ -7,6 +7,7 @@ difference.
 from collections.abc import Callable, Sequence
 
 from patchwork_ref.conformance.diagnosis.claims import Claim
+from patchwork_ref.conformance.diagnosis.experiments import experiment
 from patchwork_ref.conformance.diagnosis.failures import Played, describe, game_of, script_of, with_exchange
 from patchwork_ref.conformance.diagnosis.shrink import shrink
 from patchwork_ref.conformance.diagnosis.symptoms import Site, Symptom, field_of, last_root, roots, symptom
@@ -36,7 +37,7 @@ class Witnesses:
         self, session: Session, variant: Variant, declared: Variant, reported: Fields, may_ask: bool
     ) -> None:
         self._session, self._variant, self._declared = session, variant, declared
-        self._reported, self.may_ask = reported, may_ask
+        self._reported, self._may_ask = reported, may_ask
 
     def for_claim(self, claim: Claim, sites: Sequence[Site]) -> Site:
         without = claim.without(self._variant)
@@ -72,6 +73,9 @@ class Witnesses:
         if self._stands_alone(site, claim.without(self._declared) if claim else self._declared):
             failure.cases = [script_of(site.trace.only(site.trace.line_to(site.difference.index)))]
         return failure
+
+    def experiments(self, site: Site) -> list[str]:
+        return list(experiment(site, self._session)) if self._may_ask and not site.trace.is_dealt else []
 
     def of_breach(self, incident: Incident) -> Failure:
         trace, index, breach = incident
@@ -121,7 +125,7 @@ class Witnesses:
         return lambda other: trial.kind == "play" or rule_broken(other) == wanted
 
     def _may_shrink(self, is_dealt: bool, length: int) -> bool:
-        return self.may_ask and not (self._session.stopped or is_dealt) and length > SHORT_ENOUGH
+        return self._may_ask and not (self._session.stopped or is_dealt) and length > SHORT_ENOUGH
 
     def _stands_alone(self, site: Site, plain: Variant) -> bool:
         """Whether a run that knows nothing of the engine's other faults would see just this in the last reply."""

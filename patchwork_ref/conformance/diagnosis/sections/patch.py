@@ -94,24 +94,7 @@ def other_patches(clue: Clue) -> Iterator[Guess]:
     for cells in _cells_taken_for_patch(clue):
         if (patch := clue.patch) and not EMPTY.fits(patch.shape, cells):
             others = (other for other in clue.referee.trace.ruleset.patches if EMPTY.fits(other.shape, cells))
-            yield from (frozenset([replace(other, id=patch.id)]) for other in others)
-
-
-@fitted
-def other_numbering(clue: Clue) -> Iterator[Guess]:
-    """If most ids stand for other patches, no single entry helps much. The lists give them all at once."""
-    ours, table = clue.referee.trace.ruleset, clue.rules.patch
-    listed = {
-        n: outline for trace in clue.evidence if clue.patch for n, outline in sorted(trace.orientations[0])
-    }
-    wrong = {
-        n: outline
-        for n, outline in listed.items()
-        if n in table and outline not in table[n].shape.orientations
-    }
-    meant = {n: other for n in wrong for other in ours.patches if wrong[n] in other.shape.orientations}
-    if 2 * len(meant) > len(listed):
-        yield frozenset(replace(other, id=number) for number, other in meant.items())
+            yield from (replace(other, id=patch.id) for other in others)
 
 
 @fitted
