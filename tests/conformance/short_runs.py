@@ -14,11 +14,11 @@ from tools.faults.grading import ORIGINAL
 SHORT_BATCHES = 2
 
 
-def _first_games(sections, inquiry, sight, rulesets, seed, games):
+def _first_games(sections, is_known, inquiry, sight, rulesets, seed, games):
     def has_differed():
         dossier = inquiry.dossier
         return (
-            dossier.learnt()
+            (is_known and dossier.learnt())
             or dossier.sites()
             or inquiry.history.failures
             or inquiry.session.health.incidents
@@ -33,13 +33,16 @@ def _first_games(sections, inquiry, sight, rulesets, seed, games):
         yield
 
 
-def first_games_only(sections=()):
-    """With `sections`, a run goes on to their long games until a reply differs."""
-    return patch.object(stages, "whole", partial(_first_games, sections))
+def first_games_only(sections=(), is_known=True):
+    """With `sections`, a run goes on to their long games until a reply differs.
+
+    For a fault that we do not know, it goes on until a reply is left unexplained.
+    """
+    return patch.object(stages, "whole", partial(_first_games, sections, is_known))
 
 
-def short_run(*edits, profile="every field", sections=(), rulesets=ORIGINAL, **options):
-    with first_games_only(sections):
+def short_run(*edits, profile="every field", sections=(), is_known=True, rulesets=ORIGINAL, **options):
+    with first_games_only(sections, is_known):
         return check_source(edited([*edits, *PROFILES[profile]]), Options(rulesets, **options))
 
 

@@ -37,7 +37,7 @@ FREEDOMS = {
 def test_a_correct_engine_passes(edits):
     report = short_run(*edits, profile="everything")
     assert report.failures == []
-    assert {"leather.landing", "place.named-cells", "score.buttons"} <= set(report.passed)
+    assert {"leather.landing", "place.named-cells", "buy.pay"} <= set(report.passed)
 
 
 def test_the_reference_passes_every_rule():

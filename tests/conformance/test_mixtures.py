@@ -35,7 +35,7 @@ def test_no_fault_hides_one_in_a_rare_corner(words):
     ("words", "profile"),
     [
         (("The token moves before", "Patches cannot be flipped", "One cost is too low"), "every field"),
-        (("two scores are swapped", "An empty cell costs 1"), "every field"),
+        (("drawn on the quilt score too", "An empty cell costs 1"), "every field"),
         (("Listing the moves sorts", "One cost is too low", "The last button"), "every field"),
         (("The circle is read anticlockwise", "The token goes one place too far"), "required fields"),
         (("Income is counted twice", "One income is too low"), "bare"),

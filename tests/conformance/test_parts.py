@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from patchwork_ref import Buy, load_ruleset
 from patchwork_ref.conformance.diagnosis.shrink import shrink
+from patchwork_ref.conformance.diagnosis.trials import ending_with
 from patchwork_ref.conformance.protocol.transport import InProcess
 from patchwork_ref.conformance.runner import Options, check
 from patchwork_ref.conformance.suite.cases import encode
-from patchwork_ref.conformance.suite.generate import record_of
 from patchwork_ref.conformance.suite.shipped import every_script, shipped_games
 from patchwork_ref.conformance.variant import REFERENCE
 from patchwork_ref.conformance.verdict import Seen, sort_rules, verdict
@@ -22,10 +22,10 @@ RULES = list("abcdef")
 SOME = st.sets(st.sampled_from(RULES))
 
 
-@given(SOME, SOME, SOME, st.booleans())
-def test_only_what_was_seen_and_is_beyond_doubt_passes(broken, unseen, doubted, reached):
-    passed, unchecked = sort_rules(RULES, Seen(broken, unseen, doubted, reached))
-    assert set(passed) == (set(RULES) - broken - unseen - doubted if reached else set())
+@given(SOME, SOME, SOME)
+def test_only_what_was_seen_and_is_beyond_doubt_passes(broken, unseen, doubted):
+    passed, unchecked = sort_rules(RULES, Seen(broken, unseen, doubted))
+    assert set(passed) == set(RULES) - broken - unseen - doubted
     assert sorted([*passed, *unchecked, *broken]) == RULES
 
 
@@ -42,17 +42,18 @@ def test_few_runs_are_a_pass():
 def shrunk(fails, trials=100):
     game, asked = shipped_games("original")[0], []
 
-    def still_fails(match):
-        asked.append(record := record_of(match, game.ruleset))
-        return (record, record) if fails(record) else None
+    def still_fails(trial):
+        asked.append(trial)
+        return (trial, trial) if fails(trial) else None
 
-    return shrink(game, REFERENCE, lambda match: True, still_fails, trials), asked
+    whole = ending_with(game.ruleset, game.circle, game.moves)
+    return shrink(whole, REFERENCE, lambda trial: True, still_fails, trials), asked
 
 
 def test_shrinking_keeps_only_what_the_failure_needs():
-    record, _ = shrunk(lambda record: any(isinstance(move, Buy) for move in record.moves))
-    assert [type(move) for move in record.moves] == [Buy]
-    assert len(record.states()) == 2
+    trial, _ = shrunk(lambda trial: any(isinstance(move, Buy) for move in trial.lead))
+    assert [type(move) for move in trial.lead] == [Buy]
+    assert trial.before(REFERENCE)
 
 
 def test_shrinking_stops_at_its_budget_and_invents_nothing():

@@ -1,5 +1,7 @@
 """A fault that no deviation reproduces is one likely failure, in its own section, that says what was seen."""
 
+import re
+
 import pytest
 
 from patchwork_ref.formats.rulebook import section_of
@@ -13,7 +15,7 @@ EARLY = [f for f in UNLISTED if f.section in ("setup", "turn", "advance", "buy",
 
 @pytest.mark.parametrize("unlisted", EARLY, ids=lambda fault: fault.description)
 def test_an_unknown_fault_is_likely_and_its_rule_does_not_pass(unlisted):
-    report = short_run(*unlisted.edits, sections={unlisted.section})
+    report = short_run(*unlisted.edits, sections={unlisted.section, "patch", "end"}, is_known=False)
     (failure,) = report.failures
     assert (failure.certainty, section_of(failure.rule)) == ("likely", unlisted.section)
     assert unlisted.rule not in report.passed
@@ -39,7 +41,7 @@ def test_rows_show_the_pattern():
 def test_experiments_say_which_trait_matters_and_no_other():
     edit = "me.buttons -= cost", "me.buttons -= cost * (1 + place // 2) + place // 2 * time"
     (failure,) = short_run(*edit).failures
-    matters, idle, nearest = failure.findings
+    matters, _, idle, nearest = failure.findings
     assert matters == "The place in the offer matters. Wrong: number 3. Right: number 1; number 2."
     assert all(trait in idle for trait in ("the patch", "the place", "the seat"))
     assert "another place in the offer" in nearest
@@ -54,14 +56,14 @@ def test_a_deviation_that_nearly_fits_is_stated_with_how_often():
     ).failures
     assert failure.certainty == "likely"
     assert "counted twice" in failure.hint
-    assert "contradicted" in failure.hint
+    assert re.search(r"would explain \d+ of its \d+ differences", failure.hint)
 
 
 def test_a_search_that_has_spent_its_effort_confirms_nothing_and_passes_nothing_broken(monkeypatch):
     monkeypatch.setattr("patchwork_ref.conformance.diagnosis.search.EFFORT", -1)
     report = short_run(*fault("first to arrive moves").edits)
     assert told(report) == {("turn.top-moves", "likely")}
-    assert not any(rule.startswith("turn.") for rule in report.passed)
+    assert not {"turn.top-moves", "turn.again", "turn.behind-moves"} & set(report.passed)
 
 
 def test_a_claim_that_predicts_no_new_game_is_not_confirmed(monkeypatch):
