@@ -16,14 +16,10 @@ import patchwork_ref
 from patchwork_ref.formats.files import SPEC
 from tools.bench.engine import race
 from tools.faults.catalogue import FAULTS, Fault
-from tools.faults.engines import EXAMPLE, source_of
+from tools.faults.engines import EXAMPLE, PROFILES, source_of
 
 PROGRAM = str(Path(sys.executable).with_name("patchwork-ref"))
 FIVE_RULES = ("income.new-patch-counts", "patch.cost", "turn.top-moves", "tile.any-square", "score.tie")
-ENGINES = {
-    "patchwork-ref engine": [PROGRAM, "engine"],
-    "the example engine": [sys.executable, str(EXAMPLE)],
-}
 
 
 def runner(*command: str, stdin: Path | None = None) -> Callable[[], None]:
@@ -48,6 +44,34 @@ def time_and_memory(*command: str) -> tuple[float, float]:
     return perf_counter() - start, peak / 1e6
 
 
+def cpu_seconds(*runners: Callable[[], object], rounds: int) -> list[float]:
+    """The least CPU time of each one's child processes, with theirs."""
+
+    def spent() -> float:
+        times = os.times()
+        return times.children_user + times.children_system
+
+    return race(*runners, rounds=rounds, clock=spent)
+
+
+def _passing_runs(script: Path, scratch: Path) -> Iterator[str]:
+    engine = sys.executable, str(script)
+    for profile in PROFILES:
+        script.write_text(source_of([], profile), "utf-8")
+        runner(PROGRAM, "check", "--transcript", str(scratch), "--", *engine)()
+        requests = [line[2:] for line in scratch.read_text().splitlines(True) if line.startswith(">")]
+        scratch.write_text("".join(requests))
+        checking = runner(PROGRAM, "check", "--", *engine)
+        whole, alone = cpu_seconds(checking, runner(*engine, stdin=scratch), rounds=3)
+        (wall,) = race(checking, rounds=2)
+        yield (
+            f"check, {profile}: {whole / alone:.1f}× the CPU time of the engine alone "
+            f"({whole:.1f} s, {alone:.1f} s); {wall:.1f} s by the clock; {len(requests):,} requests"
+        )
+    _, memory = time_and_memory(PROGRAM, "check", "--games", "2500", "--", sys.executable, str(EXAMPLE))
+    yield f"check --games 2500: {memory:.0f} MB with its engine"
+
+
 def _failing_runs(script: Path) -> Iterator[str]:
     def checking(faults: list[Fault]) -> Callable[[], object]:
         def run() -> None:
@@ -59,7 +83,7 @@ def _failing_runs(script: Path) -> Iterator[str]:
         return run
 
     five = [next(fault for fault in FAULTS if fault.rule == rule) for rule in FIVE_RULES]
-    passing, *failing = race(*map(checking, ([], five[:1], five)), rounds=2)
+    passing, *failing = cpu_seconds(*map(checking, ([], five[:1], five)), rounds=2)
     for label, seconds in zip(("one fault", "five faults"), failing, strict=True):
         yield f"check with {label}: {seconds / passing:.1f}× a passing run ({seconds:.1f} s, {passing:.1f} s)"
 
@@ -71,15 +95,7 @@ def measure() -> Iterator[str]:
     yield f"--version: {ours / bare:.1f}× a bare Python ({ours * 1000:.0f} ms, {bare * 1000:.0f} ms)"
     with TemporaryDirectory() as folder:
         scratch = Path(folder, "scratch")
-        for name, engine in ENGINES.items():
-            runner(PROGRAM, "check", "--transcript", str(scratch), "--", *engine)()
-            requests = [line[2:] for line in scratch.read_text().splitlines(True) if line.startswith(">")]
-            scratch.write_text("".join(requests))
-            whole, alone = race(
-                runner(PROGRAM, "check", "--", *engine), runner(*engine, stdin=scratch), rounds=3
-            )
-            figures = f"{whole:.1f} s, {alone:.1f} s, {len(requests):,} requests"
-            yield f"check of {name}: {whole / alone:.1f}× the engine alone ({figures})"
+        yield from _passing_runs(Path(folder, "engine.py"), scratch)
         yield from _failing_runs(Path(folder, "engine.py"))
         games, runs = (SPEC / "suite" / "original.jsonl").read_text(), []
         for copies in (20, 200):

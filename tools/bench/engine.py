@@ -16,14 +16,16 @@ ROUNDS = 7
 CIRCLES = [shuffled_circle(baseline.RULES, Random(seed)) for seed in range(GAMES)]
 
 
-def race(*runners: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
+def race(
+    *runners: Callable[[], object], rounds: int = ROUNDS, clock: Callable[[], float] = perf_counter
+) -> list[float]:
     """The best time of each. They take turns, so that a busy spell hits all alike."""
     best = [float("inf")] * len(runners)
     for _ in range(rounds):
         for index, runner in enumerate(runners):
-            start = perf_counter()
+            start = clock()
             runner()
-            best[index] = min(best[index], perf_counter() - start)
+            best[index] = min(best[index], clock() - start)
     return best
 
 
