@@ -8,7 +8,6 @@ from functools import partial
 from time import monotonic
 
 from patchwork_ref.conformance import stages
-from patchwork_ref.conformance.diagnosis.changes import Change
 from patchwork_ref.conformance.diagnosis.dossier import Dossier
 from patchwork_ref.conformance.diagnosis.failures import describe
 from patchwork_ref.conformance.diagnosis.naming import Namer
@@ -55,7 +54,6 @@ class Options:
     on_difference: Callable[[Failure], object] = lambda failure: None
     # Takes the number of the process, ">" or "<", and the line.
     log: Callable[[int, str, str], object] | None = None
-    is_withheld: Callable[[Change], bool] = lambda change: False
 
 
 def check(launch: Callable[[], Transport], options: Options) -> Report:
@@ -84,7 +82,7 @@ def check(launch: Callable[[], Transport], options: Options) -> Report:
 def _run(clients: list[Client], options: Options) -> Report:
     greeting = greet(clients, options.rulesets or ([load_ruleset()] if options.cases else []))
     session = Session(clients, greeting.dialect)
-    dossier = Dossier(session, greeting.rulesets, greeting.variant, options.is_withheld)
+    dossier = Dossier(session, greeting.rulesets, greeting.variant)
     inquiry = Inquiry(session, dossier, _Reporter(options))
     sight, given_rule = Sight(session, dossier), _given_rule(options)
     try:

@@ -32,8 +32,7 @@ class _Differs(Exception):
     pass
 
 
-def _stop_at_once(change: object) -> bool:
-    """The first attempt to explain a difference shows that there is one."""
+def _stop_at_once(difference: object) -> None:
     raise _Differs
 
 
@@ -46,7 +45,7 @@ def survives(target: str, mutant: Mutant) -> bool:
             if target != "game":
                 return not subprocess.run(command, capture_output=True, timeout=PROVING_SECONDS).returncode
             return check(
-                partial(EngineProcess, command), Options(fail_fast=True, is_withheld=_stop_at_once)
+                partial(EngineProcess, command), Options(fail_fast=True, on_difference=_stop_at_once)
             ).holds
         except (CannotRun, _Differs, subprocess.TimeoutExpired):
             return False

@@ -1,8 +1,8 @@
 """The games of a run, judged under the best variant so far."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
-from patchwork_ref.conformance.diagnosis.changes import Change, may_differ
+from patchwork_ref.conformance.diagnosis.changes import may_differ
 from patchwork_ref.conformance.diagnosis.claims import Claim, claims_of
 from patchwork_ref.conformance.diagnosis.search import Search
 from patchwork_ref.conformance.diagnosis.symptoms import Site, reported_in, roots
@@ -18,19 +18,13 @@ HANDFUL = 12
 
 
 class Dossier:
-    def __init__(
-        self,
-        session: Session,
-        rulesets: Sequence[Ruleset],
-        declared: Variant,
-        is_withheld: Callable[[Change], bool],
-    ) -> None:
+    def __init__(self, session: Session, rulesets: Sequence[Ruleset], declared: Variant) -> None:
         self.judge, self.rulesets = session.judge, rulesets
         self.has_own_ids = bool(session.dialect.entries)
         self.declared = self.variant = declared
         self._declared_claims = set(self.claims())
         self.referees: dict[Trace, Referee] = {}
-        self.search = Search(session.referee, self.learnt, is_withheld)
+        self.search = Search(session.referee, self.learnt)
         # For each game and each claim, how many games had been added before it.
         self._age: dict[Trace | Claim, int] = {}
         self._added = 0

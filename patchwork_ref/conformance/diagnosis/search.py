@@ -5,7 +5,7 @@ taken only if it costs less; a reply that cannot be judged is never counted as e
 helps is closed, with all that reads it, so that nothing is fitted to its symptoms.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -54,12 +54,9 @@ class Misfit(NamedTuple):
 
 class Search:
     def __init__(
-        self,
-        referee: Callable[[Variant, Trace], Referee],
-        claims: Callable[[Variant], list[Claim]],
-        is_withheld: Callable[[Change], bool],
+        self, referee: Callable[[Variant, Trace], Referee], claims: Callable[[Variant], list[Claim]]
     ) -> None:
-        self._referee, self._claims, self._is_withheld = referee, claims, is_withheld
+        self._referee, self._claims = referee, claims
         self.reported: Fields = frozenset()
         self.closed: Fields = frozenset()
         # The games that variants are priced on, each as it was judged when it joined them.
@@ -148,9 +145,8 @@ class Search:
         best = sorted(ranked, key=ranked.__getitem__)
         return best[:least] + [other for other in best[least:MAX_PRICED] if ranked[other] == ranked[best[0]]]
 
-    def _candidates(self, site: Site, variant: Variant) -> Iterator[Change]:
-        changes = candidates(Clue(*site, self.games), variant, self.reported)
-        return (change for change in changes if not self._is_withheld(change))
+    def _candidates(self, site: Site, variant: Variant) -> list[Change]:
+        return candidates(Clue(*site, self.games), variant, self.reported)
 
     def _replayed(self, site: Site, variant: Variant, change: Change | None) -> list[Difference]:
         """The differences in one reply after a change. The game is played from that turn, if that is enough."""
