@@ -56,7 +56,9 @@ class Namer:
     def name(self, sites: Sequence[Site]) -> tuple[Name, list[Site]]:
         """With the differences that bear its sign."""
         sampled = {*self._referees}
-        found = {site: symptom(*site) for site in sites}
+        # A patch may be denied altogether for many reasons, but in some places only for where it lies.
+        telling = [site for site in sites if site.difference.extent == "part"] or sites
+        found = {site: symptom(*site) for site in telling}
         # Where the engine is wrong only after one kind of action, the other kind says nothing for or against a rule.
         action = frozenset.intersection(*(each.tags for each in found.values())) & _ACTIONS
         hits: dict[Name, list[Site]] = {}
