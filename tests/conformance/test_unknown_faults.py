@@ -56,7 +56,7 @@ def test_a_deviation_that_nearly_fits_is_stated_with_how_often():
     ).failures
     assert failure.certainty == "likely"
     assert "counted twice" in failure.hint
-    assert re.search(r"would explain \d+ of its \d+ differences", failure.hint)
+    assert re.search(r"would explain \d+ of them", failure.hint)
 
 
 def test_a_search_that_has_spent_its_effort_confirms_nothing_and_passes_nothing_broken(monkeypatch):

@@ -1,6 +1,6 @@
 """Turns what was learnt into failures: one for each confirmed claim, and one for each field that is still wrong."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.claims import Claim, by_formula, without_all
@@ -68,14 +68,15 @@ class NearFit(NamedTuple):
     # Differences that there are only with them.
     caused: int
 
-    def sentence(self, total: int) -> str:
+    def sentence(self, sites: Sequence[Site]) -> str:
         quoted = " ".join(f'"{support.claim.sentence}"' for support in self.supports[:NEAR_FITS])
         more = f" and {len(self.supports) - NEAR_FITS} more" if self.supports[NEAR_FITS:] else ""
         against = f", but be wrong in {counted(self.caused, 'other place')}" if self.caused else ""
         rivals = [
             f'"{rival.sentence}"' for support in self.supports[:1] for rival in support.rivals[:NEAR_FITS]
         ]
-        fits = f"This would explain {len(self.explained):,} of its {total:,} differences{against}: {quoted}{more}"
+        mended = len(_replies(sites) - _replies({*sites} - {*self.explained}))
+        fits = f"This would explain {mended:,} of them{against}: {quoted}{more}"
         return f"{fits} So would: {' '.join(rivals)}" if rivals else fits
 
 
@@ -95,7 +96,7 @@ def of_fields(
         site = witnesses.for_sign(name.sign, named)
         failure = witnesses.failure(rule, site)
         failure.certainty, failure.subject, failure.rows = "likely", subject, rows_of([site, *sites])
-        said = [_seen(field, sites), near and near.sentence(len(sites))]
+        said = [_seen(field, sites), near and near.sentence(sites)]
         if all(r.trace.is_dealt for r in dossier.referees.values() if field in _fields(r)):
             said.append("That was seen only in games from its own `deal`.")
         if field in history.varying:
@@ -132,8 +133,12 @@ def _fields(referee: Referee) -> set[str]:
     return {field_of(referee, difference) for difference in referee.differences}
 
 
+def _replies(sites: Iterable[Site]) -> set[tuple[Trace, int]]:
+    return {(site.trace, site.difference.index) for site in sites}
+
+
 def _seen(field: str, sites: Sequence[Site]) -> str:
-    replies = len({(site.trace, site.difference.index) for site in sites})
+    replies = len(_replies(sites))
     wrong = _WRONG.get(field, f"It gives the wrong `{field}`")
     sentence = f"{wrong} in {replies:,} {'reply' if replies == 1 else 'replies'}"
     gaps = {site.difference.gap for site in sites}
