@@ -13,6 +13,7 @@ from patchwork_ref.conformance.diagnosis.support import (
     PREDICTIONS,
     Support,
     challenges,
+    does_as_well,
     rivals_of,
     support_of,
 )
@@ -151,7 +152,7 @@ class Inquiry:
                 if (
                     is_another
                     and rival.price <= claim.price
-                    and dossier.does_as_well(variant, dossier.referees)
+                    and does_as_well(variant, support, dossier, dossier.referees)
                 ):
                     yield rival
 

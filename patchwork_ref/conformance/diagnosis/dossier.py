@@ -80,10 +80,3 @@ class Dossier:
                 new = [trace for trace in dict.fromkeys(traces) if trace not in games]
                 games |= {trace: self.referees[trace] for trace in new[:: len(new) // HANDFUL + 1]}
             self.adopt(self.search.improved(self.variant, {trace: self.referees[trace] for trace in games}))
-
-    def does_as_well(self, other: Variant, traces: Iterable[Trace]) -> bool:
-        """A move that the engine took on trust speaks against no variant."""
-        touched = filter(may_differ(self.variant, other), traces)
-        return all(
-            len(self.judge(other, t).differences) <= len(self.referees[t].differences) for t in touched
-        )

@@ -20,6 +20,7 @@ from patchwork_ref.conformance.fields import Fields, with_causes, with_effects
 from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.suite.scripts import Script
+from patchwork_ref.conformance.variant import Variant
 
 # New games in which the true rules give other replies: how many a claim must predict, and how many it is given.
 PREDICTIONS = 3
@@ -90,9 +91,18 @@ def rivals_of(support: Support, dossier: Dossier) -> list[Change]:
     own = support.claim.removal[0].dropped
     changes = [*dossier.search.mending(support.sites[0], without), *map(Change, narrowed(own) if own else ())]
     games = list(dict.fromkeys([*(site.trace for site in support.sites), *dossier.search.games]))
-    return [
-        c for c in changes if (other := c.applied(without)) != variant and dossier.does_as_well(other, games)
-    ]
+    others = {change: change.applied(without) for change in changes}
+    return [c for c in others if others[c] != variant and does_as_well(others[c], support, dossier, games)]
+
+
+def does_as_well(other: Variant, support: Support, dossier: Dossier, traces: Iterable[Trace]) -> bool:
+    """It must get as far as the claim's first difference in each game. A move taken on trust may stop it later."""
+    first = {site.trace: site.difference.index for site in reversed(support.sites)}
+    referees = (dossier.judge(other, trace) for trace in filter(may_differ(dossier.variant, other), traces))
+    return all(
+        len(r.plies) > first.get(r.trace, -1) and len(r.differences) <= len(dossier.referees[r.trace].differences)
+        for r in referees
+    )
 
 
 def challenges(support: Support, rivals: Sequence[Change], dossier: Dossier) -> list[Script]:
