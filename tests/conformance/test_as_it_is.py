@@ -104,7 +104,7 @@ def renamed(name):
 def test_ids_may_differ_only_in_case():
     with first_games_only():
         report = check(renamed(lambda number: string.ascii_letters[number - 1]), Options(ORIGINAL))
-    assert (report.failures, "patch.time" in report.passed) == ([], True)
+    assert (report.failures, "buy.time" in report.passed) == ([], True)
 
 
 @pytest.mark.parametrize("shape", [["##", "##", "#."], ["#"]], ids=["another shape", "one cell"])
@@ -127,7 +127,7 @@ def test_a_ruleset_file_may_change_a_shape_of_a_declared_table(shape, is_declare
             '        if "circle" in request:\n            SHAPES[3] = MINE',
         ]
     report = short_run(*edits, profile="everything", rulesets=[mine])
-    assert (report.failures, "patch.time" in report.passed) == ([], True)
+    assert (report.failures, "buy.time" in report.passed) == ([], True)
 
 
 def test_words_in_hello_that_we_do_not_know_get_a_note():

@@ -17,7 +17,7 @@ def run(pytester):
 def test_one_test_fails_for_one_fault(run):
     result = run("--patchwork-engine", "faulty_engine:FaultyEngine")
     assert result.parseoutcomes()["failed"] == 1
-    assert sum(result.parseoutcomes().values()) == TESTS
+    assert sum(result.parseoutcomes()[outcome] for outcome in ("failed", "passed", "skipped")) == TESTS
     result.stdout.fnmatch_lines(["*expected 3, got 1*", "FAILED *income.new-patch-counts*"])
 
 

@@ -166,7 +166,7 @@ def shapeless_fit(self, shape, cells):
 
 
 def lenient_fit(self, shape, cells):
-    return not shape._masks[cells] & self.bits & (quilt.ALL_BITS >> 1)
+    return cells in shape._masks and not shape._masks[cells] & self.bits & (quilt.ALL_BITS >> 1)
 
 
 def forgetful_finder(self, on, real=lanes.Finder.on):
