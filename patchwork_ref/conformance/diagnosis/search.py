@@ -90,7 +90,8 @@ class Search:
             doubted = [claim for claim in self._bearing_on(field, start.variant) if not claim.entry]
         if doubted:
             cleared = self._priced(without_all(account.variant, doubted, self._claims), account)
-            fields = {field} | (cleared.sites.keys() - account.sites.keys() - self.closed)
+            worse = {f for f, sites in cleared.sites.items() if len(sites) > len(account.sites.get(f, ()))}
+            fields = {field} | (worse - self.closed)
             account = min(account, self._descended(cleared, fields, is_patient=True), key=_cost)
         for claim in self._bearing_on(field, account.variant):
             fewer = without_all(account.variant, [claim], self._claims)

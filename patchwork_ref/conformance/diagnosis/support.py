@@ -100,7 +100,8 @@ def does_as_well(other: Variant, support: Support, dossier: Dossier, traces: Ite
     first = {site.trace: site.difference.index for site in reversed(support.sites)}
     referees = (dossier.judge(other, trace) for trace in filter(may_differ(dossier.variant, other), traces))
     return all(
-        len(r.plies) > first.get(r.trace, -1) and len(r.differences) <= len(dossier.referees[r.trace].differences)
+        len(r.plies) > first.get(r.trace, -1)
+        and len(r.differences) <= len(dossier.referees[r.trace].differences)
         for r in referees
     )
 
