@@ -128,19 +128,17 @@ class History:
         extras = [site.trace.asks[index] for index in sorted(kept - {*line})]
         if not extras:
             return None
+        order = ", ".join(f"`{ask.move or ask.kind}`" for ask in extras[:4]) + ", …" * (len(extras) > 4)
+        seen = f"Without these requests, it gives another reply: {order}."
         if any(ask.kind == "undo" for ask in extras):
             session.features.discard("undo")
-            order = ", ".join(f"`{ask.move or ask.kind}`" for ask in extras[:4]) + ", …" * (len(extras) > 4)
-            return self._failure(
-                UNDO, found, f"It is right without these requests, and wrong with them: {order}."
-            )
+            return self._failure(UNDO, found, seen)
         refused = extras[-1].move
         session.refusals_spoil |= bool(refused)
         session.features.discard("rejects" if refused else "moves")
-        what = f"Refusing `{refused}`" if refused else "Listing the moves"
-        return self._failure(
-            GAME_UNCHANGED, found, f"{what} changes the game: without that request, it is right."
-        )
+        kinds = dict.fromkeys("refusing a move" if ask.move else "listing the moves" for ask in extras)
+        hint = f"{' or '.join(kinds).capitalize()} changes the game. {seen}"
+        return self._failure(GAME_UNCHANGED, found, hint)
 
     def _by_earlier_game(self, site: Site, line: list[int], others: Collection[Referee]) -> Failure | None:
         session = self._session
@@ -160,10 +158,15 @@ class History:
         return None
 
     def _failure(self, rule: str, site: Site, hint: str, is_seen: bool = True) -> Failure:
-        failure = describe(rule, site.referee, [site.difference])
-        failure.hint, failure.certainty = hint, "confirmed" if is_seen else "likely"
+        """It is told against the true rules where it can be, since no claim is confirmed yet."""
         game = site.trace.only(range(site.difference.index + 1))
-        if is_seen and last_root(self._session.judge(self._declared, game)) == site.difference:
+        plain = self._session.judge(self._declared, game)
+        same = next((d for d in plain.differences if d.site == site.difference.site), None)
+        failure = describe(rule, plain if same else site.referee, [same or site.difference])
+        failure.hint, failure.certainty = hint, "confirmed" if is_seen else "likely"
+        if not same:
+            failure.message += " What is expected here follows from its other replies."
+        elif is_seen and last_root(plain) == same:
             failure.cases = [script_of(game)]
         return failure
 
