@@ -101,10 +101,11 @@ def failure_body(failure: Failure, drawn: bool = True, ids: Mapping[int, str] | 
         columns(failure.rows),
         f"{message}\n{comparison(failure)}",
     ]
-    if drawn and (failure.game.moves or not (failure.request or failure.entry)):
+    drawn = drawn and bool(failure.game.moves or not (failure.request or failure.entry))
+    if drawn:
         earlier = [_game_lines("The game before", game) for game in [failure.previous_game] if game]
         parts += [position(*failure.split_game()), *earlier, _game_lines("The game", failure.game)]
-    parts.append(wrapped(own_ids(failure, ids or {})))
+    parts.append(wrapped(own_ids(failure, ids or {}, drawn)))
     return printable("\n\n".join(filter(None, parts)))
 
 
@@ -112,13 +113,12 @@ def what_it_does(failure: Failure) -> str:
     return failure.hint and f"Your engine: {failure.hint}"
 
 
-def own_ids(failure: Failure, ids: Mapping[int, str]) -> str:
-    bought = dict.fromkeys(move.patch for move in failure.game.moves if isinstance(move, Buy))
-    pairs = [
-        f"{patch} is {ids[patch]}"
-        for patch in (*bought, *offer(failure.split_game()[0].states()[-1]))
-        if patch in ids
-    ]
+def own_ids(failure: Failure, ids: Mapping[int, str], drawn: bool = True) -> str:
+    """For the patches that the reader sees: without its game, a failure names only the last move."""
+    moves = failure.game.moves if drawn else failure.game.moves[-1:]
+    on_offer = offer(failure.split_game()[0].states()[-1]) if drawn else ()
+    named = (*(move.patch for move in moves if isinstance(move, Buy)), *on_offer)
+    pairs = [f"{patch} is {ids[patch]}" for patch in named if patch in ids]
     return f"In your engine's ids, patch {', '.join(dict.fromkeys(pairs))}." if pairs else ""
 
 

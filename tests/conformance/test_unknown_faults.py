@@ -33,7 +33,7 @@ def test_a_known_fault_stays_confirmed_in_a_field_that_the_unknown_one_leaves_al
 def test_rows_show_the_pattern():
     (failure,) = short_run(*fault("An advance pays for half").edits).failures
     headings, *rows = failure.rows
-    pairs = [[int(row[headings.index(side)]) for side in ("expected", "got")] for row in rows]
+    pairs = [[int(row[headings.index(side)]) for side in ("buttons expected", "got")] for row in rows]
     assert len(pairs) > 2
     assert all(got == (expected + 1) // 2 for expected, got in pairs)
 

@@ -60,7 +60,7 @@ def _spaces(noun: str, spaces: list[int]) -> str:
     return f"the {noun}{'s' * (len(spaces) > 1)} on {' and '.join(map(str, spaces))}" if spaces else ""
 
 
-def last_turn(game: Record) -> str:
+def last_turn(game: Record, verb: str = "went") -> str:
     if not game.moves:
         return "At setup"
     states, count = game.states(), len(game.moves)
@@ -72,7 +72,7 @@ def last_turn(game: Record) -> str:
     reached = f", reaching {' and '.join(filter(None, (paydays, leather)))}" if paydays or leather else ""
     moves = " then ".join(f"`{move}`" for move in game.moves[first:])
     over = ", and the game ended" if states[-1].is_over else ""
-    return f"After move {count}, {moves}, player {seat} went from space {start} to {end}{reached}{over}"
+    return f"After move {count}, {moves}, player {seat} {verb} from space {start} to {end}{reached}{over}"
 
 
 def describe(rule: str, referee: Referee, differences: Sequence[Difference]) -> Failure:
@@ -82,7 +82,8 @@ def describe(rule: str, referee: Referee, differences: Sequence[Difference]) -> 
         game = game_of(referee, first.ply)
         expected = {difference.path: difference.expected for difference in differences}
         actual = {difference.path: difference.actual for difference in differences}
-        return Failure(rule, f"{last_turn(game)}.", game, expected, actual)
+        verb = "should have gone" if first.field == "time" else "went"
+        return Failure(rule, f"{last_turn(game, verb)}.", game, expected, actual)
     move, reply = f"Move {first.ply + 1}, `{first.move}`,", trace.replies[first.index]
     said = (
         f", saying {json.dumps(excerpt(reply, 300), ensure_ascii=False)}"

@@ -23,11 +23,11 @@ def rows_of(sites: Sequence[Site]) -> list[list[str]]:
             rows.setdefault((row["expected"], row["got"], first.move and row["move"]), row)
         if len(rows) == ROWS:
             break
-    return (
-        [list(next(iter(rows.values()))), *(list(row.values()) for row in rows.values())]
-        if len(rows) > 1
-        else []
-    )
+    if len(rows) < 2:
+        return []
+    *headings, expected, got = next(iter(rows.values()))
+    headings += [expected if first.move else f"{first.field} {expected}", got]
+    return [headings, *(list(row.values()) for row in rows.values())]
 
 
 def _cells(clue: Clue) -> Iterator[tuple[str, str]]:

@@ -69,7 +69,7 @@ class Witnesses:
     def failure(self, rule: str, site: Site, claim: Claim | None = None) -> Failure:
         failure = describe(rule, site.referee, [site.difference])
         if isinstance(failure.game, Played):
-            failure.message += " The game is shown as the engine's other faults make it."
+            failure.message += " Its other faults are taken into account."
         if self._stands_alone(site, claim.without(self._declared) if claim else self._declared):
             failure.cases = [script_of(site.trace.only(site.trace.line_to(site.difference.index)))]
         return failure
