@@ -108,9 +108,7 @@ class Coverage:
     def unlocks(self, unchecked: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
         """Each rule under the first thing that would unlock it, with the largest gain first."""
         left, gained = list(unchecked), set[str]()
-        missing = {
-            what: fields for what, fields in _UNLOCKING.items() if not self.reported.issuperset(fields)
-        }
+        missing = {what: new for what, fields in _UNLOCKING.items() if (new := {*fields} - self.reported)}
         while missing:
             gains = {
                 what: self._unlocked_by({*gained, *missing[what]}).intersection(left) for what in missing
