@@ -17,9 +17,12 @@ class Fault:
     also: tuple[str, ...] = ()
     # Whether it lies in the code for `parts`, `deal` or `undo`.
     needs_feature: bool = False
+    # Whether it lies in how an optional field is written, so that an engine without the field does not have it.
+    needs_field: bool = False
 
     def shows_in(self, profile: str) -> bool:
-        return profile == "everything" or not self.needs_feature
+        lacks_field = self.needs_field and profile in ("required fields", "bare")
+        return profile == "everything" or not (self.needs_feature or lacks_field)
 
     @property
     def section(self) -> str:
@@ -29,8 +32,15 @@ class Fault:
 FAULTS: list[Fault] = []
 
 
-def add(rule: str, description: str, *edits: str, subject: str = "", also: tuple[str, ...] = ()) -> None:
-    FAULTS.append(Fault(rule, description, edits, subject, also))
+def add(
+    rule: str,
+    description: str,
+    *edits: str,
+    subject: str = "",
+    also: tuple[str, ...] = (),
+    needs_field: bool = False,
+) -> None:
+    FAULTS.append(Fault(rule, description, edits, subject, also, needs_field=needs_field))
 
 
 # Lines of the example engine that several faults change.
@@ -635,12 +645,14 @@ add(
     "An unclaimed tile is written as -1.",
     '"tile": self.tile',
     '"tile": -1 if self.tile is None else self.tile',
+    needs_field=True,
 )
 add(
     "protocol.reply-fields",
     "`leather_due` is sent as a number.",
     '"leather_due": self.due',
     '"leather_due": int(self.due)',
+    needs_field=True,
 )
 add(
     "protocol.stays-up",
