@@ -1,6 +1,6 @@
 """What we cannot explain, we experiment on. Each sentence here reports games that the engine played."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from random import Random
 
 from patchwork_ref.conformance.diagnosis.symptoms import Site, field_of, roots
@@ -10,8 +10,11 @@ from patchwork_ref.conformance.play.evidence import Listed
 from patchwork_ref.conformance.play.session import Session
 from patchwork_ref.conformance.variant import Variant
 
+# To change one of these is to change much else, so the field's other differences have to agree with the outcome.
+_ENTANGLED = ("seat", "space", "action")
 
-def experiment(site: Site, session: Session) -> Iterator[str]:
+
+def experiment(site: Site, others: Iterable[Site], session: Session) -> Iterator[str]:
     """Changes one trait of the last move at a time, and says which ones change the outcome."""
     trial, field, variant = trial_of(site), field_of(*site), site.referee.match.variant
     # The result of a game is no more the work of its last move than of any other.
@@ -21,20 +24,31 @@ def experiment(site: Site, session: Session) -> Iterator[str]:
         or not (match := trial.before(variant))
     ):
         return
-    own, nearest = traits_of(trial, match.state), None
-    outcomes: dict[str, dict[str, bool]] = {}
+    own, wrong_at = traits_of(trial, match.state), {pair for other in others for pair in _entangled(other)}
+    wrong: dict[str, list[str]] = {}
+    right: dict[str, dict[str, Trial]] = {}
     for trait, value, other in variations(trial, variant, Random(0)):
         if not session.stopped and (is_wrong := _is_wrong(other, field, variant, session)) is not None:
-            outcomes.setdefault(trait, {own[trait]: True})[value] = is_wrong
-            nearest = nearest or (None if is_wrong else (other.move, trait, value))
-    for trait, values in outcomes.items():
-        if not all(values.values()):
-            wrong, right = ("; ".join(v for v in values if values[v] == side) for side in (True, False))
-            yield f"The {trait} matters. Wrong: {wrong}. Right: {right}."
-    if idle := [trait for trait, values in outcomes.items() if all(values.values())]:
-        yield f"Changing these made no difference: {', '.join(f'the {trait}' for trait in idle)}."
-    if nearest:
-        yield "The nearest move on which it is right is `{}`, with another {}: {}.".format(*nearest)
+            if is_wrong:
+                wrong.setdefault(trait, []).append(value)
+            else:
+                right.setdefault(trait, {})[value] = other
+    telling = [trait for trait in right if wrong_at.isdisjoint((trait, value) for value in right[trait])]
+    for trait in telling:
+        sides = "; ".join([own[trait], *wrong.get(trait, ())]), "; ".join(right[trait])
+        yield "In this game, the {} matters. Wrong: {}. Right: {}.".format(trait, *sides)
+    if idle := [f"the {trait}" for trait in wrong if trait not in right]:
+        yield f"In this game, changing these made no difference: {', '.join(idle)}."
+    if nearest := min(telling, key=_ENTANGLED.__contains__, default=None):
+        value, other = next(iter(right[nearest].items()))
+        yield f"The nearest move on which it is right is `{other.move}`, with another {nearest}: {value}."
+
+
+def _entangled(site: Site) -> list[tuple[str, str]]:
+    trial = trial_of(site)
+    state = site.referee.states[len(trial.lead)]
+    traits = traits_of(trial, state) if trial.move and not state.is_over else {}
+    return [pair for pair in traits.items() if pair[0] in _ENTANGLED]
 
 
 def _is_wrong(trial: Trial, field: str, variant: Variant, session: Session) -> bool | None:

@@ -74,8 +74,10 @@ class Witnesses:
             failure.cases = [script_of(site.trace.only(site.trace.line_to(site.difference.index)))]
         return failure
 
-    def experiments(self, site: Site) -> list[str]:
-        return list(experiment(site, self._session)) if self._may_ask and not site.trace.is_dealt else []
+    def experiments(self, site: Site, others: Sequence[Site]) -> list[str]:
+        return (
+            list(experiment(site, others, self._session)) if self._may_ask and not site.trace.is_dealt else []
+        )
 
     def of_breach(self, incident: Incident) -> Failure:
         trace, index, breach = incident
