@@ -7,6 +7,7 @@ import pytest
 from patchwork_ref.formats.rulebook import section_of
 from tests.conformance.short_runs import assert_cases_show_it_again, edits_of, short_run, told
 from tests.helpers import fault
+from tools.faults import catalogue as line
 from tools.faults.unlisted import UNLISTED
 
 # The rest need long games, and `make faults` has them.
@@ -42,9 +43,29 @@ def test_experiments_say_which_trait_matters_and_no_other():
     edit = "me.buttons -= cost", "me.buttons -= cost * (1 + place // 2) + place // 2 * time"
     (failure,) = short_run(*edit).failures
     matters, _, idle, nearest = failure.findings
-    assert matters == "The place in the offer matters. Wrong: number 3. Right: number 1; number 2."
+    assert (
+        matters == "In this game, the place in the offer matters. Wrong: number 3. Right: number 1; number 2."
+    )
     assert all(trait in idle for trait in ("the patch", "the place", "the seat"))
     assert "another place in the offer" in nearest
+
+
+def test_no_trait_is_said_to_matter_against_what_other_games_showed():
+    # On space 0 every purse is odd, so another space cures it there, and only there.
+    (failure,) = short_run("me.buttons -= cost", "me.buttons -= cost + me.buttons % 2 * time").failures
+    assert any("the action matters" in finding for finding in failure.findings)
+    assert not any("the space matters" in finding for finding in failure.findings)
+
+
+def test_one_failure_names_each_rule_that_the_allowed_moves_break():
+    edits = (
+        line.OFFER,
+        "self.circle[: 3 + self.circle[0] % 3]",
+        line.AFFORD,
+        "PATCHES[patch][0] <= me.buttons + patch % 4",
+    )
+    (failure,) = short_run(*edits).failures
+    assert {"buy.next-three", "buy.afford"} <= set(failure.findings[0].split())
 
 
 def test_a_deviation_that_nearly_fits_is_stated_with_how_often():

@@ -1,5 +1,6 @@
 """Turns what was learnt into failures: one for each confirmed claim, and one for each field that is still wrong."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.referee import Difference, Referee
 from patchwork_ref.conformance.report import Failure
 from patchwork_ref.game.events import counted
+from patchwork_ref.game.refusals import broken_rule
 
 # Claims that nearly fit, stated for one field.
 NEAR_FITS = 3
@@ -102,8 +104,8 @@ def of_fields(
         if field in history.varying:
             said.append("The same `start` gets different replies.")
             failure.cases = []
-        else:
-            failure.findings += witnesses.experiments(site)
+        elif not (near and len(near.explained) == len(sites)):
+            failure.findings += [*_forbidden(sites), *witnesses.experiments(site, sites)]
         failure.hint = " ".join(filter(None, said))
         yield failure
 
@@ -121,7 +123,9 @@ def _near_fit(
     )
     is_near = len(supports) <= NEAR_FITS and len(explained) > max(len(sites) // 2, 4 * caused)
     if supports and (is_near or (len(explained) == len(sites) and not caused)):
-        return NearFit(sorted(supports, key=lambda support: -len(support.sites)), explained, caused)
+        places = {(site.trace, site.difference.site) for site in sites}
+        ranked = sorted(supports, key=lambda s: -sum((o.trace, o.difference.site) in places for o in s.sites))
+        return NearFit(ranked, explained, caused)
     return None
 
 
@@ -135,6 +139,14 @@ def _fields(referee: Referee) -> set[str]:
 
 def _replies(sites: Iterable[Site]) -> set[tuple[Trace, int]]:
     return {(site.trace, site.difference.index) for site in sites}
+
+
+def _forbidden(sites: Sequence[Site]) -> Iterator[str]:
+    """One failure stands for all the moves that are wrongly allowed, and they may break several rules."""
+    allowed = ((referee.states[d.ply], d.move) for referee, d in sites if d.field == "allowed")
+    broken = Counter(rule for state, move in allowed if move and (rule := broken_rule(state, move)))
+    if len(broken) > 1:
+        yield f"It allows moves that these rules forbid: {', '.join(f'{r} ({n:,})' for r, n in broken.most_common())}."
 
 
 def _seen(field: str, sites: Sequence[Site]) -> str:
