@@ -20,7 +20,7 @@ from patchwork_ref.conformance.play import health
 from patchwork_ref.conformance.protocol import client, process
 from patchwork_ref.conformance.suite.export import export
 from patchwork_ref.conformance.suite.shipped import shipped_games
-from patchwork_ref.formats import files, jsonstream, notation, rulesets
+from patchwork_ref.formats import files, jsonstream, notation, rulesets, tables
 from patchwork_ref.formats.files import SPEC
 from tools.search.coverage import Goal, families, reached
 
@@ -97,11 +97,16 @@ def input_limits() -> str:
     return table(
         ["what", "at most"],
         [
-            ["one record, ruleset file or known-failures file", f"{files.MAX_DOCUMENT:,} characters"],
+            [
+                "one record, ruleset file, patch table or known-failures file",
+                f"{files.MAX_DOCUMENT:,} characters",
+            ],
             ["nesting in JSON", f"{jsonstream.MAX_NESTING} levels"],
             ["one move", f"{notation.MAX_MOVE_LENGTH:,} characters"],
             ["a ruleset's track", f"{rulesets.MAX_SPACE} spaces"],
             ["a ruleset's table", f"{rulesets.MAX_PATCHES} patches"],
+            ["a patch table", f"{tables.MAX_ENTRIES} entries, with figures up to {tables.MAX_FIGURE:,}"],
+            ["a patch table's header, in CSV", f"row {tables.MAX_TITLE_ROWS}"],
         ],
     )
 
