@@ -10,8 +10,8 @@ from patchwork_ref.game.tracing import IMPLEMENTATIONS
 
 # Parts of a step that only a variant has.
 _PART_OF = {"may_lie": "fit", "looks_at": "square", "region": "square"}
-# Steps whose result has no effect but through another.
-_FED_BY = {"collect": "paydays", "pick_up": "leather", "tile": "square"}
+# The first of each pair has no effect but through the second, so a fault in either may break the rules of both.
+_PAIRS = ({"paydays", "collect"}, {"leather", "pick_up"}, {"square", "tile"})
 
 
 def behind_fields(wrong: Collection[str], reported: Fields) -> set[str]:
@@ -29,6 +29,6 @@ def behind_claims(claims: Iterable[Claim]) -> set[str]:
     steps, found = set[str](), set[str]()
     for claim in claims:
         steps.update(_PART_OF.get(step, step) for step in claim.steps)
-        steps.update(_FED_BY[step] for step in claim.steps & _FED_BY.keys())
         found.update([claim.rule, *claim.also])
+    steps.update(*(pair for pair in _PAIRS if pair & steps))
     return found | {rule for rule, own in IMPLEMENTATIONS.items() if any(f.__name__ in steps for f in own)}
