@@ -90,5 +90,5 @@ def _sort_rules(
     )
     report.checked = bool(report.passed)
     if coverage and coverage.reached:
-        report.unlocks = list(coverage.unlocks(report.unchecked))
+        report.unlocks = list(coverage.unlocks(report.unchecked, session.declared))
         report.covered = "" if findings.failures else coverage.summary()

@@ -17,9 +17,9 @@ from patchwork_ref.game.ruleset import Ruleset
 
 # These are seen by asking in a position, not by getting there, so no game is steered towards them.
 UNSTEERED = frozenset(["allowed", "listed", "question", "restart", "exit", "undo"])
+_OF_FEATURE = {"moves": ("allowed", "listed", "question"), "rejects": ("allowed", "question")}
 _UNLOCKING = {
-    "The feature `moves`": ("allowed", "listed", "question"),
-    "The feature `rejects`": ("allowed", "question"),
+    **{f"The feature `{name}`": fields for name, fields in _OF_FEATURE.items()},
     **{f"The field `{name}`": (name,) for name in ("scores", "tile", "winner", "quilt", "circle", "income")},
 }
 
@@ -37,9 +37,7 @@ class Coverage:
     """
 
     def __init__(self, rulesets: Sequence[Ruleset], features: Collection[str]) -> None:
-        self._of_features = {"restart"}
-        self._of_features.update(["allowed", "question"] if {"moves", "rejects"} & set(features) else ())
-        self._of_features.update(["listed"] if "moves" in features else ())
+        self._of_features = {"restart", *_shown_by(features)}
         self.reported = set(self._of_features)
         self.reached: set[str] = set()
         self._features, self._tally = features, Tally(rulesets, features)
@@ -105,10 +103,13 @@ class Coverage:
             if _ruleset_of(goal) == ruleset or (is_first and not _ruleset_of(goal))
         ]
 
-    def unlocks(self, unchecked: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+    def unlocks(self, unchecked: Sequence[str], declared: Collection[str]) -> Iterator[tuple[str, list[str]]]:
         """Each rule under the first thing that would unlock it, with the largest gain first."""
-        left, gained = list(unchecked), set[str]()
-        missing = {what: new for what, fields in _UNLOCKING.items() if (new := {*fields} - self.reported)}
+        # A feature that a failure has put out of use comes back with the fix.
+        gained = _shown_by(declared) - self.reported
+        hidden, at_hand = self._unlocked_by(gained), self.reported | gained
+        left = [rule for rule in unchecked if rule not in hidden]
+        missing = {what: new for what, fields in _UNLOCKING.items() if (new := {*fields} - at_hand)}
         while missing:
             gains = {
                 what: self._unlocked_by({*gained, *missing[what]}).intersection(left) for what in missing
@@ -130,6 +131,10 @@ class Coverage:
 
     def _close(self) -> None:
         self._open = [(rule, ways) for rule, ways in self._open if all(way.goals for way in ways)]
+
+
+def _shown_by(features: Iterable[str]) -> set[str]:
+    return {field for name in features for field in _OF_FEATURE.get(name, ())}
 
 
 def _strike_agreed(referee: Referee, ways: Sequence[_Way]) -> None:
