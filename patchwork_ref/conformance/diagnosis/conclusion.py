@@ -78,7 +78,8 @@ class NearFit(NamedTuple):
             f'"{rival.sentence}"' for support in self.supports[:1] for rival in support.rivals[:NEAR_FITS]
         ]
         mended = len(_replies(sites) - _replies({*sites} - {*self.explained}))
-        fits = f"This would explain {mended:,} of them{against}: {quoted}{more}"
+        subject = "Together, these" if self.supports[1:] else "This"
+        fits = f"{subject} would explain {mended:,} of them{against}: {quoted}{more}"
         return f"{fits} So would: {' '.join(rivals)}" if rivals else fits
 
 

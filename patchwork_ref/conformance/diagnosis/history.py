@@ -129,7 +129,7 @@ class History:
         if not extras:
             return None
         order = ", ".join(f"`{ask.move or ask.kind}`" for ask in extras[:4]) + ", …" * (len(extras) > 4)
-        seen = f"Without these requests, it gives another reply: {order}."
+        seen = f"The game goes wrong only if it is also sent {order}."
         if any(ask.kind == "undo" for ask in extras):
             session.features.discard("undo")
             return self._failure(UNDO, found, seen)
