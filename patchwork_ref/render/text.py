@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from textwrap import fill, indent
 
 from patchwork_ref.conformance.report import Failure
-from patchwork_ref.formats.records import Record
+from patchwork_ref.formats.records import Record, first_moves
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.game.events import counted, step
 from patchwork_ref.game.moves import Buy, Move, cells_of
@@ -83,7 +83,9 @@ def comparison(failure: Failure) -> str:
 
 
 def _game_lines(label: str, game: Record) -> str:
-    circle = wrapped(f"{label}, circle {' '.join(map(str, game.circle))}", "  ")
+    # An engine's own table may give a circle that no record can hold.
+    (setup,) = first_moves(game, 0).states()
+    circle = wrapped(f"{label}, circle {' '.join(map(str, setup.circle))}", "  ")
     moves = "; ".join(str(move).replace(" ", "\0") for move in game.moves)
     return f"{circle}\n{wrapped(f'  {moves}', '  ')}".replace("\0", " ").rstrip()
 
@@ -101,7 +103,8 @@ def failure_body(failure: Failure, drawn: bool = True, ids: Mapping[int, str] | 
         columns(failure.rows),
         f"{message}\n{comparison(failure)}",
     ]
-    drawn = drawn and bool(failure.game.moves or not (failure.request or failure.entry))
+    needs_no_picture = failure.request or failure.entry or failure.rule == "setup.circle"
+    drawn = drawn and bool(failure.game.moves or not needs_no_picture)
     if drawn:
         earlier = [_game_lines("The game before", game) for game in [failure.previous_game] if game]
         parts += [position(*failure.split_game()), *earlier, _game_lines("The game", failure.game)]

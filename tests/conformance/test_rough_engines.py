@@ -128,3 +128,25 @@ def test_wrong_marks_on_the_track_are_one_table():
     text = "\n".join(text.plain for text in report_text(report))
     assert told(report) == {(f"income.paydays space {space}", "confirmed") for space in (5, 11)}
     assert text.startswith("1 thing to fix:\n  1  track  confirmed  2 marks on the track are wrong.")
+
+
+def test_a_wrong_step_leaves_the_rules_of_the_next_in_doubt():
+    """If the first to land on leather leaves it there, the second gets it."""
+    done = grading.run([fault("Leather is taken only when it is passed")], "every field")
+    assert named(done.report) == {"leather.landing"}
+    assert "leather.first-only" in done.report.unchecked
+
+
+def test_no_feature_is_asked_for_when_a_failure_put_its_like_out_of_use():
+    edits = *fault("paid for before its place is checked").edits, *with_features("rejects")
+    report = check_source(edited(edits), ORIGINAL)
+    assert "place.no-overlap" in report.unchecked
+    assert not [what for what, rules in report.unlocks if "place.no-overlap" in rules]
+
+
+def test_a_game_is_printed_with_the_circle_that_the_engine_had():
+    lacking = "\nCELLS = [", "\ndel PATCHES[29], SHAPES[29]\nCELLS = ["
+    report = short_run(*lacking, *fault("An advance always pays one").edits, profile="everything")
+    words = " ".join(text.plain for text in report_text(report)).split()
+    circle = words[words.index("game,") :][:35]
+    assert ("28" in circle, "29" in circle) == (True, False)
