@@ -130,6 +130,8 @@ def test_a_finger_aims_first_and_then_sews(board, phone):
     for kind, points in (("Start", [(x, y)]), ("Move", [(x, y + 40)]), ("Move", [(to_x, to_y)]), ("End", [])):
         event = {"type": f"touch{kind}", "touchPoints": [{"x": x, "y": y} for x, y in points]}
         touch.send("Input.dispatchTouchEvent", event)
+        # A finger that lifts at full speed starts a fling, and Chromium swallows the tap that ends one.
+        phone.wait_for_timeout(150)
     is_at(phone, 1, 1)
     button(phone, "Place").tap()
     assert moves(phone) == ["buy 9 a1 b1 a2 a3", "buy 7 f9 g9 h9 i9"]
