@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import islice, product
 
 from patchwork_ref.conformance.diagnosis.knowledge import (
     RULE_OF_FIGURE,
@@ -107,7 +107,10 @@ def prices_and_shapes_from_legality(clue: Clue) -> Iterator[Guess]:
         return
     state = clue.reported
     buttons = state.players[state.mover].buttons
-    if clue.field == "allowed" and 0 <= buttons < patch.cost:
-        yield ("cost", patch.id), buttons
-    if clue.field == "denied" and not _allowed_cells(clue, patch):
-        yield ("cost", patch.id), buttons + 1
+    if clue.field == "allowed" or not _allowed_cells(clue, patch):
+        # The nearest price at which the engine, with its other deviations, would answer as it did.
+        is_allowed, match = clue.field == "allowed", clue.referee.match
+        prices = range(patch.cost, -1, -1) if is_allowed else range(patch.cost, patch.cost + buttons + 2)
+        buyer = state.players[state.mover]
+        fitting = (p for p in prices if match.afford(state, buyer, replace(patch, cost=p)) == is_allowed)
+        yield from ((("cost", patch.id), price) for price in islice(fitting, 1))
