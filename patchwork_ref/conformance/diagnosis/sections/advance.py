@@ -45,7 +45,12 @@ def _aiming(aim: Callable[[At], int]) -> Callable[[At], object]:
 def _only_with_no_purchase(at: At) -> object:
     mover = at.mover
     patches = [at.rules.patch[number] for number in at.match.offer(at.state)]
-    can_buy = any(at.match.afford(at.state, mover, p) and mover.quilt.placements(p.shape) for p in patches)
+    can_buy = any(
+        at.match.may_lie(at.state, patch, cells)
+        for patch in patches
+        if at.match.afford(at.state, mover, patch)
+        for cells in mover.quilt.placements(patch.shape)
+    )
     return tuple(kind for kind in at.usual if kind is not Advance or not can_buy)
 
 
