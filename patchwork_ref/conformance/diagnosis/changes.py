@@ -71,6 +71,10 @@ class Change(NamedTuple):
         )
 
     @property
+    def is_entry(self) -> bool:
+        return any(patch for (_, patch), _ in self.figures)
+
+    @property
     def flow(self) -> Flow:
         flows = [flow_of(deviation) for deviation in (self.added, self.dropped) if deviation]
         return joined([*flows, *(FIGURES[name] for (name, _), _ in self.figures)])

@@ -99,10 +99,12 @@ class Search:
         return account
 
     def _bearing_on(self, field: str, variant: Variant) -> list[Claim]:
+        """A claim on whole positions may be what explains a closed field, where dropping it would seem free."""
         return [
             claim
             for claim in self._claims(variant)
-            if field in with_effects(claim.flow.writes, self.reported) or not claim.flow.writes
+            if field in with_effects(claim.flow.writes, self.reported)
+            or not (claim.flow.writes or self.closed)
         ]
 
     def _descended(self, account: Account, fields: set[str], is_patient: bool = False) -> Account:
@@ -129,7 +131,10 @@ class Search:
         return None if best is start else best
 
     def _promising(self, account: Account, field: str, seen: set[Variant], least: int) -> list[Variant]:
-        """Of the changes that alter the earliest difference, those that do best on a few others, and their equals."""
+        """Of the changes that alter the earliest difference, those that do best on a few others, and their equals.
+
+        A patch's entry can mend no other patch's difference, and is cheap to price, so mending the first is enough.
+        """
         elsewhere = (sites for other, sites in account.sites.items() if other not in self.closed)
         if self._effort < 0 or not (sites := account.sites.get(field) or next(elsewhere, None)):
             return []
@@ -137,14 +142,19 @@ class Search:
         before = self._replayed(first, variant, None)
         sample = sites[:: len(sites) // SAMPLE + 1]
         ranked: dict[Variant, Misfit] = {}
+        entries: set[Variant] = set()
         for change in self._candidates(first, variant):
             after = self._replayed(first, variant, change)
             if after != before and (new := change.applied(variant)) not in seen:
                 left = [d for site in sample for d in self._replayed(site, variant, change)]
                 keeps_first = any(d.kind == first.difference.kind for d in after)
                 ranked[new] = Misfit(keeps_first, len(left), sum(map(_distance, left)))
+                if change.is_entry and not keeps_first:
+                    entries.add(new)
         best = sorted(ranked, key=ranked.__getitem__)
-        return best[:least] + [other for other in best[least:MAX_PRICED] if ranked[other] == ranked[best[0]]]
+        return best[:least] + [
+            v for v in best[least:MAX_PRICED] if v in entries or ranked[v] == ranked[best[0]]
+        ]
 
     def _candidates(self, site: Site, variant: Variant) -> list[Change]:
         return candidates(Clue(*site, self.games), variant, self.reported)
