@@ -191,13 +191,14 @@ def fitted(fitter: Fitter) -> Fitter:
     return fitter
 
 
-def track_edits(spaces: tuple[int, ...], start: int, end: int) -> Iterator[tuple[int, ...]]:
+def track_edits(spaces: tuple[int, ...], clue: Clue) -> Iterator[tuple[int, ...]]:
     """The marks of the track with one added, removed or moved near a move, or with all of them shifted."""
+    start, end = clue.span
     near = range(max(start + 1, 1), min(end, start + 12) + 1)
     for space in near:
         yield tuple(sorted({*spaces} ^ {space}))
     for old in spaces:
-        for new in range(max(1, old - 3), old + 4):
+        for new in range(max(1, old - 3), min(old + 3, clue.rules.last_space) + 1):
             if new not in spaces and (old in near) != (new in near):
                 yield tuple(sorted({*spaces} - {old} | {new}))
     for shift in (-1, 1):

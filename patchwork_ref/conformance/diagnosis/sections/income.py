@@ -207,7 +207,7 @@ def paydays_and_pay(clue: Clue) -> Iterator[Guess]:
         return
     income = clue.after.players[clue.seat].income
     if income and not gap % income:
-        yield from ((("paydays", 0), spaces) for spaces in track_edits(clue.rules.paydays, *clue.span))
+        yield from ((("paydays", 0), spaces) for spaces in track_edits(clue.rules.paydays, clue))
     if clue.paydays and not gap % clue.paydays:
         extra, rule = gap // clue.paydays, "income.whole-quilt"
         yield way(rule, f"A payday pays {more(extra)}.", collect=lambda at: at.usual + extra)

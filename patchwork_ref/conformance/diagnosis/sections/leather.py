@@ -201,5 +201,5 @@ def spaces(clue: Clue) -> Iterator[Guess]:
         clue.field in ("turn", "leather_due", "leather")
         or isinstance(clue.difference.move, Advance | Leather)
     ):
-        yield from ((("leather", 0), spaces) for spaces in track_edits(clue.rules.leather, *clue.span))
+        yield from ((("leather", 0), spaces) for spaces in track_edits(clue.rules.leather, clue))
         yield ("leather", 0), ()
