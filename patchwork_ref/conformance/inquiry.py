@@ -130,11 +130,13 @@ class Inquiry:
     def supports(self) -> list[Support]:
         """For each claim. A run that stopped early has not tested them, so they get no credit for predictions."""
         dossier, claims, found = self.dossier, credible(self.dossier), []
-        games, closed = dossier.search.games, dossier.search.closed
+        games, closed, reported = dossier.search.games, dossier.search.closed, dossier.search.reported
+        sees_quilt = {"quilt", "scores"} & reported or {"moves", "rejects"} & self.session.features
         for claim in dossier.learnt():
             support = support_of(claim, dossier, games) if claim in claims else Support(claim)
             found.append(support)
-            if self.session.stopped or not closed.isdisjoint(support.concerns(dossier.search.reported)):
+            is_blind = "quilt" in claim.flow.reads and not sees_quilt
+            if self.session.stopped or is_blind or not closed.isdisjoint(support.concerns(reported)):
                 support.predicted = 0
             elif support.sites:
                 if support.predicted < PREDICTIONS:

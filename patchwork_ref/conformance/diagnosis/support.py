@@ -49,7 +49,9 @@ class Support:
         """The fields that it reads or changes."""
         reads, writes = self.claim.flow
         changed = with_effects(writes, reported) | {field_of(*site) for site in self.sites[:1]}
-        return with_causes(reads, reported) | (changed if writes else self.fields)
+        # A quilt that is not reported may be wrong, and show that only in other fields.
+        indirect = {"moves", "scores"} if "quilt" in reads - reported else set()
+        return with_causes(reads, reported) | indirect | (changed if writes else self.fields)
 
     def is_earned(self, unexplained: set[str], reported: Fields) -> bool:
         is_tested = self.predicted >= PREDICTIONS and not (self.misses or self.rivals)
@@ -59,12 +61,16 @@ class Support:
 def support_of(claim: Claim, dossier: Dossier, traces: Iterable[Trace], enough: int | None = None) -> Support:
     """It stops once the claim has been needed in `enough` games."""
     support, without = Support(claim), claim.without(dossier.variant)
+    # Where it only takes back another claim's change to a step, the engine follows the rules.
+    plain = without.without(*without.replacing(*claim.steps))
     games = 0
     for trace in filter(may_differ(dossier.variant, without), traces):
         ours, other = dossier.referees[trace], dossier.judge(without, trace)
         if sites := list(_only_in(other, ours)):
             support.sites += sites
-            support.predicted += dossier.is_newer(trace, claim)
+            if dossier.is_newer(trace, claim):
+                wrong = (other if plain == without else dossier.judge(plain, trace)).differences
+                support.predicted += not {d.site for d in wrong}.isdisjoint(s.difference.site for s in sites)
             games += 1
         support.misses += _misses(ours, other)
         if games == enough:

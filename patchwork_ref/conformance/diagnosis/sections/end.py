@@ -47,7 +47,7 @@ def _first_on_last_space(at: At) -> int | None:
 
 
 def _both_past(at: At) -> bool:
-    return min(at.own, at.other) >= at.rules.last_space
+    return at.usual or min(at.own, at.other) >= at.rules.last_space
 
 
 deviates(
