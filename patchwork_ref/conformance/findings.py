@@ -120,7 +120,8 @@ def _doubted(inquiry: Inquiry, claims: Iterable[Claim]) -> set[str]:
         doubted |= {FRESH_START, GAME_UNCHANGED, REPEATABLE, UNDO}
     if {"moves", "rejects"} & session.declared - session.features:
         doubted.add(GAME_UNCHANGED)
-    if session.health.provoked:
+    # Any position may be the one that it crashes in, and a fault keeps the run from some.
+    if doubted or session.health.provoked:
         doubted.add("protocol.stays-up")
     return doubted
 

@@ -13,7 +13,7 @@ from tests.conformance.short_runs import assert_cases_show_it_again, edits_of, s
 from tests.helpers import fault, named
 from tools.faults import catalogue as line
 from tools.faults import drawing, grading
-from tools.faults.engines import NO_TABLE, check_source, edited, with_features
+from tools.faults.engines import NO_TABLE, REQUIRED_FIELDS, check_source, edited, with_features
 
 ORIGINAL = Options(grading.ORIGINAL)
 NO_TILE = fault("The tile is never awarded").edits
@@ -150,3 +150,34 @@ def test_a_game_is_printed_with_the_circle_that_the_engine_had():
     words = " ".join(text.plain for text in report_text(report)).split()
     circle = words[words.index("game,") :][:35]
     assert ("28" in circle, "29" in circle) == (True, False)
+
+
+@pytest.mark.parametrize("features", [(), ("moves",)], ids=["bare", "with moves"])
+def test_nothing_is_confirmed_of_a_quilt_that_may_be_wrong_unseen(features):
+    """It owes leather on what should be a full quilt, since its own has holes."""
+    holed = fault("last cell is not sewn")
+    edits = *holed.edits, *NO_TABLE, *with_features(*features), *REQUIRED_FIELDS
+    report = check_source(edited(edits), ORIGINAL)
+    assert {failure.certainty for failure in report.failures} == {"likely"}
+
+
+def test_a_wrong_price_is_found_beside_a_wrong_test_of_the_purse():
+    prices = (
+        "\nCELLS = [",
+        "\nPATCHES |= {n: (PATCHES[n][0] - 1, *PATCHES[n][1:]) for n in (10, 18, 29)}\nCELLS = [",
+    )
+    report = short_run(*prices, *fault("The last button").edits, sections={"patch"}, is_known=False)
+    found = {"buy.exact-price", *(f"patch.cost patch {number}" for number in (10, 18, 29))}
+    assert told(report) == {(name, "confirmed") for name in found}
+
+
+def test_a_claim_that_only_takes_back_part_of_another_is_not_confirmed():
+    one_sided = fault("when player 1 is home")
+    done = grading.run([one_sided], "everything")
+    assert (named(done.report), done.falsely_confirmed) == ({"end.both-home"}, [])
+
+
+def test_a_crash_that_a_fault_keeps_out_of_reach_is_no_pass():
+    faults, _ = drawing.rough(80)
+    assert fault("reads three patches when two are left") in faults
+    assert "protocol.stays-up" not in grading.run(faults, "everything").report.passed
