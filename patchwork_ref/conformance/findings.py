@@ -16,6 +16,7 @@ from patchwork_ref.conformance.diagnosis.history import FRESH_START, GAME_UNCHAN
 from patchwork_ref.conformance.diagnosis.support import WITNESSES, Support, support_of
 from patchwork_ref.conformance.diagnosis.symptoms import Site, last_root
 from patchwork_ref.conformance.diagnosis.witness import Witnesses
+from patchwork_ref.conformance.fields import read_by
 from patchwork_ref.conformance.inquiry import Inquiry
 from patchwork_ref.conformance.report import Failure
 from patchwork_ref.conformance.table import table_failures
@@ -113,8 +114,9 @@ def _of_games_broken_off(inquiry: Inquiry, witnesses: Witnesses, but: set[str]) 
 
 def _doubted(inquiry: Inquiry, claims: Iterable[Claim]) -> set[str]:
     session, dossier = inquiry.session, inquiry.dossier
-    wrong = unexplained_fields(dossier)
-    doubted = behind_claims([*claims, *dossier.claims()]) | behind_fields(wrong, dossier.search.reported)
+    wrong, reported = unexplained_fields(dossier), dossier.search.reported
+    wrong.update(*[read_by(field, reported) - reported for field in wrong])
+    doubted = behind_claims([*claims, *dossier.claims()]) | behind_fields(wrong, reported)
     doubted |= session.health.untried
     if wrong or inquiry.history.is_unsteady:
         doubted |= {FRESH_START, GAME_UNCHANGED, REPEATABLE, UNDO}
