@@ -181,3 +181,14 @@ def test_a_crash_that_a_fault_keeps_out_of_reach_is_no_pass():
     faults, _ = drawing.rough(80)
     assert fault("reads three patches when two are left") in faults
     assert "protocol.stays-up" not in grading.run(faults, "everything").report.passed
+
+
+def test_a_wrong_field_leaves_in_doubt_the_unreported_ones_that_it_reads():
+    """An engine that is silent on leather shows a fault in it only by whose turn it is."""
+    report = grading.run([fault("On a shared space the richer")], "bare").report
+    assert not [rule for rule in report.passed if section_of(rule) == "leather"]
+
+
+def test_a_patch_that_is_refused_in_some_places_is_a_fault_of_placing():
+    report = grading.run([fault("The middle cell is never used")], "bare").report
+    assert {section_of(rule) for rule in named(report)} == {"place"}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.knowledge import NEEDS
 from patchwork_ref.conformance.diagnosis.symptoms import (
+    ANY_EXTENT,
     Agreement,
     Site,
     Symptom,
@@ -57,8 +58,8 @@ class Namer:
         """With the differences that bear its sign."""
         sampled = {*self._referees}
         # A patch may be denied altogether for many reasons, but in some places only for where it lies.
-        telling = [site for site in sites if site.difference.extent == "part"] or sites
-        found = {site: symptom(*site) for site in telling}
+        found = {site: symptom(*site) for site in sites}
+        found = {site: each for site, each in found.items() if each.tags & ANY_EXTENT == {"part"}} or found
         # Where the engine is wrong only after one kind of action, the other kind says nothing for or against a rule.
         action = frozenset.intersection(*(each.tags for each in found.values())) & _ACTIONS
         hits: dict[Name, list[Site]] = {}

@@ -11,7 +11,7 @@ from patchwork_ref.conformance.diagnosis import sections  # noqa: F401 (it fills
 from patchwork_ref.conformance.diagnosis.knowledge import SIGNS, Sign
 from patchwork_ref.conformance.fields import FIELDS, OF_RESULT, Fields, hidden_by, read_by
 from patchwork_ref.conformance.play.evidence import Listed, Trace
-from patchwork_ref.conformance.play.referee import Difference, Referee
+from patchwork_ref.conformance.play.referee import Difference, Referee, group_of
 from patchwork_ref.conformance.tags import Tags, Turn, illegal_tags, move_tags
 from patchwork_ref.formats.states import StateView
 from patchwork_ref.game.moves import Advance, Buy, Leather
@@ -118,7 +118,8 @@ def symptom(referee: Referee, difference: Difference) -> Symptom:
         return Symptom(field, turn.result if field in OF_RESULT and turn.result else turn.tags)
     if field == "allowed" or (isinstance(move, Buy) and move.patch not in state.ruleset.patch):
         return Symptom(field, frozenset(illegal_tags(state, move)))
-    extent = [difference.extent] if difference.extent else ANY_EXTENT
+    is_taken_elsewhere = group_of(move) in map(group_of, referee.moves[difference.ply :][:1])
+    extent = [difference.extent] if difference.extent else ["part"] if is_taken_elsewhere else ANY_EXTENT
     return Symptom(field, frozenset([*move_tags(referee.states[0], state, move), *extent]))
 
 

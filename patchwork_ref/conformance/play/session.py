@@ -15,14 +15,14 @@ from typing import NamedTuple
 from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.exchange import Exchange
 from patchwork_ref.conformance.play.health import Health, Incident
-from patchwork_ref.conformance.play.referee import Referee
+from patchwork_ref.conformance.play.referee import Referee, group_of
 from patchwork_ref.conformance.protocol.client import Client
 from patchwork_ref.conformance.protocol.dialect import Dialect
 from patchwork_ref.conformance.protocol.messages import Breach
 from patchwork_ref.conformance.suite.scripts import DEAL, START, Ask, Script
 from patchwork_ref.conformance.variant import REFERENCE, Match, Variant
 from patchwork_ref.formats.rulesets import is_builtin
-from patchwork_ref.game.moves import ADVANCE, Leather, Move
+from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
 from patchwork_ref.game.quilt import Shape
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.setup import circle_starting
@@ -228,7 +228,11 @@ class Session:
         return ask.suits(self.features) and not (match.variant.limits_moves and match.accepts(ask.move))
 
     def _insist(self, exchange: Exchange, referee: Referee, ask: Ask) -> bool:
-        """Whether the game can go on. If a move is refused, a few others are tried, and last the first of all."""
+        """Whether the game can go on.
+
+        A refused patch is tried in another place, which tells a fault of placing from one of buying. Then a few other
+        moves are tried, and last the first of all.
+        """
         trace = referee.trace
         for left in range(SUBSTITUTES, -1, -1):
             if not exchange.put(trace, [ask]):
@@ -240,6 +244,8 @@ class Session:
                 return not self.refusals_spoil
             if not (options := referee.match.options()):
                 return False
+            if left == SUBSTITUTES and isinstance(ask.move, Buy):
+                options = [m for m in options if group_of(m) == ask.move.patch and m != ask.move] or options
             ask = ask._replace(move=options[len(options) * max(0, left - 1) // SUBSTITUTES])
         return False
 
