@@ -7,9 +7,10 @@ from functools import cache
 import pytest
 import z3
 
-from patchwork_ref import load_ruleset
+from patchwork_ref import Advance, Buy, load_ruleset
+from patchwork_ref.conformance.suite.shipped import long_games
 from patchwork_ref.formats.examples import advance_until
-from patchwork_ref.formats.records import with_result
+from patchwork_ref.formats.records import first_moves, with_result
 from patchwork_ref.proofs import certificates, limits
 from patchwork_ref.proofs.certificates import Branch, load_certificate, rule_out
 from patchwork_ref.proofs.limits import LIMITS
@@ -151,6 +152,26 @@ def test_a_quilt_with_a_gap_is_not_full(forged):
         forged("fill.fewest-for-quilt", lambda data: data.update(witness=only_advances())).status == "unknown"
     )
     assert check(Task("fill.full-quilt", RULES, Budget())).status == "unknown"
+
+
+def test_the_patches_of_a_square_are_counted_for_player_1_too():
+    def first_square(record):
+        states = record.states()
+        ply = next((ply for ply, state in enumerate(states) if state.tile == 1), 0)
+        own = [move for state, move in zip(states, record.moves[:ply], strict=False) if state.turn == 1]
+        return first_moves(record, ply), [move for move in own if move != Advance()]
+
+    record, pieces = next(
+        (record, pieces)
+        for record, pieces in map(first_square, long_games(RULES))
+        if pieces and all(isinstance(piece, Buy) for piece in pieces)
+    )
+    assert BY_ID["fill.fewest-for-square-no-leather"].reached_in(record) == len(pieces)
+
+
+def test_only_the_full_quilt_with_leather_cites_leather():
+    citing = [theorem.id for theorem in limits.LIMIT_THEOREMS if "leather.full-quilt" in theorem.rules]
+    assert citing == ["fill.full-quilt"]
 
 
 def test_each_limit_says_what_it_proves():
