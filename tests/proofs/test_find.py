@@ -97,6 +97,7 @@ QUICK_PATCHES = [{"id": n, "cost": 1, "time": 1, "income": 0, "shape": ["#"]} fo
     ("figures", "reason"),
     [
         ({"paydays": []}, "payday on the last space"),
+        ({"paydays": [48, 53]}, "both paydays 48 and 53"),
         ({"paydays": [*range(1, 54)], "patches": QUICK_PATCHES}, "too large"),
     ],
 )
