@@ -22,8 +22,8 @@ from patchwork_ref.conformance.variant import Variant
 DEPTH, WIDTH = 3, 4
 # Changes are ranked on so many differences, and at most so many are priced on every game.
 SAMPLE, MAX_PRICED = 8, 24
-# Replies that one run may spend on judging variants.
-EFFORT = 400_000
+# Replies that may be spent on judging variants: in one run, and in looking for one that is cheaper.
+EFFORT, EFFORT_FOR_A_GAIN = 400_000, 15_000
 
 
 class Account:
@@ -61,7 +61,7 @@ class Search:
         self.closed: Fields = frozenset()
         # The games that variants are priced on, each as it was judged when it joined them.
         self.games: dict[Trace, Referee] = {}
-        self._effort = EFFORT
+        self._effort, self._floor = EFFORT, 0
 
     def improved(self, variant: Variant, referees: dict[Trace, Referee]) -> Variant:
         """`referees` has each of `games`, judged under the variant."""
@@ -109,6 +109,7 @@ class Search:
 
     def _descended(self, account: Account, fields: set[str], is_patient: bool = False) -> Account:
         while field := _earliest(account, fields):
+            self._floor = max(0, self._effort - EFFORT_FOR_A_GAIN)
             if not (better := self._better(account, field, is_patient)):
                 break
             account, is_patient = better, False
@@ -136,7 +137,7 @@ class Search:
         A patch's entry can mend no other patch's difference, and is cheap to price, so mending the first is enough.
         """
         elsewhere = (sites for other, sites in account.sites.items() if other not in self.closed)
-        if self._effort < 0 or not (sites := account.sites.get(field) or next(elsewhere, None)):
+        if self._effort < self._floor or not (sites := account.sites.get(field) or next(elsewhere, None)):
             return []
         first, variant = sites[0], account.variant
         before = self._replayed(first, variant, None)
