@@ -20,8 +20,6 @@ from patchwork_ref.formats.rulesets import is_builtin
 from patchwork_ref.game.ruleset import Ruleset
 
 BATCH = 50
-# Past so many generated games, one that shows nothing wrong is not kept, so that a long run's memory stays flat.
-MAX_KEPT = 200
 # Deals whose circle is checked, and deals that are played on from.
 DEALS, DEALS_PLAYED = 200, 10
 # For an engine that cannot be given a circle: deals to play on from, and games to think through for each.
@@ -70,7 +68,8 @@ def _generated(inquiry: Inquiry, sight: Sight, ruleset: Ruleset, seed: int, coun
         played = inquiry.play(
             [_script(inquiry, adapted(game, ruleset, variant), ruleset) for game in games], adapts=False
         )
-        if start >= MAX_KEPT:
+        # Beyond what a default run plays, a game that shows nothing wrong is not kept, so that memory stays flat.
+        if start >= game_count(ruleset, None):
             inquiry.dossier.forget(
                 r.trace for r in played if not r.differences and r.trace not in inquiry.dossier.search.games
             )
