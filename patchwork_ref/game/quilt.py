@@ -197,7 +197,7 @@ class Quilt:
 _new, _store_bits = object.__new__, vars(Quilt)["bits"].__set__
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def _rows(bits: int) -> tuple[str, ...]:
     text = f"{bits:0{AREA}b}"[::-1].replace("0", ".").replace("1", "#")
     return tuple(text[start : start + SIDE] for start in range(0, AREA, SIDE))

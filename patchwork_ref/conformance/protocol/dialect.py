@@ -3,7 +3,9 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
+from sys import intern
 
 import msgspec
 from msgspec import UNSET
@@ -22,6 +24,12 @@ from patchwork_ref.game.ruleset import Patch, Ruleset
 # Stands for any id that the engine's table does not have.
 UNKNOWN = 0
 _encode = msgspec.json.Encoder().encode
+
+
+@lru_cache(maxsize=1 << 10)
+def _shared(rows: tuple[str, ...]) -> tuple[str, ...]:
+    """Replies are kept, and copies of the same few rows would be most of a run's memory."""
+    return tuple(map(intern, rows))
 
 
 class Dialect:
@@ -112,6 +120,9 @@ class Dialect:
             raise Breach(
                 "protocol.reply-fields", "A state needs `turn`, and each player's `time` and `buttons`."
             )
+        for player in view.players:
+            if player.quilt is not UNSET:
+                msgspec.structs.force_setattr(player, "quilt", _shared(player.quilt))
         if (circle := view.circle) is not UNSET:
             if self._is_renumbered:
                 view = msgspec.structs.replace(
