@@ -15,7 +15,7 @@ from docs.generator.pages import ROOT, Site, table
 from patchwork_ref import strategies
 from patchwork_ref.api import MEMBERS
 from patchwork_ref.cli.main import main
-from patchwork_ref.conformance import runner
+from patchwork_ref.conformance import runner, stages
 from patchwork_ref.conformance.play import health
 from patchwork_ref.conformance.protocol import client, process
 from patchwork_ref.conformance.suite.export import export
@@ -128,7 +128,7 @@ def engine_limits() -> str:
             ],
             [
                 "generated games kept for diagnosis",
-                "as many as a default run plays, and after that only those that differ",
+                f"as many batches of {stages.BATCH} as a default run begins, and then only games that differ",
             ],
         ],
     )

@@ -68,7 +68,7 @@ def _generated(inquiry: Inquiry, sight: Sight, ruleset: Ruleset, seed: int, coun
         played = inquiry.play(
             [_script(inquiry, adapted(game, ruleset, variant), ruleset) for game in games], adapts=False
         )
-        # Beyond what a default run plays, a game that shows nothing wrong is not kept, so that memory stays flat.
+        # Beyond the batches of a default run, a game that shows nothing wrong is not kept, so that memory stays flat.
         if start >= game_count(ruleset, None):
             inquiry.dossier.forget(
                 r.trace for r in played if not r.differences and r.trace not in inquiry.dossier.search.games
