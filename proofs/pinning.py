@@ -62,10 +62,13 @@ def _from_required_fields(game: Record) -> Iterator[str]:
         )
         yield f"(= {end} (ite (< {aim} last_space) {aim} last_space))"
         income = _sum(f"income_{patch}" for patch in sorted(owned[seat]))
-        paid = (
-            f"(ite (= payday_{space} 1) {income} 0)" for space in range(start + 1, end + 1) if owned[seat]
+        paydays = _sum(f"payday_{space}" for space in range(start + 1, end + 1))
+        # Paydays times income is a product of unknowns, so each number of paydays is a case.
+        cases = (
+            f"(and (= {paydays} {count}) (= {has} (+ {had} {gain} (* {count} {income}))))"
+            for count in range(end - start + 1)
         )
-        yield f"(= {has} {_sum([had, gain, *paid])})"
+        yield f"(or {' '.join(cases)})"
         # A token that is ahead keeps the turn once for each leather that it has room for.
         fresh, room = range(max(start, other) + 1, end + 1), states[index + 1].players[seat].quilt.empty_cells
         yield f"({'=' if sewn < room else '>='} {_sum(f'leather_{space}' for space in fresh)} {sewn})"
