@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import z3
 
-from patchwork_ref.conformance.suite.shipped import long_games, short_games
+from patchwork_ref.conformance.suite.shipped import games_always_sent
 from patchwork_ref.formats.records import Record
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from patchwork_ref.game.moves import Buy, Leather
@@ -114,7 +114,7 @@ def obligations(ruleset: Ruleset, games: Sequence[Record]) -> Iterator[Obligatio
 
 
 def _by_the_suite(model: Model) -> Iterator[Obligation]:
-    return obligations(model.ruleset, [*short_games(model.ruleset), *long_games(model.ruleset)])
+    return obligations(model.ruleset, games_always_sent(model.ruleset))
 
 
 PINS_FIGURES = Theorem(

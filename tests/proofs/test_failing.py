@@ -4,7 +4,7 @@ import pytest
 import z3
 
 from patchwork_ref import load_ruleset
-from patchwork_ref.conformance.suite.shipped import long_games, short_games
+from patchwork_ref.conformance.suite.shipped import batches, long_games, short_games
 from patchwork_ref.game.ruleset import Patch
 from patchwork_ref.proofs import pinning
 from patchwork_ref.proofs.laws import LAWS
@@ -92,6 +92,16 @@ def test_a_row_that_real_games_break_is_noticed(monkeypatch):
     assert (
         "the rows of the certificates" in check(Task("law.payday-segments", load_ruleset(), Budget())).detail
     )
+
+
+@pytest.mark.parametrize("edition", ["original", "revised", "halloween"])
+def test_figures_are_pinned_only_by_games_that_a_later_edition_is_sent(edition, monkeypatch):
+    ruleset, assumed = load_ruleset(edition), []
+    monkeypatch.setattr(pinning, "obligations", lambda _, games: assumed.extend(games) or [])
+    check(Task("suite.pins-figures", ruleset, Budget()))
+    sent = {s.record for batch in batches(ruleset, is_first=False) for s in batch if not s.needs}
+    assert assumed
+    assert sum(game not in sent for game in assumed) == 0
 
 
 def test_a_suite_that_never_buys_a_patch_does_not_pin_it():
