@@ -6,7 +6,7 @@ from patchwork_ref.conformance import stages
 from patchwork_ref.conformance.runner import Options
 from patchwork_ref.conformance.suite.shipped import game_count
 from patchwork_ref.formats.states import StateView
-from tools.faults.engines import check_source, edited
+from tools.faults.engines import check_faults
 from tools.faults.grading import ORIGINAL
 
 DEFAULT = game_count(ORIGINAL[0], None)
@@ -20,7 +20,7 @@ def kept_of_generated(count):
         kept.extend(inquiry.dossier.referees)
 
     with patch.object(stages, "whole", generated_only):
-        assert check_source(edited([]), Options(ORIGINAL, games=count)).games == count
+        assert check_faults([], "everything", Options(ORIGINAL, games=count)).games == count
     return kept
 
 
