@@ -10,25 +10,9 @@ from importlib import import_module
 import click
 
 from patchwork_ref import __version__
+from patchwork_ref.cli import MODULES
 from patchwork_ref.conformance.protocol.transport import CannotRun
 from patchwork_ref.formats.errors import InputError, excerpt
-
-# Each command's module loads only when it is needed: `engine` starts often, and few commands need a solver.
-MODULES = {
-    "check": "check",
-    "verify": "games",
-    "table": "table",
-    "summary": "summary",
-    "explain": "learn",
-    "show": "games",
-    "perft": "games",
-    "export": "games",
-    "adapter": "learn",
-    "engine": "engine",
-    "prove": "theorems",
-    "find": "find",
-    "fill": "fill",
-}
 
 
 class Commands(click.Group):
