@@ -8,6 +8,7 @@ from typing import SupportsIndex
 from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.keys import position_key
 from patchwork_ref.formats.notation import parse_move
+from patchwork_ref.formats.positions import parse_position, state_from_json
 from patchwork_ref.formats.records import Record, read_records
 from patchwork_ref.formats.rulesets import DEFAULT, as_ruleset, load_ruleset
 from patchwork_ref.formats.states import state_to_json
@@ -45,6 +46,7 @@ __all__ = [
     "new_game",
     "offer",
     "parse_move",
+    "parse_position",
     "perft",
     "placements",
     "play",
@@ -52,6 +54,7 @@ __all__ = [
     "read_records",
     "score",
     "scores",
+    "state_from_json",
     "state_to_json",
     "step",
     "symmetries",
@@ -72,7 +75,7 @@ MEMBERS = {
         "Patch": "id cost time income shape area",
         "Player": "time buttons income quilt",
         "Quilt": "bits empty_cells rows covers cells fits placements sew covering has_square gaps_in_squares",
-        "Record": "ruleset circle moves states to_json",
+        "Record": "ruleset circle moves start states to_json",
         "Ruleset": "name start_buttons last_space paydays leather offer_size tile_side tile_points "
         "empty_penalty patches patch last_patch",
         "Shape": "rows cells rotations orientations placements",

@@ -9,6 +9,7 @@ from msgspec import Struct
 from patchwork_ref.conformance.protocol import messages
 from patchwork_ref.conformance.report import ReportJson
 from patchwork_ref.formats.files import SPEC, write_text
+from patchwork_ref.formats.positions import PositionJson
 from patchwork_ref.formats.records import RecordJson
 from patchwork_ref.formats.rulesets import RulesetFile
 from patchwork_ref.formats.states import StateView
@@ -67,6 +68,7 @@ def _ruleset(parts: Schema) -> None:
 # The title, the types of which one must fit, other types that they refer to, and what the types cannot say.
 SCHEMAS: dict[str, tuple[str, list[Any], list[Any], Any]] = {
     "state": ("A state, as an engine reports it", [StateView], [], _as_an_engine_reports),
+    "position": ("A position", [PositionJson], [], _as_a_file_has_it),
     "record": ("A game record", [RecordJson], [], _as_a_file_has_it),
     "request": ("A request to an engine", [messages.Request], [], None),
     "reply": (
@@ -100,6 +102,8 @@ def document(name: str) -> Schema:
     schemas, parts = msgspec.json.schema_components([*types, *others])
     if amend:
         amend(parts)
+    if "RecordJson" in parts:
+        parts["RecordJson"]["anyOf"] = [{"required": ["circle"]}, {"required": ["start"]}]
     root = schemas[0] if len(types) == 1 else {"anyOf": list(schemas[: len(types)])}
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": title}
     return head | _plain(json.loads(msgspec.json.encode({**root, "$defs": parts})))  # type: ignore[no-any-return]

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 from patchwork_ref.conformance.report import Failure
-from patchwork_ref.formats.records import Entry, Record, first_moves
+from patchwork_ref.formats.records import Entry, Record, first_moves, first_state
 from patchwork_ref.formats.states import Mismatch, StateView, mismatches
 from patchwork_ref.game.moves import Advance, Buy, Leather, Move
 from patchwork_ref.game.refusals import IllegalMove
 from patchwork_ref.game.rules import play, scores, winner
-from patchwork_ref.game.setup import set_up
 from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES
 
@@ -30,7 +29,7 @@ def verify(entry: Entry, compared: Compared | None = None) -> Failure | None:
 
 def _first_failure(entry: Entry, compared: Compared) -> Failure | None:
     record = entry.record
-    state = set_up(record.ruleset, record.circle)
+    state = first_state(record)
     for number, (move, claim) in enumerate(zip(record.moves, entry.states, strict=True), 1):
         try:
             state = play(state, move)

@@ -1,6 +1,6 @@
 """Finds a record's claims however their keys are spelt, and refuses those that would go unread."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.states import PlayerView, StateView
@@ -15,7 +15,7 @@ _WHERE = {
 }
 
 
-def known_keys(value: dict[str, object], keys: Collection[str]) -> dict[str, object]:
+def known_keys(value: Mapping[str, object], keys: Collection[str]) -> dict[str, object]:
     """The object with each known key in lower case."""
     found: dict[str, object] = {}
     for given, item in value.items():

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from patchwork_ref.formats.files import SPEC
 from patchwork_ref.formats.notation import parse_move
@@ -36,7 +36,7 @@ def advance_until(record: Record, space: int | None = None) -> Record:
     while not state.is_over and (space is None or max(player.time for player in state.players) < space):
         moves.append(legal_moves(state)[0])
         state = play(state, moves[-1])
-    return Record(record.ruleset, record.circle, tuple(moves))
+    return replace(record, moves=tuple(moves))
 
 
 def parse_example(text: str, rule: str) -> Example:

@@ -15,7 +15,7 @@ def position_key(state: State) -> str:
     How a position was reached does not count, nor does the name of its ruleset. The ruleset's figures do.
     """
     parts: list[Sequence[object]] = [
-        [_digest(state.ruleset)],
+        [digest(state.ruleset)],
         # Who moved last matters only at the end, where it breaks a tie.
         ["over" if state.is_over else "turn", state.mover, state.leather_in_hand],
         *([time, buttons, income, f"{quilt.bits:x}"] for time, buttons, income, quilt in state.players),
@@ -27,7 +27,7 @@ def position_key(state: State) -> str:
 
 
 @lru_cache(maxsize=64)
-def _digest(rules: Ruleset) -> str:
+def digest(rules: Ruleset) -> str:
     track = [rules.last_space, rules.paydays, rules.leather]
     figures = [rules.start_buttons, rules.offer_size, rules.tile_side, rules.tile_points, rules.empty_penalty]
     patches = sorted((p.id, p.cost, p.time, p.income, min(p.shape.orientations)) for p in rules.patches)

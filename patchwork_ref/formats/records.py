@@ -9,12 +9,13 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from patchwork_ref.formats.claims import in_their_places, known_keys
-from patchwork_ref.formats.errors import InputError, excerpt
+from patchwork_ref.formats.errors import InputError, excerpt, within
 from patchwork_ref.formats.files import open_text
 from patchwork_ref.formats.jsonstream import FORMAT, JsonStream, check_format, convert
 from patchwork_ref.formats.notation import MoveText, parse_move
-from patchwork_ref.formats.rulesets import DEFAULT, named_ruleset
-from patchwork_ref.formats.states import Number, PlayerView, Seat, StateView
+from patchwork_ref.formats.positions import PositionJson, parse_position, position_json, state_of
+from patchwork_ref.formats.rulesets import assumed_ruleset
+from patchwork_ref.formats.states import Number, PlayerView, Seat, StateView, state_to_json
 from patchwork_ref.formats.tables import looks_like_a_table
 from patchwork_ref.game.moves import Move
 from patchwork_ref.game.rules import play, scores, winner
@@ -25,15 +26,24 @@ from patchwork_ref.game.state import State
 
 @dataclass(frozen=True)
 class Record:
-    """A game from setup. Its moves need not be legal."""
+    """A game from setup, or from the position `start`. Its moves need not be legal.
+
+    With a `start`, `ruleset` and `circle` are that position's.
+    """
 
     ruleset: Ruleset
     circle: tuple[int, ...]
     moves: tuple[Move, ...] = ()
+    start: State | None = None
+
+    def __post_init__(self) -> None:
+        if self.start is not None:
+            object.__setattr__(self, "ruleset", self.start.ruleset)
+            object.__setattr__(self, "circle", self.start.circle)
 
     def states(self) -> list[State]:
-        """The setup, then the state after each move. Raises `IllegalMove`."""
-        return list(accumulate(self.moves, play, initial=set_up(self.ruleset, self.circle)))
+        """The first position, then the state after each move. Raises `IllegalMove`."""
+        return list(accumulate(self.moves, play, initial=first_state(self)))
 
     def to_json(self, *, result: bool = False) -> dict[str, object]:
         """The record, ready for `json.dumps`.
@@ -44,12 +54,20 @@ class Record:
         document: dict[str, object] = {
             "format": FORMAT,
             "ruleset": self.ruleset.name,
-            "circle": list(self.circle),
+            **({"start": state_to_json(self.start)} if self.start else {"circle": list(self.circle)}),
             "moves": [str(move) for move in self.moves],
         }
         if result and (points := scores(last := self.states()[-1])):
             document |= {"scores": list(points), "winner": winner(last)}
         return document
+
+
+def record_from(start: State, *moves: Move) -> Record:
+    return Record(start.ruleset, start.circle, moves, start)
+
+
+def first_state(record: Record) -> State:
+    return record.start or set_up(record.ruleset, record.circle)
 
 
 def first_moves(record: Record, count: int, *then: Move) -> Record:
@@ -87,14 +105,15 @@ class AnnotatedMove(Struct):
 class RecordJson(Struct, kw_only=True):
     format: Literal[1] | None = 1
     ruleset: str | None = None
-    circle: Annotated[tuple[Number, ...], Meta(extra_json_schema={"uniqueItems": True})]
+    circle: Annotated[tuple[Number, ...], Meta(extra_json_schema={"uniqueItems": True})] | UnsetType = UNSET
+    start: PositionJson | str | UnsetType = UNSET
     moves: list[MoveText | AnnotatedMove]
     scores: tuple[Number, Number] | UnsetType | None = UNSET
     winner: Seat | UnsetType | None = UNSET
 
     @classmethod
     def of(cls, record: Record) -> "RecordJson":
-        return cls(ruleset=record.ruleset.name, circle=record.circle, moves=list(map(str, record.moves)))
+        return convert(record.to_json(), cls)
 
 
 _KEYS = {key for kind in (RecordJson, AnnotatedMove, StateView, PlayerView) for key in kind.__struct_fields__}
@@ -133,31 +152,53 @@ def read_records(path: str | Path, ruleset: Ruleset | None = None) -> Iterator[R
         yield entry.record
 
 
+def _is_a_position(value: object) -> bool:
+    return isinstance(value, dict) and "players" in value and "circle" in value
+
+
+def _beginning(raw: RecordJson, given: Ruleset | None) -> Record:
+    """The record without its moves."""
+    rules = assumed_ruleset(raw.ruleset, given)
+    if raw.start is not UNSET:
+        with within("`start`"):
+            start = (
+                parse_position(raw.start, rules) if isinstance(raw.start, str) else state_of(raw.start, rules)
+            )
+        if raw.ruleset is not None and start.ruleset != rules:
+            raise InputError(f"`ruleset` is {rules.name!r}, but that of `start` is {start.ruleset.name!r}")
+        if raw.circle not in (UNSET, start.circle):
+            raise InputError("`circle` is not that of `start`; a record needs only one of the two")
+        return record_from(start)
+    if raw.circle is UNSET:
+        raise InputError("missing required field `circle`, or `start` in its place")
+    try:
+        set_up(rules, raw.circle)
+    except ValueError as error:
+        raise InputError(f"{error} (setup.circle)") from None
+    return Record(rules, raw.circle)
+
+
 def entry_from_json(value: object, place: str = "", ruleset: Ruleset | None = None) -> Entry:
     if not isinstance(value, dict):
         raise InputError(f"a record is a JSON object, not {excerpt(repr(value), 40)}")
     document = known_keys(value, RecordJson.__struct_fields__)
     check_format(document)
+    if "circle" in document and not _is_a_position(document.get("start")):
+        # Someone's own key, such as the hour at which the game began.
+        document.pop("start", None)
+    if isinstance(document.get("start"), dict):
+        with within("`start`"):
+            document["start"] = position_json(document["start"])
     raw = convert(in_their_places(document), RecordJson)
-    rules = (
-        ruleset
-        if ruleset and raw.ruleset is None
-        else named_ruleset(DEFAULT if raw.ruleset is None else raw.ruleset, ruleset)
-    )
-    try:
-        set_up(rules, raw.circle)
-    except ValueError as error:
-        raise InputError(f"{error} (setup.circle)") from None
+    beginning = _beginning(raw, ruleset)
     moves = []
     for number, item in enumerate(raw.moves, 1):
-        try:
+        with within(f"move {number}"):
             moves.append(parse_move(item if isinstance(item, str) else item.move))
-        except InputError as error:
-            raise InputError(f"move {number}: {error}") from None
     states = tuple(None if isinstance(item, str) else item.state for item in raw.moves)
     return Entry(
         place,
-        Record(rules, raw.circle, tuple(moves)),
+        replace(beginning, moves=tuple(moves)),
         states,
         raw.scores or None,
         None if raw.winner is UNSET else raw.winner,

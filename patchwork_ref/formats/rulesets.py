@@ -86,6 +86,13 @@ def named_ruleset(name: str, extra: Ruleset | None = None) -> Ruleset:
     return known[ruleset_name(name)]
 
 
+def assumed_ruleset(name: str | None, given: Ruleset | None) -> Ruleset:
+    """The ruleset that a file names, or else the one that the user gave, or else the default."""
+    if name is None:
+        return given or builtin_rulesets()[DEFAULT]
+    return named_ruleset(name, given)
+
+
 def as_ruleset(given: str | os.PathLike[str] | Ruleset) -> Ruleset:
     return given if isinstance(given, Ruleset) else load_ruleset(given)
 

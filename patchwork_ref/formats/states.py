@@ -10,6 +10,7 @@ from patchwork_ref.game.state import State
 from patchwork_ref.game.tracing import implements
 
 Row = Annotated[str, Meta(min_length=SIDE, max_length=SIDE)]
+Rows = Annotated[tuple[Row, ...], Meta(min_length=SIDE, max_length=SIDE)]
 Number = Annotated[int, Meta(ge=-(10**15), le=10**15)]
 Numbers = Annotated[tuple[Number, ...], Meta(max_length=1000)]
 Seat = Annotated[Number, Meta(extra_json_schema={"enum": [0, 1]})]
@@ -23,7 +24,7 @@ class PlayerView(Struct, frozen=True, gc=False):
     time: Number | UnsetType = UNSET
     buttons: Number | UnsetType = UNSET
     income: Number | UnsetType = UNSET
-    quilt: Annotated[tuple[Row, ...], Meta(min_length=SIDE, max_length=SIDE)] | UnsetType = UNSET
+    quilt: Rows | UnsetType = UNSET
 
 
 class StateView(Struct, frozen=True, gc=False):

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from textwrap import fill, indent
 
 from patchwork_ref.conformance.report import Failure
+from patchwork_ref.formats.keys import position_key
 from patchwork_ref.formats.records import Record, first_moves
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.game.events import counted, step
@@ -85,9 +86,13 @@ def comparison(failure: Failure) -> str:
 def _game_lines(label: str, game: Record) -> str:
     # An engine's own table may give a circle that no record can hold.
     (setup,) = first_moves(game, 0).states()
-    circle = wrapped(f"{label}, circle {' '.join(map(str, setup.circle))}", "  ")
+    if game.start:
+        # On one line, so that it can be pasted into a command.
+        beginning = f"{label}, from {position_key(game.start)}"
+    else:
+        beginning = wrapped(f"{label}, circle {' '.join(map(str, setup.circle))}", "  ")
     moves = "; ".join(str(move).replace(" ", "\0") for move in game.moves)
-    return f"{circle}\n{wrapped(f'  {moves}', '  ')}".replace("\0", " ").rstrip()
+    return f"{beginning}\n{wrapped(f'  {moves}', '  ')}".replace("\0", " ").rstrip()
 
 
 def columns(rows: Sequence[Sequence[str]]) -> str:
@@ -104,7 +109,7 @@ def failure_body(failure: Failure, drawn: bool = True, ids: Mapping[int, str] | 
         f"{message}\n{comparison(failure)}",
     ]
     needs_no_picture = failure.request or failure.entry or failure.rule == "setup.circle"
-    drawn = drawn and bool(failure.game.moves or not needs_no_picture)
+    drawn = drawn and bool(failure.game.moves or failure.game.start or not needs_no_picture)
     if drawn:
         earlier = [_game_lines("The game before", game) for game in [failure.previous_game] if game]
         parts += [position(*failure.split_game()), *earlier, _game_lines("The game", failure.game)]
@@ -148,7 +153,7 @@ def failure_text(failure: Failure, drawn: bool = True, ids: Mapping[int, str] | 
 
 def last_move_text(game: Record) -> str:
     if not game.moves:
-        return "The setup."
+        return "The position given." if game.start else "The setup."
     events = step(game.states()[-2], game.moves[-1]).events
     return "\n".join(
         [f"Move {len(game.moves)}: {game.moves[-1]}", *(f"  {e.text} [{e.rule}]" for e in events)]

@@ -39,7 +39,7 @@ def game_of(referee: Referee, ply: int, *then: Move) -> Record:
     positions = (*referee.states[:ply], referee.states[ply] if then else referee.due[ply])
     if not (is_legal(game) and game.states()[-1][1:] == positions[-1][1:]):
         after = [play(positions[-1], move) for move in then if not broken_rule(positions[-1], move)]
-        game = Played(ruleset, game.circle, game.moves, (*positions, *after))
+        game = Played(ruleset, game.circle, game.moves, positions=(*positions, *after))
     return first_moves(game, ply, *then)
 
 
