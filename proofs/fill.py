@@ -7,7 +7,7 @@ from typing import Literal
 
 import z3
 
-from patchwork_ref.conformance.quilts import (
+from patchwork_ref.conformance.model.quilts import (
     count_covered,
 )
 from patchwork_ref.game.quilt import CELLS, Cell, Cells, Quilt

@@ -16,8 +16,8 @@ from patchwork_ref.conformance.diagnosis.history import FRESH_START, GAME_UNCHAN
 from patchwork_ref.conformance.diagnosis.support import WITNESSES, Support, support_of
 from patchwork_ref.conformance.diagnosis.symptoms import Site, last_root
 from patchwork_ref.conformance.diagnosis.witness import Witnesses
-from patchwork_ref.conformance.fields import read_by
 from patchwork_ref.conformance.inquiry import Inquiry
+from patchwork_ref.conformance.model.fields import read_by
 from patchwork_ref.conformance.report import Failure
 from patchwork_ref.conformance.table import table_failures
 from patchwork_ref.formats.rulebook import section_of

@@ -18,6 +18,7 @@ from patchwork_ref.conformance.diagnosis.support import (
     support_of,
 )
 from patchwork_ref.conformance.diagnosis.symptoms import Site, field_of
+from patchwork_ref.conformance.model.variant import REFERENCE, carried_over
 from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.play.session import Session
 from patchwork_ref.conformance.report import Failure
@@ -26,7 +27,6 @@ from patchwork_ref.conformance.suite.passages import is_playable
 from patchwork_ref.conformance.suite.questions import Questioner
 from patchwork_ref.conformance.suite.scripts import Script
 from patchwork_ref.conformance.suite.steer import adapted, states_of
-from patchwork_ref.conformance.variant import REFERENCE, carried_over
 from patchwork_ref.formats.rulesets import is_builtin
 from patchwork_ref.game.ruleset import Ruleset
 

@@ -10,9 +10,9 @@ from patchwork_ref.conformance.diagnosis.coverage import Coverage
 from patchwork_ref.conformance.diagnosis.dossier import Dossier
 from patchwork_ref.conformance.diagnosis.doubts import behind_fields
 from patchwork_ref.conformance.diagnosis.symptoms import Symptom
+from patchwork_ref.conformance.model.variant import Variant
 from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.session import Session
-from patchwork_ref.conformance.variant import Variant
 from patchwork_ref.game.ruleset import Ruleset
 
 

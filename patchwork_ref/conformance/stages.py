@@ -6,16 +6,16 @@ from itertools import islice
 
 from patchwork_ref.conformance.diagnosis.coverage import reached_by
 from patchwork_ref.conformance.diagnosis.symptoms import Symptom
-from patchwork_ref.conformance.fields import OF_POSITION
 from patchwork_ref.conformance.inquiry import Inquiry
+from patchwork_ref.conformance.model.fields import OF_POSITION
+from patchwork_ref.conformance.model.tags import Turn, turns_of
+from patchwork_ref.conformance.model.variant import REFERENCE, Match, Variant
 from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.sight import Sight
 from patchwork_ref.conformance.suite.generate import generated_game, record_of
 from patchwork_ref.conformance.suite.scripts import DEAL, Script
 from patchwork_ref.conformance.suite.shipped import batches, game_count, seeded
 from patchwork_ref.conformance.suite.steer import Steering, adapted, states_of
-from patchwork_ref.conformance.tags import Turn, turns_of
-from patchwork_ref.conformance.variant import REFERENCE, Match, Variant
 from patchwork_ref.formats.rulesets import is_builtin
 from patchwork_ref.game.ruleset import Ruleset
 

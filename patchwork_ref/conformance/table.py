@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
+from patchwork_ref.conformance.model.quilts import shape_from
 from patchwork_ref.conformance.protocol.pairing import Entry, pair
-from patchwork_ref.conformance.quilts import shape_from
 from patchwork_ref.conformance.report import Failure, Report
 from patchwork_ref.conformance.suite.scripts import START, Script
 from patchwork_ref.formats.records import Record

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from patchwork_ref.conformance.quilts import shape_from
+from patchwork_ref.conformance.model.quilts import shape_from
 from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.game.quilt import Cell
 from tools.faults.catalogue import FAULTS, Fault

@@ -9,7 +9,7 @@ from itertools import product
 from random import Random
 from typing import TypeVar
 
-from patchwork_ref.conformance.tags import Tag, turns_of
+from patchwork_ref.conformance.model.tags import Tag, turns_of
 from patchwork_ref.formats.records import Record, first_moves
 from patchwork_ref.game.moves import Buy
 from patchwork_ref.game.quilt import AREA

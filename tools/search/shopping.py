@@ -8,7 +8,7 @@ from patchwork_ref.conformance.entries import Entries, shown, strike
 from patchwork_ref.conformance.entries.kinds import Moment
 from patchwork_ref.conformance.entries.moves import EXACT_PRICES, LEATHER_CELLS, PLACEMENTS
 from patchwork_ref.conformance.entries.track import STRIDES, Tokens, stride, track
-from patchwork_ref.conformance.quilts import looseness
+from patchwork_ref.conformance.model.quilts import looseness
 from patchwork_ref.conformance.suite.generate import pick
 from patchwork_ref.formats.records import Record, first_moves
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.knowledge import DEVIATIONS, FITTERS, RULE_OF_FIGURE, Clue
 from patchwork_ref.conformance.diagnosis.symptoms import field_of, plain_field
-from patchwork_ref.conformance.fields import (
+from patchwork_ref.conformance.model.fields import (
     FIGURES,
     LEGALITY,
     RESULT,
@@ -15,8 +15,7 @@ from patchwork_ref.conformance.fields import (
     joined,
     with_effects,
 )
-from patchwork_ref.conformance.play.evidence import Trace
-from patchwork_ref.conformance.variant import (
+from patchwork_ref.conformance.model.variant import (
     PATCH_FIGURES,
     At,
     Deviation,
@@ -26,6 +25,7 @@ from patchwork_ref.conformance.variant import (
     figure,
     same_figure,
 )
+from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from patchwork_ref.game.moves import Advance, Buy, Leather
 from patchwork_ref.game.ruleset import Patch, Ruleset

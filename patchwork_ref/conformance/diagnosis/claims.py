@@ -7,9 +7,16 @@ from itertools import product
 
 from patchwork_ref.conformance.diagnosis.changes import Change, setting
 from patchwork_ref.conformance.diagnosis.knowledge import RULE_OF_FIGURE
-from patchwork_ref.conformance.fields import Flow
+from patchwork_ref.conformance.model.fields import Flow
+from patchwork_ref.conformance.model.variant import (
+    PATCH_FIGURES,
+    Key,
+    Variant,
+    changed_keys,
+    figure,
+    same_figure,
+)
 from patchwork_ref.conformance.report import Failure
-from patchwork_ref.conformance.variant import PATCH_FIGURES, Key, Variant, changed_keys, figure, same_figure
 from patchwork_ref.formats.rulesets import builtin_rulesets, is_builtin
 from patchwork_ref.game.quilt import Shape
 from patchwork_ref.game.ruleset import Patch, Ruleset

@@ -9,9 +9,9 @@ from patchwork_ref.conformance.diagnosis.knowledge import NEEDS, Sign
 from patchwork_ref.conformance.diagnosis.sides import sides_of
 from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT, Symptom, agreements, visible
 from patchwork_ref.conformance.diagnosis.tally import Tally, as_stored
-from patchwork_ref.conformance.fields import OF_RESULT
+from patchwork_ref.conformance.model.fields import OF_RESULT
+from patchwork_ref.conformance.model.tags import Tags, Turn
 from patchwork_ref.conformance.play.referee import Referee
-from patchwork_ref.conformance.tags import Tags, Turn
 from patchwork_ref.formats.states import StateView
 from patchwork_ref.game.ruleset import Ruleset
 

@@ -6,11 +6,11 @@ from patchwork_ref.conformance.diagnosis.changes import may_differ
 from patchwork_ref.conformance.diagnosis.claims import Claim, claims_of
 from patchwork_ref.conformance.diagnosis.search import Search
 from patchwork_ref.conformance.diagnosis.symptoms import Site, reported_in, roots
-from patchwork_ref.conformance.fields import FIELDS
+from patchwork_ref.conformance.model.fields import FIELDS
+from patchwork_ref.conformance.model.variant import Variant
 from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.play.session import Session
-from patchwork_ref.conformance.variant import Variant
 from patchwork_ref.game.ruleset import Ruleset
 
 # The search works on few games. At a time, it gets so many more for each field that differs, and that do not.

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from patchwork_ref.conformance.diagnosis.claims import Claim
 from patchwork_ref.conformance.diagnosis.knowledge import SIGNS
 from patchwork_ref.conformance.diagnosis.symptoms import signs_in
-from patchwork_ref.conformance.fields import Fields, hidden_by
+from patchwork_ref.conformance.model.fields import Fields, hidden_by
 from patchwork_ref.game.tracing import IMPLEMENTATIONS
 
 # Parts of a step that only a variant has.

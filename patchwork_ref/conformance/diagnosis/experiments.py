@@ -5,10 +5,10 @@ from random import Random
 
 from patchwork_ref.conformance.diagnosis.symptoms import Site, field_of, roots
 from patchwork_ref.conformance.diagnosis.trials import Trial, traits_of, trial_of, variations
-from patchwork_ref.conformance.fields import OF_RESULT
+from patchwork_ref.conformance.model.fields import OF_RESULT
+from patchwork_ref.conformance.model.variant import Variant
 from patchwork_ref.conformance.play.evidence import Listed
 from patchwork_ref.conformance.play.session import Session
-from patchwork_ref.conformance.variant import Variant
 
 # To change one of these is to change much else, so the field's other differences have to agree with the outcome.
 _ENTANGLED = ("seat", "space", "action")

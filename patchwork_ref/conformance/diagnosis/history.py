@@ -8,11 +8,11 @@ from itertools import pairwise
 
 from patchwork_ref.conformance.diagnosis.failures import describe, script_of
 from patchwork_ref.conformance.diagnosis.symptoms import Site, field_of, last_root
+from patchwork_ref.conformance.model.variant import Variant
 from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.play.session import Session
 from patchwork_ref.conformance.report import Failure
-from patchwork_ref.conformance.variant import Variant
 
 FRESH_START = "setup.fresh-start"
 GAME_UNCHANGED = "protocol.game-unchanged"

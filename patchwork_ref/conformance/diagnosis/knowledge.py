@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from patchwork_ref.conformance.model.tags import Tag, Tags
+from patchwork_ref.conformance.model.variant import Deviation, Key, Replacement
 from patchwork_ref.conformance.play.evidence import Reply, Trace
 from patchwork_ref.conformance.play.referee import Difference, Referee
-from patchwork_ref.conformance.tags import Tag, Tags
-from patchwork_ref.conformance.variant import Deviation, Key, Replacement
 from patchwork_ref.formats.states import StateView
 from patchwork_ref.game.moves import Buy, Leather, Move
 from patchwork_ref.game.ruleset import Patch, Ruleset

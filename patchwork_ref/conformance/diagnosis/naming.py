@@ -15,8 +15,8 @@ from patchwork_ref.conformance.diagnosis.symptoms import (
     symptom,
     visible,
 )
+from patchwork_ref.conformance.model.tags import Tags
 from patchwork_ref.conformance.play.referee import Referee
-from patchwork_ref.conformance.tags import Tags
 from patchwork_ref.formats.states import StateView
 
 # Games in which right and wrong replies are counted.

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from patchwork_ref.conformance.diagnosis.knowledge import Clue
 from patchwork_ref.conformance.diagnosis.symptoms import Site
-from patchwork_ref.conformance.fields import OF_RESULT
+from patchwork_ref.conformance.model.fields import OF_RESULT
 from patchwork_ref.game.moves import Buy, Move
 
 ROWS = 5

@@ -13,10 +13,10 @@ from patchwork_ref.conformance.diagnosis.changes import Change, candidates, may_
 from patchwork_ref.conformance.diagnosis.claims import UNEXPLAINED, Claim, without_all
 from patchwork_ref.conformance.diagnosis.knowledge import Clue
 from patchwork_ref.conformance.diagnosis.symptoms import Site, field_of, roots, turn_start
-from patchwork_ref.conformance.fields import FIELDS, OF_POSITION, Fields, hidden_by, with_effects
+from patchwork_ref.conformance.model.fields import FIELDS, OF_POSITION, Fields, hidden_by, with_effects
+from patchwork_ref.conformance.model.variant import Variant
 from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.referee import Difference, Referee
-from patchwork_ref.conformance.variant import Variant
 
 # The beam: how many changes in a row may be made before one pays, and how many variants are kept meanwhile.
 DEPTH, WIDTH = 3, 4

@@ -9,8 +9,8 @@ from itertools import islice
 from typing import TypeVar
 
 from patchwork_ref.conformance.diagnosis.trials import Trial, ending_with
+from patchwork_ref.conformance.model.variant import Match, Variant
 from patchwork_ref.conformance.suite.generate import longest_game
-from patchwork_ref.conformance.variant import Match, Variant
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
 
 T = TypeVar("T")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from patchwork_ref.conformance.diagnosis.knowledge import Sign
-from patchwork_ref.conformance.tags import Tags
+from patchwork_ref.conformance.model.tags import Tags
 from patchwork_ref.game.ruleset import Ruleset
 
 

@@ -16,11 +16,11 @@ from patchwork_ref.conformance.diagnosis.trials import (
     variations,
     with_seats_swapped,
 )
-from patchwork_ref.conformance.fields import Fields, with_causes, with_effects
+from patchwork_ref.conformance.model.fields import Fields, with_causes, with_effects
+from patchwork_ref.conformance.model.variant import Variant
 from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.suite.scripts import Script
-from patchwork_ref.conformance.variant import Variant
 
 # New games in which the true rules give other replies: how many a claim must predict, and how many it is given.
 PREDICTIONS = 3

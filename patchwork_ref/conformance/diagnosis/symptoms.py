@@ -9,10 +9,10 @@ from msgspec import UNSET
 
 from patchwork_ref.conformance.diagnosis import sections  # noqa: F401 (it fills SIGNS)
 from patchwork_ref.conformance.diagnosis.knowledge import SIGNS, Sign
-from patchwork_ref.conformance.fields import FIELDS, OF_RESULT, Fields, hidden_by, read_by
+from patchwork_ref.conformance.model.fields import FIELDS, OF_RESULT, Fields, hidden_by, read_by
+from patchwork_ref.conformance.model.tags import Tags, Turn, illegal_tags, move_tags
 from patchwork_ref.conformance.play.evidence import Listed, Trace
 from patchwork_ref.conformance.play.referee import Difference, Referee, group_of
-from patchwork_ref.conformance.tags import Tags, Turn, illegal_tags, move_tags
 from patchwork_ref.formats.states import StateView
 from patchwork_ref.game.moves import Advance, Buy, Leather
 from patchwork_ref.game.rules import offer

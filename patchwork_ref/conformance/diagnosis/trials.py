@@ -6,11 +6,11 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from patchwork_ref.conformance.diagnosis.symptoms import Site
-from patchwork_ref.conformance.fields import Fields
-from patchwork_ref.conformance.parts import STANDARD, corner_of
+from patchwork_ref.conformance.model.fields import Fields
+from patchwork_ref.conformance.model.parts import STANDARD, corner_of
+from patchwork_ref.conformance.model.variant import Match, Variant
 from patchwork_ref.conformance.suite.scripts import START, Ask, Script
 from patchwork_ref.conformance.suite.steer import follow
-from patchwork_ref.conformance.variant import Match, Variant
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
 from patchwork_ref.game.quilt import CELLS, SIDE, Cell, Cells, in_corner
 from patchwork_ref.game.refusals import broken_rule

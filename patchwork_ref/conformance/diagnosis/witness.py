@@ -12,14 +12,14 @@ from patchwork_ref.conformance.diagnosis.failures import Played, describe, game_
 from patchwork_ref.conformance.diagnosis.shrink import shrink
 from patchwork_ref.conformance.diagnosis.symptoms import Site, Symptom, field_of, last_root, roots, symptom
 from patchwork_ref.conformance.diagnosis.trials import Trial, trial_of
-from patchwork_ref.conformance.fields import Fields
-from patchwork_ref.conformance.parts import STANDARD
+from patchwork_ref.conformance.model.fields import Fields
+from patchwork_ref.conformance.model.parts import STANDARD
+from patchwork_ref.conformance.model.variant import Variant
 from patchwork_ref.conformance.play.health import Incident
 from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.play.session import Session
 from patchwork_ref.conformance.protocol.client import HANGS
 from patchwork_ref.conformance.report import Failure
-from patchwork_ref.conformance.variant import Variant
 from patchwork_ref.game.refusals import broken_rule
 
 TRIES = 20

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
-from patchwork_ref.conformance.parts import STANDARD, Convention
+from patchwork_ref.conformance.model.parts import STANDARD, Convention
 from patchwork_ref.conformance.suite.scripts import Ask, Script
 from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.formats.states import StateView

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec import UNSET
 
-from patchwork_ref.conformance.parts import STANDARD, Convention
+from patchwork_ref.conformance.model.parts import STANDARD, Convention
 from patchwork_ref.conformance.play.evidence import Listed, Reply, Trace
 from patchwork_ref.conformance.play.health import Incident
 from patchwork_ref.conformance.protocol.client import Client

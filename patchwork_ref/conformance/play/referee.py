@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 
 from msgspec import UNSET
 
-from patchwork_ref.conformance.fields import OF_RESULT, RESULT
-from patchwork_ref.conformance.parts import STANDARD
+from patchwork_ref.conformance.model.fields import OF_RESULT, RESULT
+from patchwork_ref.conformance.model.parts import STANDARD
+from patchwork_ref.conformance.model.tags import Turn, turns_of
+from patchwork_ref.conformance.model.variant import Variant
 from patchwork_ref.conformance.play.evidence import Listed, Reply, Trace
 from patchwork_ref.conformance.suite.scripts import Ask
-from patchwork_ref.conformance.tags import Turn, turns_of
-from patchwork_ref.conformance.variant import Variant
 from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.formats.states import Mismatch, StateView, mismatches
 from patchwork_ref.game.choices import parts_of

@@ -12,6 +12,7 @@ from itertools import cycle
 from time import monotonic
 from typing import NamedTuple
 
+from patchwork_ref.conformance.model.variant import REFERENCE, Match, Variant
 from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.exchange import Exchange
 from patchwork_ref.conformance.play.health import Health, Incident
@@ -20,7 +21,6 @@ from patchwork_ref.conformance.protocol.client import Client
 from patchwork_ref.conformance.protocol.dialect import Dialect
 from patchwork_ref.conformance.protocol.messages import Breach
 from patchwork_ref.conformance.suite.scripts import DEAL, START, Ask, Script
-from patchwork_ref.conformance.variant import REFERENCE, Match, Variant
 from patchwork_ref.formats.rulesets import is_builtin
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
 from patchwork_ref.game.quilt import Shape

@@ -10,7 +10,7 @@ from sys import intern
 import msgspec
 from msgspec import UNSET
 
-from patchwork_ref.conformance.parts import Convention, Parts, corner_of
+from patchwork_ref.conformance.model.parts import Convention, Parts, corner_of
 from patchwork_ref.conformance.protocol.messages import Breach, Hello, MoveParts, Outcome, decode
 from patchwork_ref.conformance.protocol.pairing import Entry, pair, read_table
 from patchwork_ref.formats.errors import InputError, excerpt

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from patchwork_ref.conformance.model.variant import REFERENCE, Variant, carried_over
 from patchwork_ref.conformance.protocol.client import Client
 from patchwork_ref.conformance.protocol.dialect import Dialect
 from patchwork_ref.conformance.protocol.messages import FEATURES, HELLO, PROTOCOL, Breach, Hello
 from patchwork_ref.conformance.protocol.transport import CannotRun
-from patchwork_ref.conformance.variant import REFERENCE, Variant, carried_over
 from patchwork_ref.formats.errors import excerpt
 from patchwork_ref.formats.rulesets import builtin_rulesets, is_builtin, load_ruleset, ruleset_name
 from patchwork_ref.game.ruleset import Ruleset

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, product
 
-from patchwork_ref.conformance.protocol.messages import Breach, TableEntry
-from patchwork_ref.conformance.quilts import (
+from patchwork_ref.conformance.model.quilts import (
     shape_from,
 )
+from patchwork_ref.conformance.protocol.messages import Breach, TableEntry
 from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.formats.jsonstream import convert
 from patchwork_ref.formats.rulesets import MAX_PATCHES

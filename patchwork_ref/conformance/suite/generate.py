@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import TypeVar
 
-from patchwork_ref.conformance.quilts import (
+from patchwork_ref.conformance.model.quilts import (
     looseness,
     without,
 )
-from patchwork_ref.conformance.variant import REFERENCE, Match, Variant
+from patchwork_ref.conformance.model.variant import REFERENCE, Match, Variant
 from patchwork_ref.formats.records import Record
 from patchwork_ref.game.moves import Advance, Move, cells_of
 from patchwork_ref.game.quilt import CELLS, EMPTY, Cells, squares

@@ -6,9 +6,9 @@ from random import Random
 
 from patchwork_ref.conformance.entries import Entries, shown, strike
 from patchwork_ref.conformance.entries.kinds import Moment
+from patchwork_ref.conformance.model.tags import illegal_tags
 from patchwork_ref.conformance.suite.probes import Probe, described, probes
 from patchwork_ref.conformance.suite.scripts import START, Ask, Script
-from patchwork_ref.conformance.tags import illegal_tags
 from patchwork_ref.formats.records import Record
 from patchwork_ref.game.moves import Buy
 from patchwork_ref.game.rules import legal_moves, offer

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, count, cycle, takewhile
 from random import Random
 
-from patchwork_ref.conformance.quilts import (
+from patchwork_ref.conformance.model.quilts import (
     count_covered,
 )
+from patchwork_ref.conformance.model.tags import Tag, Tags
+from patchwork_ref.conformance.model.variant import REFERENCE, Match, Variant
 from patchwork_ref.conformance.suite import generate
 from patchwork_ref.conformance.suite.generate import pick, play_on, record_of, resumed, uniform
 from patchwork_ref.conformance.suite.shipped import shipped_games, source_of
 from patchwork_ref.conformance.suite.tiler import find_tiling
-from patchwork_ref.conformance.tags import Tag, Tags
-from patchwork_ref.conformance.variant import REFERENCE, Match, Variant
 from patchwork_ref.formats.records import Record, first_moves, is_legal
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move, cells_of

@@ -14,8 +14,8 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     sign,
     way,
 )
-from patchwork_ref.conformance.tags import Tag
-from patchwork_ref.conformance.variant import At
+from patchwork_ref.conformance.model.tags import Tag
+from patchwork_ref.conformance.model.variant import At
 from patchwork_ref.game.moves import Advance
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State

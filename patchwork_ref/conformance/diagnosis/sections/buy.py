@@ -18,11 +18,11 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     sign,
     way,
 )
-from patchwork_ref.conformance.quilts import (
+from patchwork_ref.conformance.model.quilts import (
     covers_any,
 )
-from patchwork_ref.conformance.tags import Tag
-from patchwork_ref.conformance.variant import At
+from patchwork_ref.conformance.model.tags import Tag
+from patchwork_ref.conformance.model.variant import At
 from patchwork_ref.game.moves import Buy
 from patchwork_ref.game.quilt import EMPTY, Cells, Shape, in_corner
 from patchwork_ref.game.ruleset import Patch, Ruleset

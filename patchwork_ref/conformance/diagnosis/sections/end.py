@@ -15,7 +15,7 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     shown,
     sign,
 )
-from patchwork_ref.conformance.variant import At
+from patchwork_ref.conformance.model.variant import At
 from patchwork_ref.game.moves import Advance, Buy
 from patchwork_ref.game.state import State
 

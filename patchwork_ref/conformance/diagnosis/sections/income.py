@@ -21,7 +21,7 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     track_edits,
     way,
 )
-from patchwork_ref.conformance.variant import At
+from patchwork_ref.conformance.model.variant import At
 from patchwork_ref.game.moves import Advance
 from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES

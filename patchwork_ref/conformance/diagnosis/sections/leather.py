@@ -22,8 +22,8 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     sign,
     track_edits,
 )
-from patchwork_ref.conformance.tags import Tag
-from patchwork_ref.conformance.variant import At
+from patchwork_ref.conformance.model.tags import Tag
+from patchwork_ref.conformance.model.variant import At
 from patchwork_ref.game.moves import Advance, Buy, Leather, cells_of
 from patchwork_ref.game.quilt import EMPTY, on_quilt
 from patchwork_ref.game.ruleset import Ruleset

@@ -14,10 +14,10 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     shown,
     sign,
 )
-from patchwork_ref.conformance.play.evidence import Listed
-from patchwork_ref.conformance.quilts import (
+from patchwork_ref.conformance.model.quilts import (
     shape_from,
 )
+from patchwork_ref.conformance.play.evidence import Listed
 from patchwork_ref.formats.notation import parse_move
 from patchwork_ref.game.moves import Buy, cells_of
 from patchwork_ref.game.quilt import EMPTY, Cells, on_quilt, quilt_of

@@ -15,13 +15,13 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     shown,
     sign,
 )
-from patchwork_ref.conformance.parts import Convention
-from patchwork_ref.conformance.quilts import (
+from patchwork_ref.conformance.model.parts import Convention
+from patchwork_ref.conformance.model.quilts import (
     covers_any,
     without,
 )
-from patchwork_ref.conformance.tags import EDGES
-from patchwork_ref.conformance.variant import At, Deviation
+from patchwork_ref.conformance.model.tags import EDGES
+from patchwork_ref.conformance.model.variant import At, Deviation
 from patchwork_ref.game.quilt import AREA, CELLS, EMPTY, SIDE, Cell, Cells, Quilt, in_corner, on_quilt
 from patchwork_ref.game.ruleset import Patch
 from patchwork_ref.game.state import State

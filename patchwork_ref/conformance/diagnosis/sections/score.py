@@ -21,7 +21,7 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     sign,
     way,
 )
-from patchwork_ref.conformance.variant import At
+from patchwork_ref.conformance.model.variant import At
 from patchwork_ref.game.quilt import AREA, CELLS, SIDE
 from patchwork_ref.game.state import Player
 

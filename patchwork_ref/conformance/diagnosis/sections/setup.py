@@ -18,7 +18,7 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     sign,
     way,
 )
-from patchwork_ref.conformance.variant import At, Deviation
+from patchwork_ref.conformance.model.variant import At, Deviation
 from patchwork_ref.game.state import State
 
 RULE_OF_FIGURE["start_buttons"] = "setup.buttons"

@@ -21,12 +21,12 @@ from patchwork_ref.conformance.diagnosis.knowledge import (
     sign,
     way,
 )
-from patchwork_ref.conformance.quilts import (
+from patchwork_ref.conformance.model.quilts import (
     covers_all,
     without,
 )
-from patchwork_ref.conformance.tags import Tag
-from patchwork_ref.conformance.variant import At, Replacement
+from patchwork_ref.conformance.model.tags import Tag
+from patchwork_ref.conformance.model.variant import At, Replacement
 from patchwork_ref.game.moves import Leather
 from patchwork_ref.game.quilt import AREA, SIDE, Cell, Cells, squares
 from patchwork_ref.game.ruleset import Ruleset

@@ -3,7 +3,7 @@
 from functools import partial
 
 from patchwork_ref.conformance.diagnosis.knowledge import deviates, each, hinted, setting, shown, sign
-from patchwork_ref.conformance.variant import At
+from patchwork_ref.conformance.model.variant import At
 from patchwork_ref.game.state import State
 
 shown("turn.behind-moves", sign("turn", "overtakes", "buy"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, cast
 
-from patchwork_ref.conformance.quilts import (
+from patchwork_ref.conformance.model.quilts import (
     covers_any,
 )
 from patchwork_ref.game.moves import Advance, Buy, Leather, Move

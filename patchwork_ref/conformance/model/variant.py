@@ -7,9 +7,9 @@ from functools import cache, cached_property, lru_cache
 from inspect import signature
 from typing import Any, Literal
 
-from patchwork_ref.conformance.fields import LEGALITY
-from patchwork_ref.conformance.narrowing import on_empty_quilt, selection_of, shared, within
-from patchwork_ref.conformance.parts import STANDARD, Convention
+from patchwork_ref.conformance.model.fields import LEGALITY
+from patchwork_ref.conformance.model.narrowing import on_empty_quilt, selection_of, shared, within
+from patchwork_ref.conformance.model.parts import STANDARD, Convention
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from patchwork_ref.game.choices import Choices
 from patchwork_ref.game.lanes import Finder
