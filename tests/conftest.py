@@ -27,6 +27,7 @@ os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PAT
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "rules(*ids): the rules that a test bears on")
+    config.addinivalue_line("markers", "windows: `make windows` runs it too, under Wine")
 
 
 def pytest_runtest_setup(item):
@@ -38,9 +39,17 @@ def pytest_runtest_setup(item):
 def cli(tmp_path):
     """Runs the real command in a scratch folder. No run may end in a traceback of ours."""
 
-    def run(*words, stdin=""):
+    def run(*words, stdin="", env=None):
         command = [sys.executable, "-m", "patchwork_ref", *map(str, words)]
-        done = subprocess.run(command, cwd=tmp_path, input=stdin, capture_output=True, text=True, timeout=200)
+        done = subprocess.run(
+            command,
+            cwd=tmp_path,
+            env=os.environ | (env or {}),
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=200,
+        )
         assert not done.stderr.startswith("Traceback"), done.stderr
         report = tmp_path / "report.json"
         done.report = json.loads(report.read_text()) if report.exists() else None

@@ -1,6 +1,5 @@
 """What the commands share: exit codes, output and options."""
 
-import errno
 import json
 import math
 import os
@@ -11,10 +10,11 @@ from typing import Any, TextIO
 
 import click
 
+from patchwork_ref.cli.outputs import Output, takes_standard_output
 from patchwork_ref.conformance.protocol.transport import CannotRun
 from patchwork_ref.conformance.verify import verify
 from patchwork_ref.formats.errors import InputError
-from patchwork_ref.formats.files import write_text
+from patchwork_ref.formats.files import is_closed_pipe, write_text
 from patchwork_ref.formats.records import Entry, Record, first_moves, read_entries
 from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.game.refusals import IllegalMove
@@ -43,24 +43,31 @@ def show_progress(line: str) -> None:
         click.echo(f"\r\x1b[K{line}", err=True, nl=False)
 
 
+def discard(stream: TextIO) -> None:
+    """Sends the rest of a stream that has failed to nowhere. Or Python tries again as it exits, and complains."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def print_to(stream: TextIO, text: Text) -> None:
     """A reader that has gone, as `head` does, is no reason to lose the verdict or a report."""
     show_progress("")
     try:
         click.echo(text.ansi, stream, color=_wants_colour(stream))
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        # Windows reports a closed pipe as an invalid argument.
-        if error.errno not in (errno.EPIPE, errno.EINVAL) and stream is sys.stdout:
+        discard(stream)
+        if not is_closed_pipe(error) and stream is sys.stdout:
             LOST_OUTPUT.append(f"cannot write to standard output: {error.strerror}")
 
 
 def say(text: Text | str) -> None:
-    print_to(sys.stdout, text if isinstance(text, Text) else Text(text))
+    """A report that goes to standard output is alone there."""
+    stream = sys.stderr if takes_standard_output() else sys.stdout
+    print_to(stream, text if isinstance(text, Text) else Text(text))
 
 
 def mention(text: str, label: str = "note", style: str = "yellow") -> None:
-    print_to(sys.stderr, Text.assemble((f"{label}: ", style), text))
+    """Further lines are marked as quoted, since they may be an engine's words or part of a file's name."""
+    print_to(sys.stderr, Text.assemble((f"{label}: ", style), text.replace("\n", "\n  | ")))
 
 
 def complain(message: str) -> None:
@@ -86,7 +93,7 @@ def write_json(path: str | None, document: object) -> None:
 
 @contextmanager
 def reporting(write: Callable[[str], object]) -> Iterator[None]:
-    """If the job cannot run, its report says why. An old report would otherwise look current."""
+    """If the job cannot run, its report says why."""
     try:
         yield
     except BaseException as error:
@@ -118,7 +125,7 @@ class Seconds(click.FloatRange):
         return seconds
 
 
-OUTPUT = click.Path(dir_okay=False, readable=False)
+OUTPUT = Output()
 
 json_option = click.option("--json", "json_file", type=OUTPUT, help="Write the report as JSON.")
 ruleset_option = click.option(

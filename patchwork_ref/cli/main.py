@@ -2,7 +2,6 @@
 
 import gc
 import io
-import os
 import signal
 import sys
 from importlib import import_module
@@ -11,8 +10,10 @@ import click
 
 from patchwork_ref import __version__
 from patchwork_ref.cli import MODULES
+from patchwork_ref.cli.outputs import clear_old
 from patchwork_ref.conformance.protocol.transport import CannotRun
 from patchwork_ref.formats.errors import InputError, excerpt
+from patchwork_ref.render.safety import printable
 
 
 class Commands(click.Group):
@@ -37,15 +38,24 @@ def main() -> None:
 
 
 def _could_not_run(why: str) -> int:
-    from patchwork_ref.cli.common import COULD_NOT_RUN, complain
+    from patchwork_ref.cli.common import COULD_NOT_RUN, complain, discard
 
     complain(why)
     try:
         sys.stdout.flush()
     except OSError:
-        # Or Python tries again as it exits, and complains.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard(sys.stdout)
     return COULD_NOT_RUN
+
+
+def _show(error: click.ClickException) -> None:
+    """Click quotes some arguments as they are, with whatever a terminal would obey."""
+    shown = io.StringIO()
+    error.show(shown)
+    text = shown.getvalue()
+    for argument in filter(str.strip, sys.argv[1:]):
+        text = text.replace(argument, excerpt(argument, len(argument)))
+    click.echo(printable(text), err=True, nl=False)
 
 
 def run() -> None:
@@ -57,18 +67,18 @@ def run() -> None:
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), lambda number, frame: sys.exit(128 + number))
     try:
+        clear_old(sys.argv[1:])
         status = main(prog_name="patchwork-ref", standalone_mode=False, windows_expand_args=False)
     except click.ClickException as error:
-        error.show()
+        _show(error)
         status = error.exit_code
     except click.Abort:
         status = 128 + signal.SIGINT
     except (InputError, CannotRun) as error:
         status = _could_not_run(str(error))
     except OSError as error:
-        status = _could_not_run(
-            f"{f'{excerpt(str(error.filename), 200)}: ' * bool(error.filename)}{error.strerror}"
-        )
+        place = f"{excerpt(str(error.filename), 200)}: " if error.filename else ""
+        status = _could_not_run(f"{place}{error.strerror}")
     if (common := sys.modules.get("patchwork_ref.cli.common")) and common.LOST_OUTPUT:
         status = _could_not_run(common.LOST_OUTPUT[0])
     # Or Python searches all that the run built for cycles before it exits.

@@ -33,6 +33,8 @@ def commands(language: str, folder: Path, windows: bool = shell.IS_WINDOWS) -> l
 
 def write_starter(language: str, folder: Path) -> Path:
     path = folder / STARTERS[language][0]
+    if not str(folder).isprintable():
+        raise InputError(f"{str(folder)!r}: no command could be printed with this name in it; choose another")
     if os.path.lexists(path):
         raise InputError(f"{path}: it exists already; move it, or name another folder")
     write_text(path, (TEMPLATES / path.name).read_text("utf-8"))

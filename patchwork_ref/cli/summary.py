@@ -25,9 +25,8 @@ def summary(reports: tuple[str, ...], csv_file: str | None, html_file: str | Non
     paths = [path for report in reports for path in _files(report)]
     guard([csv_file, html_file], paths)
     standings = list(map(_standing, paths))
-    if "-" not in (csv_file, html_file):
-        for line in summary_text(standings):
-            common.say(line)
+    for line in summary_text(standings):
+        common.say(line)
     if csv_file:
         write_text(csv_file, summary_csv(standings))
     if html_file:

@@ -7,6 +7,7 @@ from patchwork_ref.conformance.model.quilts import shape_from
 from patchwork_ref.conformance.protocol.pairing import Entry, pair
 from patchwork_ref.conformance.report import Failure, Report
 from patchwork_ref.conformance.suite.scripts import START, Script
+from patchwork_ref.formats.errors import excerpt
 from patchwork_ref.formats.records import Record
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from patchwork_ref.formats.tables import Row
@@ -74,7 +75,10 @@ def check_table(name: str, rows: Sequence[Row], ruleset: Ruleset) -> Report:
     # Where two editions differ, the nearer one tells best which entry stands for which patch.
     paired = pairings[nearest if nearest.patch.keys() == ruleset.patch.keys() else ruleset]
     report = Report(
-        engine=name, rulesets=[ruleset.name], checked=True, failures=table_failures(ruleset, paired)
+        engine=excerpt(name, 200),
+        rulesets=[ruleset.name],
+        checked=True,
+        failures=table_failures(ruleset, paired),
     )
     report.passed = [rule for rule in RULES if all(failure.rule != rule for failure in report.failures)]
     report.ids = {number: str(entry.id) for number, entry in paired.items() if str(entry.id) != str(number)}

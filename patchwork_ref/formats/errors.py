@@ -18,4 +18,6 @@ def within(place: str) -> Iterator[None]:
 
 
 def excerpt(text: str, limit: int = 80) -> str:
-    return text if len(text) <= limit else f"{text[:limit]}…"
+    """The start of someone else's text, on one line, so that no part of it can begin a line of ours."""
+    start = text if len(text) <= limit else f"{text[:limit]}…"
+    return start.replace("\n", "\\n")

@@ -1,5 +1,6 @@
 """Opening text as people save it, and writing files whole or not at all."""
 
+import errno
 import io
 import json
 import os
@@ -7,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from patchwork_ref.formats.errors import InputError, excerpt
 
@@ -37,8 +38,25 @@ def read_text(path: str | Path) -> str:
     return text
 
 
-def _open_to_write(path: Path) -> TextIO:
-    return open(path, "w", encoding="utf-8", errors="backslashreplace", newline="\n")
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows reports one as an invalid argument."""
+    return error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
+
+
+class _Pipe(io.FileIO):
+    """A reader that has gone, as `head` does, has all that it wanted, and the work goes on."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if is_closed_pipe(error):
+                return len(data)
+            raise
+
+
+def _as_text(raw: io.FileIO) -> TextIO:
+    return io.TextIOWrapper(io.BufferedWriter(raw), "utf-8", errors="backslashreplace", newline="\n")
 
 
 @contextmanager
@@ -48,19 +66,22 @@ def atomic_writer(path: str | Path, keep: bool = False) -> Iterator[TextIO]:
     Missing folders are made, and `-` is standard output.
     """
     try:
-        if path == "-":
+        if path == "-" and sys.stdout.isatty():
             yield sys.stdout
-            sys.stdout.flush()
+        elif path == "-":
+            # Not through `sys.stdout`, which has the system's encoding and line ends.
+            with _as_text(_Pipe(sys.stdout.fileno(), "w", closefd=False)) as stream:
+                yield stream
         elif Path(path).exists() and not Path(path).is_file():
             # A device or a pipe must not be replaced.
-            with _open_to_write(Path(path)) as stream:
+            with _as_text(_Pipe(path, "w")) as stream:
                 yield stream
         else:
             target = Path(path).resolve()
             target.parent.mkdir(parents=True, exist_ok=True)
             draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.tmp")
             with ExitStack() as cleanup:
-                stream = _open_to_write(draft)
+                stream = _as_text(io.FileIO(draft, "w"))
                 cleanup.callback(draft.unlink, missing_ok=True)
                 if keep:
                     cleanup.callback(os.replace, draft, target)
@@ -68,10 +89,6 @@ def atomic_writer(path: str | Path, keep: bool = False) -> Iterator[TextIO]:
                     yield stream
                 if not keep:
                     os.replace(draft, target)
-    except BrokenPipeError:
-        # The reader has all that it wanted.
-        if path == "-":
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         raise InputError(f"{excerpt(str(path), 200)}: cannot write it: {error.strerror}") from None
 

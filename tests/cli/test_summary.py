@@ -51,6 +51,7 @@ def test_no_engine_drops_out(cli, tmp_path):
 def test_a_report_is_not_overwritten(cli, tmp_path):
     (tmp_path / "a.json").write_text(json.dumps(REPORT))
     assert "would be overwritten" in cli("summary", ".", "--csv", "a.json").stderr
+    assert json.loads((tmp_path / "a.json").read_text()) == REPORT
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-x", "@SUM(A1)", "007", "1/2", " \t=1+1", "\r\n=1"])
