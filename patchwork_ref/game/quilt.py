@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from patchwork_ref.game.tracing import implements
@@ -23,8 +24,9 @@ class Cell(NamedTuple):
 
 @lru_cache(maxsize=256)
 def cell_name(cell: Cell) -> str:
-    # The column left of the quilt has no letter. As `z`, it is off the quilt however it is read.
-    return f"{chr(ord('a') + cell.column % 26)}{cell.row + 1}"
+    # A column that has no letter is written `z`, which is off the quilt too.
+    letter = ascii_lowercase[cell.column] if 0 <= cell.column < len(ascii_lowercase) else "z"
+    return f"{letter}{cell.row + 1}"
 
 
 Cells = tuple[Cell, ...]

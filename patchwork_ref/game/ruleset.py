@@ -1,7 +1,9 @@
 """The figures of a game. Their values come from `spec/`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
+from types import MappingProxyType
 
 from patchwork_ref.game.lanes import Finder, Found
 from patchwork_ref.game.moves import Buy, Move
@@ -72,9 +74,9 @@ class Ruleset:
 
     @cached_property
     @implements("patch.ids")
-    def patch(self) -> dict[int, Patch]:
-        """The patches by their ids."""
-        return {patch.id: patch for patch in self.patches}
+    def patch(self) -> Mapping[int, Patch]:
+        """The patches by their ids. It cannot be changed."""
+        return MappingProxyType({patch.id: patch for patch in self.patches})
 
     @cached_property
     def last_patch(self) -> int:
