@@ -3,6 +3,7 @@
 import inspect
 import json
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from textwrap import dedent
 
@@ -70,7 +71,8 @@ def rule_blocks(site: Site, rule: Rule, results: Sequence[Result]) -> Iterator[s
     yield f"{rule.statement}\n{{.pw-statement}}"
     yield f'<span class="pw-badge">{SOURCES[rule.source]}</span> {rule.explanation}'
     yield from _examples(site, rule)
-    asked = "\n".join(f"- **{question}** {answer}" for question, answer in rule.questions)
+    by_answer = groupby(rule.questions, key=lambda asked: asked.answer)
+    asked = "\n".join(f"- *{next(alike).question}* {answer}" for answer, alike in by_answer)
     yield _folded("Questions that it answers", asked)
     wrong = "\n".join(f"- **Wrong:** {description}" for description in tracing.faults(rule.id))
     yield _folded("Wrong ways to play it, which the suite catches", wrong, "pw-wrong")

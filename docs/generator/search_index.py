@@ -89,7 +89,7 @@ def _shown(entry: Entry) -> dict[str, object]:
         "href": rule_path(entry.key, "html") if is_rule else f"{page}.html{mark}{anchor}",
         "title": entry.title,
         "source": entry.key if is_rule else page,
-        "questions": entry.questions,
+        "answers": [asked.answer for asked in entry.questions],
         "statements": entry.statements,
     }
 

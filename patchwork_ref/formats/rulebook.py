@@ -67,9 +67,11 @@ class Section:
 
 
 def parse_asked(lines: str, place: str) -> tuple[Asked, ...]:
-    found = []
+    """A question with no answer of its own shares the one above."""
+    found, answer = [], ""
     for line in lines.splitlines():
-        question, _, answer = line.removeprefix("Asked: ").partition("? ")
+        question, _, own = line.removeprefix("Asked: ").partition("?")
+        answer = own.strip() or answer
         if not answer:
             raise InputError(f"{place}: {question!r} needs its answer, after a question mark")
         found.append(Asked(f"{question}?", answer))

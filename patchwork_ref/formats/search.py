@@ -19,7 +19,9 @@ LONGEST_QUESTION = 500
 # A word of an answer or an explanation counts for this much of one in a title, a statement or a question.
 ASIDE = 0.3
 # Under this score, a match is only the nearest thing, and no answer.
-ANSWERS = 0.42
+ANSWERS = 0.45
+# Nor is it an answer unless the entry mentions this share of the question, by weight.
+MENTIONS = 0.67
 # A rule of the protocol answers only a question that has one of these words.
 ENGINE_WRITERS = "engine protocol runner json stdin stdout stderr buffer timeout debug reply unmake"
 
@@ -124,7 +126,7 @@ class Index:
     def _hit(self, entry: Entry, own: _Terms, asked: Sequence[Senses], name: str) -> Hit:
         """Half the score is how much of the question the entry is about, and half how like it one sentence is."""
         if name in entry.names:
-            return Hit(entry, 1, entry.names[name])
+            return Hit(entry, 1, entry.names[name], answers=True)
         if not asked or (entry.needs and all(term not in entry.needs for senses in asked for term in senses)):
             return Hit(entry, 0, 0)
         covered = sum(
@@ -135,8 +137,10 @@ class Index:
         shown = alike[: len(entry.questions or entry.statements)]
         # What is most like the title is asking for the entry as a whole, which its first sentence introduces.
         nearest = 0 if alike[-1] > max(shown) else shown.index(max(shown))
-        score = (covered / self._weight(senses[0] for senses in asked) + max(alike)) / 2
-        return Hit(entry, round(score, 6), nearest)
+        whole = self._weight(senses[0] for senses in asked)
+        mentioned = self._weight(senses[0] for senses in asked if not own.presence.keys().isdisjoint(senses))
+        score = round((covered / whole + max(alike)) / 2, 6)
+        return Hit(entry, score, nearest, answers=score >= ANSWERS and mentioned / whole >= MENTIONS)
 
     def search(self, question: str) -> list[Hit]:
         """The entries that have anything to do with it, the best first."""
@@ -144,9 +148,13 @@ class Index:
         uncovered, *hits = (
             self._hit(*pair, asked, name) for pair in zip(self.entries, self._terms, strict=True)
         )
-        bar = max(ANSWERS, uncovered.score)
-        found = (hit._replace(answers=hit.score >= bar) for hit in hits if hit.score)
-        return sorted(found, key=lambda hit: -hit.score)
+        found = sorted((hit for hit in hits if hit.score), key=lambda hit: -hit.score)
+        # If the best match is no answer, a worse one is none either.
+        is_answered = bool(found) and found[0].answers
+        return [
+            hit._replace(answers=is_answered and hit.answers and hit.score >= uncovered.score)
+            for hit in found
+        ]
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -163,6 +171,7 @@ class Index:
             "weights": self._weights,
             "unknown": self._unknown,
             "answers": ANSWERS,
+            "mentions": MENTIONS,
             "longestQuestion": LONGEST_QUESTION,
         }
 

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 
 from patchwork_ref.formats.files import SPEC
 
@@ -25,6 +26,12 @@ SPELLINGS = ((r"(?<=\d)\s*[x×*]\s*(?=\d)", "x"), (r"(?<!\S)[-−](?=\d)", "minu
 LONGEST_PHRASE = 5
 # One slip in a shorter word too often makes another word.
 SHORTEST_MENDED = 4
+# Letters that get typed for each other: those that sound alike, and neighbours on a keyboard. So "cheat" is not "cheap".
+MISTAKEN = (
+    "aeiouy",
+    "cksz",
+    *(left + right for row in ("qwertyuiop", "asdfghjkl", "zxcvbnm") for left, right in pairwise(row)),
+)
 
 # The terms that one word or phrase may mean, the likeliest first.
 Senses = tuple[str, ...]
@@ -45,12 +52,13 @@ def stem(word: str, language: str = "English") -> str:
 
 
 def is_slip(typed: str, word: str) -> bool:
-    """One letter added, missing, wrong, or changed with its neighbour."""
+    """One letter added, missing, mistaken, or changed with its neighbour."""
     shared = next((n for n, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), None)
     if shared is None:
         return abs(len(typed) - len(word)) == 1
     a, b = typed[shared:], word[shared:]
-    return a[1:] in (b, b[1:]) or a == b[1:] or a[1::-1] + a[2:] == b
+    is_mistaken = a[1:] == b[1:] and any(a[0] in letters and b[0] in letters for letters in MISTAKEN)
+    return is_mistaken or a[1:] == b or a == b[1:] or a[1::-1] + a[2:] == b
 
 
 @cache
@@ -109,6 +117,7 @@ class Language:
             "phrases": self.phrases,
             "known": sorted(self._known),
             "words": self.words,
+            "mistaken": MISTAKEN,
             "longestPhrase": LONGEST_PHRASE,
             "shortestMended": SHORTEST_MENDED,
         }

@@ -38,22 +38,19 @@ def _place(hit: Hit) -> str:
 
 
 def _others(heading: str, hits: Sequence[Hit]) -> Iterator[Text]:
-    """Only their questions are shown: beside another question, a Yes or a No would mislead."""
     if hits:
-        lines = (
-            f"  {_place(hit):<27} {hit.entry.questions[hit.nearest].question}" for hit in hits[:_OTHERS_SHOWN]
-        )
+        lines = (f"  {_place(hit):<27} {hit.entry.title}" for hit in hits[:_OTHERS_SHOWN])
         yield Text("\n".join([heading, *lines]))
 
 
 def answer_text(hits: Sequence[Hit]) -> Iterator[Text]:
     if not hits[0].answers:
-        yield Text("No rule covers this.", "bold")
+        yield Text("No rule that covers this was found.", "bold")
         yield from _others("The nearest are:", hits)
         return
     best, *others = hits
-    question, answer = best.entry.questions[best.nearest]
-    yield Text.assemble(f"{question}\n", (_wrapped(answer), "bold"), "\n")
+    # The question that matched is never shown, for it is not the reader's.
+    yield Text.assemble((_wrapped(best.entry.questions[best.nearest].answer), "bold"), "\n")
     rule = rules().get(best.entry.key)
     yield rule_text(rule) if rule else Text(f"{_place(best)}   {best.entry.title}\n")
     yield from _others("See also:", [hit for hit in others if hit.answers])

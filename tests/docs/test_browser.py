@@ -51,11 +51,13 @@ def test_the_search_is_in_the_header_and_answers_the_question_asked(base, phone)
     phone.goto(base)
     phone.get_by_role("banner").get_by_role("button", name="Search").tap()
     best = ask(phone, "do the buttons on my quilt count at the end")
-    expect(best).to_contain_text("count at the end?No, only the buttons in your hand score.")
+    expect(best).to_contain_text(re.compile("^Only the buttons in your hand score"))
     expect(phone.locator(".pw-answer")).to_have_count(1)
     expect(ask(phone, "deal-only")).to_contain_text("deal-only: ")
     expect(ask(phone, "which patch is best for my strategy")).to_be_visible()
-    expect(phone.get_by_role("dialog")).to_contain_text("No rule covers this. The nearest are:")
+    expect(phone.get_by_role("dialog")).to_contain_text(
+        "No rule that covers this was found. The nearest are:"
+    )
     expect(phone.locator(".pw-answer")).to_have_count(0)
 
 

@@ -1,5 +1,6 @@
 import json
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -25,25 +26,40 @@ def answer(question):
     return hits[0].entry.key.partition("#")[0], hits[0].entry.questions[hits[0].nearest].answer
 
 
-@pytest.mark.parametrize(("is_covered", "share"), [(True, 0.9), (False, 0.8)])
-def test_most_questions_get_the_right_answer_first_or_are_told_that_there_is_none(is_covered, share):
-    asked = [(text, keys.split()) for text, keys in QUESTIONS if (keys != "none") == is_covered]
-    missed = [text for text, keys in asked if answer(text)[0] not in keys]
-    assert len(missed) <= len(asked) * (1 - share), missed
+def test_most_questions_find_their_rule_first_and_few_get_a_wrong_answer():
+    firsts = [(INDEX.search(text)[0], keys.split()) for text, keys in QUESTIONS if keys != "none"]
+    found = Counter((hit.entry.key.partition("#")[0] in keys, hit.answers) for hit, keys in firsts)
+    assert found[True, True] + found[True, False] >= 0.95 * len(firsts)
+    assert found[True, True] >= 0.85 * len(firsts)
+    assert found[False, True] <= 0.04 * len(firsts)
+
+
+def test_few_questions_that_no_rule_covers_get_an_answer():
+    asked = [text for text, keys in QUESTIONS if keys == "none"]
+    answered = [text for text in asked if answer(text)[0] != "none"]
+    assert len(answered) <= 0.1 * len(asked), answered
 
 
 @pytest.mark.parametrize(
     ("question", "key", "words"),
     [
-        ("Do the buttons on my quilt count at the end", "score.buttons", "No, "),
+        ("Do the buttons on my quilt count at the end", "score.buttons", "Only the buttons in your hand"),
         ("Does the patch pay right away", "patch.income", "payday"),
-        ("Can you undo a move", "place.permanent", "No, "),
-        ("does my engine need undo", "protocol.undo", "No, "),
+        ("Can you undo a move", "place.permanent", "no taking back"),
+        ("does my engine need undo", "protocol.undo", "optional"),
         ("highest possible score", "theorems", "85"),
         ("which edition do I have", "editions", "leather"),
         ("how do I install", "check-your-engine", "pip"),
         ("who starts", "setup.first-player", "needle"),
-        ("can i rotat peices", "place.rotate", "Yes, "),
+        ("can i rotat peices", "place.rotate", "may be turned"),
+        ("can I move backwards", "advance.past-opponent", "only ever moves forward"),
+        ("is flipping allowed", "place.reflect", "A patch may be flipped over before it is sewn."),
+        ("is flipping illegal", "place.reflect", "A patch may be flipped over before it is sewn."),
+        ("do I have to pass", "advance.always-allowed", "only if you can buy no patch"),
+        ("Patch table", "patches", "all 33"),
+        ("exit code", "command-line", "exit status"),
+        ("highest score in Halloween", "theorems", "82 in the Halloween edition"),
+        ("what happens if I cheat", "none", ""),
         ("can I quit", "none", ""),
     ],
 )
@@ -62,9 +78,11 @@ def test_each_question_of_the_specification_finds_its_own_rule():
     assert lost == []
 
 
-def test_each_answer_is_one_sentence():
+def test_each_answer_is_one_sentence_that_needs_no_question():
     answers = [asked.answer for entry in entries() for asked in entry.questions]
     assert [text for text in answers if not re.fullmatch(r"[A-Z`]((?![.?] ).)+\.", text)] == []
+    leaning = r"(Yes|No|Not|Neither|Nobody|It|They|Those|These|This|That|Both are|Either of)\b"
+    assert [text for text in answers if re.match(leaning, text)] == []
     assert all(rule.questions for rule in rules().values())
     with pytest.raises(InputError, match="needs its answer"):
         parse_asked("Asked: Can I flip a patch?\n", "place.md")
@@ -76,6 +94,10 @@ def test_each_answer_is_one_sentence():
         ("highest possible score", "score.maximum"),
         ("a perfect score", "score.maximum"),
         ("lowest possible score", "score.minimum"),
+        ("highest score in Halloween", "score.maximum-halloween"),
+        ("highest score in the revised edition", "score.maximum-revised"),
+        ("lowest score in Halloween", "score.minimum-halloween"),
+        ("lowest score in the revised edition", "score.minimum-revised"),
         ("highest possible income", "income.maximum"),
         ("longest possible game", "turns.maximum"),
         ("shortest possible game", "turns.minimum"),
@@ -101,7 +123,7 @@ def test_every_word_of_the_glossary_is_read_as_its_english():
 
 def test_a_slip_is_one_letter():
     assert all(is_slip(typed, "leather") for typed in ("lether", "leathher", "laether", "leathor", "leathe"))
-    assert not any(is_slip(typed, "leather") for typed in ("lethr", "letaher2", "laehter"))
+    assert not any(is_slip(typed, "leather") for typed in ("lethr", "letaher2", "leathep", "laehter"))
     assert terms("7 × 7") == terms("seven by seven")
 
 
@@ -109,15 +131,12 @@ def test_an_id_finds_its_rule_first():
     assert [name for name in rules() if INDEX.search(name)[0].entry.key != name] == []
 
 
-def test_explain_gives_the_question_and_its_answer_first(cli):
+def test_explain_gives_the_answer_and_then_its_rule(cli):
     lines = cli("explain", "do the buttons on my quilt count at the end").stdout.splitlines()
-    assert lines[:2] == [
-        "Do the buttons on my quilt count at the end?",
-        "No, only the buttons in your hand score.",
-    ]
-    assert lines[3].startswith("score.buttons")
+    assert lines[0] == "Only the buttons in your hand score, and those drawn on your quilt do not."
+    assert lines[2].startswith("score.buttons")
 
 
 def test_explain_says_when_no_rule_covers_a_question(cli):
     lines = cli("explain", "which patch is best for my strategy").stdout.splitlines()
-    assert lines[:2] == ["No rule covers this.", "The nearest are:"]
+    assert lines[:2] == ["No rule that covers this was found.", "The nearest are:"]

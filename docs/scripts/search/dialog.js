@@ -3,8 +3,8 @@ import { ROOT, element, isSpokenFor, remember } from "../dom.js";
 import { searcher } from "./ranking.js";
 
 /**
- * A rule or a part of a page, with each of its questions and the answer, or else with each of its sentences.
- * @typedef {{href: string, title: string, source: string, questions: [string, string][], statements: string[]}} Shown
+ * A rule or a part of a page, with the answer to each of its questions, or else with each of its sentences.
+ * @typedef {{href: string, title: string, source: string, answers: string[], statements: string[]}} Shown
  * @typedef {{index: import("./ranking.js").Index, shown: Shown[]}} Loaded
  */
 
@@ -56,16 +56,17 @@ function load() {
 /** @param {string} text With code between backticks. */
 const prose = (text) => text.split("`").map((part, n) => (n % 2 ? element("code", {}, part) : part));
 
-/** Only the best match shows its answer: beside another question, a Yes or a No would mislead.
- * @param {Shown} entry @param {number} nearest @param {boolean} isBest */
-function result({ href, title, source, questions, statements }, nearest, isBest) {
+/**
+ * The question that matched is never shown, for it is not the reader's.
+ * @param {Shown} entry @param {number} nearest @param {boolean} isAnswer
+ */
+function result({ href, title, source, answers, statements }, nearest, isAnswer) {
   const name = element("p", { class: "pw-source" }, element("strong", {}, title), " ", element("code", {}, source));
-  const [question, reply] = questions[nearest] ?? [];
-  const excerpt = element("p", {}, ...prose(question ? (statements[0] ?? question) : statements[nearest]));
+  const excerpt = answers.length ? (statements[0] ?? answers[nearest]) : statements[nearest];
   const lines =
-    isBest && question
-      ? [element("p", { class: "pw-question" }, question), element("p", { class: "pw-answer" }, ...prose(reply)), name]
-      : [name, excerpt];
+    isAnswer && answers.length
+      ? [element("p", { class: "pw-answer" }, ...prose(answers[nearest])), name]
+      : [name, element("p", {}, ...prose(excerpt))];
   return element("li", {}, element("a", { href: new URL(href, ROOT), onclick: () => dialog.close() }, ...lines));
 }
 
@@ -87,7 +88,7 @@ function answer() {
   else if (answers.length) status.textContent = "";
   else
     status.replaceChildren(
-      element("strong", {}, "No rule covers this."),
+      element("strong", {}, "No rule that covers this was found."),
       hits.length ? " The nearest are:" : " Try other words.",
     );
 }

@@ -16,6 +16,7 @@ import { language } from "./words.js";
  * @property {Record<string, number>} weights
  * @property {number} unknown
  * @property {number} answers
+ * @property {number} mentions
  * @property {number} longestQuestion
  */
 
@@ -49,24 +50,30 @@ export function searcher(index) {
 
   /** @param {Entry} entry @param {string[][]} asked @param {string} name */
   function hit({ names, needs, shown, sentences, presence }, asked, name) {
-    if (Object.hasOwn(names, name)) return { score: 1, nearest: names[name] };
+    if (Object.hasOwn(names, name)) return { score: 1, nearest: names[name], answers: true };
     const isMeant = !needs.length || asked.flat().some((term) => needs.includes(term));
-    if (!asked.length || !isMeant) return { score: 0, nearest: 0 };
+    if (!asked.length || !isMeant) return { score: 0, nearest: 0, answers: false };
     const shares = asked.map(
       (senses) => weightOfAsked([senses]) * Math.max(...senses.map((term) => lookUp(presence, term, 0))),
     );
     const alike = sentences.map((sentence) => rounded(likeness(asked, sentence)));
-    const score = (shares.reduce((sum, share) => sum + share) / weightOfAsked(asked) + Math.max(...alike)) / 2;
+    const whole = weightOfAsked(asked);
+    const mentioned = weightOfAsked(asked.filter((senses) => senses.some((term) => Object.hasOwn(presence, term))));
+    const score = rounded((shares.reduce((sum, share) => sum + share) / whole + Math.max(...alike)) / 2);
     const best = Math.max(...alike.slice(0, shown));
-    return { score: rounded(score), nearest: alike[alike.length - 1] > best ? 0 : alike.indexOf(best) };
+    return {
+      score,
+      nearest: alike[alike.length - 1] > best ? 0 : alike.indexOf(best),
+      answers: score >= index.answers && mentioned / whole >= index.mentions,
+    };
   }
 
   /** The hits, best first. `entry` counts the entries that can be shown. @param {string} question */
   return (question) => {
     const asked = read(question.slice(0, index.longestQuestion));
     const [uncovered, ...hits] = index.entries.map((entry) => hit(entry, asked, question.trim().toLowerCase()));
-    const bar = Math.max(index.answers, uncovered.score);
-    const found = hits.map(({ score, nearest }, entry) => ({ entry, score, nearest, answers: score >= bar }));
-    return found.filter(({ score }) => score).sort((a, b) => b.score - a.score);
+    const found = hits.map((hit, entry) => ({ ...hit, entry })).filter(({ score }) => score);
+    found.sort((a, b) => b.score - a.score);
+    return found.map((hit) => ({ ...hit, answers: found[0].answers && hit.answers && hit.score >= uncovered.score }));
   };
 }

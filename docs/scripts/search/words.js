@@ -7,24 +7,28 @@
  * @property {Record<string, string[]>} phrases
  * @property {string[]} known
  * @property {string[]} words
+ * @property {string[]} mistaken
  * @property {number} longestPhrase
  * @property {number} shortestMended
  */
 
-/** @param {string} typed @param {string} word */
-function isSlip(typed, word) {
+/** @param {string} typed @param {string} word @param {string[]} mistaken */
+function isSlip(typed, word, mistaken) {
   let shared = 0;
   while (shared < typed.length && typed[shared] === word[shared]) shared++;
   const [a, b] = [typed.slice(shared), word.slice(shared)];
-  return a.slice(1) === b || a.slice(1) === b.slice(1) || a === b.slice(1) || a[1] + a[0] + a.slice(2) === b;
+  const isMistaken =
+    a.slice(1) === b.slice(1) && mistaken.some((letters) => letters.includes(a[0]) && letters.includes(b[0]));
+  return isMistaken || a.slice(1) === b || a === b.slice(1) || a[1] + a[0] + a.slice(2) === b;
 }
 
 /** How many letters are in one word and not the other. @param {string} a @param {string} b */
 const unshared = (a, b) => 2 * new Set(a + b).size - new Set(a).size - new Set(b).size;
 
 /** @param {Tables} tables */
-export function language({ spellings, endings, phrases: listed, known, words, longestPhrase, shortestMended }) {
-  const [phrases, stems] = [new Map(Object.entries(listed)), new Set(known)];
+export function language(tables) {
+  const { spellings, endings, words, mistaken, longestPhrase, shortestMended } = tables;
+  const [phrases, stems] = [new Map(Object.entries(tables.phrases)), new Set(tables.known)];
   /** @param {string} word */
   const stem = (word) => endings.reduce((rest, ending) => rest.replace(new RegExp(ending), ""), word);
   /** @param {string} word */
@@ -47,7 +51,7 @@ export function language({ spellings, endings, phrases: listed, known, words, lo
   /** @param {string} word */
   function mended(word) {
     if (knows(word) || word.length < shortestMended) return word;
-    const slips = words.filter((other) => other[0] === word[0] && isSlip(word, other));
+    const slips = words.filter((other) => other[0] === word[0] && isSlip(word, other, mistaken));
     const [likeliest] = slips.sort((a, b) => unshared(a, word) - unshared(b, word));
     return likeliest ?? words.find((other) => other.startsWith(word)) ?? word;
   }
