@@ -12,7 +12,6 @@ from patchwork_ref.formats.positions import parse_position, state_from_json
 from patchwork_ref.formats.records import Record, read_records
 from patchwork_ref.formats.rulesets import DEFAULT, as_ruleset, load_ruleset
 from patchwork_ref.formats.states import state_to_json
-from patchwork_ref.game.counting import perft
 from patchwork_ref.game.events import Event, Step, step
 from patchwork_ref.game.moves import Advance, Buy, Leather, Move, patch_id
 from patchwork_ref.game.quilt import Cell, Quilt, Shape
@@ -23,6 +22,7 @@ from patchwork_ref.game.setup import set_up, shuffled_circle
 from patchwork_ref.game.state import Player, State
 from patchwork_ref.game.symmetry import symmetries
 from patchwork_ref.render.svg import to_svg
+from patchwork_ref.solver.counting import perft
 
 __all__ = [
     "Advance",

@@ -63,7 +63,7 @@ def load_certificate(theorem: str, ruleset: Ruleset) -> Certificate:
         raise NotProved(f"{path.name}: {error}") from None
     if entry.record.ruleset != ruleset:
         raise NotProved(f"{path.name}: the witness is not a game of the {ruleset.name} ruleset")
-    if not last.is_over or entry.scores != scores(last):
+    if not last.is_over or entry.document.scores != scores(last):
         raise NotProved(f"{path.name}: the witness does not end with the scores that it claims")
     return Certificate(entry.record, data.bound, data.reached, data.tree)
 

@@ -8,6 +8,7 @@ MODULES = {
     "summary": "summary",
     "explain": "learn",
     "show": "games",
+    "moves": "games",
     "perft": "games",
     "export": "games",
     "adapter": "learn",

@@ -12,15 +12,11 @@ import click
 
 from patchwork_ref.cli.outputs import Output, takes_standard_output
 from patchwork_ref.conformance.protocol.transport import CannotRun
-from patchwork_ref.conformance.verify import verify
 from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.files import is_closed_pipe, write_text
-from patchwork_ref.formats.records import Entry, Record, first_moves, read_entries
 from patchwork_ref.formats.rulesets import load_ruleset
-from patchwork_ref.game.refusals import IllegalMove
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.render.styled import Text
-from patchwork_ref.render.text import failure_text
 
 HOLDS, BROKEN, COULD_NOT_RUN, INTERRUPTED = 0, 1, 2, 130
 BAR_WIDTH = 30
@@ -134,44 +130,3 @@ ruleset_option = click.option(
     metavar="NAME|FILE",
     help="A ruleset file, or the built-in ruleset to assume.",
 )
-game_option = click.option(
-    "--game", type=click.IntRange(1), metavar="N", help="Which game of the file, from 1."
-)
-move_option = click.option(
-    "--move", type=click.IntRange(0), metavar="N", help="The position after N moves.  [default: the last]"
-)
-
-
-def entries(path: str, ruleset: Ruleset | None, game: int | None) -> Iterator[Entry]:
-    """One game of a file, or else all of them."""
-    number = 0
-    for number, entry in enumerate(read_entries(path, ruleset), 1):
-        if game in (None, number):
-            if isinstance(entry, InputError):
-                raise entry
-            yield entry
-            if game:
-                return
-        last = entry
-    if game:
-        raise (
-            last
-            if isinstance(last, InputError)
-            else InputError(f"{path}: there is no game {game}, only {number}")
-        )
-
-
-def legal_prefix(entry: Entry, move: int | None) -> Record:
-    """The game up to a move. If that is not legal, says why and exits."""
-    record = entry.record
-    if move is not None and move > len(record.moves):
-        raise InputError(f"{entry.place}: there is no move {move}, only {len(record.moves)}")
-    game = record if move is None else first_moves(record, move)
-    try:
-        game.states()
-    except IllegalMove:
-        failure = verify(Entry(entry.place, game, (None,) * len(game.moves), None, None))
-        assert failure
-        say(failure_text(failure))
-        raise SystemExit(BROKEN) from None
-    return game

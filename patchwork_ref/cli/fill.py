@@ -2,7 +2,7 @@
 
 import click
 
-from patchwork_ref.cli import common
+from patchwork_ref.cli import common, positions
 from patchwork_ref.cli.outputs import guard
 from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.formats.files import write_text
@@ -38,9 +38,9 @@ def _patches(words: tuple[str, ...], ruleset: Ruleset, sewn: set[int]) -> list[P
     help="Use up to N leathers.",
 )
 @click.option("--square", is_flag=True, help="Cover any 7×7 square instead of the whole quilt.")
-@click.option("--from", "file", metavar="FILE", help="Start from a position in this record.")
-@common.game_option
-@common.move_option
+@click.option("--from", "file", metavar="POSITION", help="Start from this position key, position or record.")
+@positions.game_option
+@positions.move_option
 @click.option(
     "--player", type=click.IntRange(0, 1), metavar="0|1", help="Whose quilt.  [default: the player to move]"
 )
@@ -78,7 +78,7 @@ def fill(
         ruleset = common.optional_ruleset(ruleset_name)
         rules, quilt, sewn = ruleset or load_ruleset(), EMPTY, set[int]()
         if file:
-            state = common.legal_prefix(next(common.entries(file, ruleset, game or 1)), move).states()[-1]
+            state = positions.legal_part(positions.one(file, ruleset_name, game), move)[0].states()[-1]
             rules, quilt = state.ruleset, state.players[state.mover if player is None else player].quilt
             sewn = rules.patch.keys() - set(state.circle)
         targets = squares(rules.tile_side) if square else (CELLS,)

@@ -21,7 +21,7 @@ _CHUNK = 1 << 16
 # A byte-order mark turns up mid-file when files are joined.
 _BLANKS = re.compile("[\\s\ufeff\x1a]*")
 _TOO_DEEP = f"it nests deeper than the limit of {MAX_NESTING} levels"
-_TOO_LONG = f"it is over the limit of {MAX_DOCUMENT:,} characters"
+_LONGEST_BARE = 20_000
 
 
 @dataclass(frozen=True)
@@ -80,9 +80,20 @@ def _too_deep(value: object) -> bool:
 
 
 class JsonStream:
-    """Holds about one value in memory, and goes on at the next line after a bad one."""
+    """Holds about one value in memory, and goes on at the next line after a bad one.
 
-    def __init__(self, stream: TextIO, unique_keys: Collection[str]) -> None:
+    `limit` is the most characters in a value. Text that matches `bare` reads as a string, with no quotes.
+    """
+
+    def __init__(
+        self,
+        stream: TextIO,
+        unique_keys: Collection[str],
+        limit: int = MAX_DOCUMENT,
+        bare: re.Pattern[str] | None = None,
+    ) -> None:
+        self._limit, self._bare = limit, bare
+        self._too_long = f"it is over the limit of {limit:,} characters"
         self._stream = stream
         self._unique_keys = unique_keys
         self._text = ""
@@ -96,9 +107,9 @@ class JsonStream:
                 if not (yield from self._array()):
                     return
                 continue
-            item = self._value()
+            item = (mark != "{" and self._unquoted()) or self._value()
             yield item
-            if item.problem in (_TOO_LONG, _TOO_DEEP):
+            if item.problem in (self._too_long, _TOO_DEEP):
                 return
             if item.problem:
                 self._skip_to_next_record()
@@ -119,6 +130,14 @@ class JsonStream:
         self._consume(self._at + 1)
         return True
 
+    def _unquoted(self) -> Item | None:
+        while len(self._text) - self._at < _LONGEST_BARE and self._read_more():
+            pass
+        if not (match := self._bare and self._bare.match(self._text, self._at)):
+            return None
+        self._consume(match.end())
+        return Item(self._line, match[0])
+
     def _value(self) -> Item:
         while True:
             try:
@@ -126,8 +145,8 @@ class JsonStream:
             except json.JSONDecodeError as error:
                 # No token spans lines, so a fault with a line end after it is not for want of text.
                 if self._text.find("\n", error.pos) < 0:
-                    if len(self._text) - self._at > MAX_DOCUMENT:
-                        return Item(self._line, problem=_TOO_LONG)
+                    if len(self._text) - self._at > self._limit:
+                        return Item(self._line, problem=self._too_long)
                     if self._read_more():
                         continue
                 return Item(self._line, problem=self._describe(error))
@@ -137,8 +156,8 @@ class JsonStream:
                 return Item(self._line, problem=str(error))
             except ValueError:
                 return Item(self._line, problem="it holds a number too long to read")
-            if end - self._at > MAX_DOCUMENT:
-                return Item(self._line, problem=_TOO_LONG)
+            if end - self._at > self._limit:
+                return Item(self._line, problem=self._too_long)
             if _too_deep(value):
                 return Item(self._line, problem=_TOO_DEEP)
             item = Item(self._line, value)

@@ -8,14 +8,15 @@ from typing import Annotated, NamedTuple
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from patchwork_ref.formats.claims import known_keys
-from patchwork_ref.formats.errors import InputError, excerpt
+from patchwork_ref.formats.claims import KeySorter
+from patchwork_ref.formats.errors import InputError, excerpt, within
 from patchwork_ref.formats.jsonstream import check_format, convert
 from patchwork_ref.formats.keys import digest
-from patchwork_ref.formats.notation import MoveText
+from patchwork_ref.formats.notation import MoveText, parse_move
 from patchwork_ref.formats.rulesets import as_ruleset, assumed_ruleset, builtin_rulesets
-from patchwork_ref.formats.states import Number, Numbers, Rows, Seat, state_to_json
-from patchwork_ref.game.quilt import ALL_BITS, AREA, Quilt, quilt_of
+from patchwork_ref.formats.states import Number, Numbers, Rows, Seat
+from patchwork_ref.game.moves import Buy, cells_of
+from patchwork_ref.game.quilt import ALL_BITS, AREA, EMPTY, SINGLE_CELL, Quilt, quilt_of
 from patchwork_ref.game.rules import scores, winner
 from patchwork_ref.game.ruleset import Patch, Ruleset
 from patchwork_ref.game.state import Player, State
@@ -46,13 +47,11 @@ class PositionJson(Struct, frozen=True, kw_only=True):
     scores: tuple[Number, Number] | UnsetType | None = UNSET
     winner: Seat | UnsetType | None = UNSET
 
-    @classmethod
-    def of(cls, state: State) -> "PositionJson":
-        return convert(state_to_json(state), cls)
-
 
 # From a key
 
+# Enough to tell that a key was meant, even a damaged one.
+LIKE_A_KEY = re.compile(r"([0-9a-f]{12}/|\w{0,40}/(turn|over)\.)[ -~]*", re.IGNORECASE)
 _NUMBER = "-?[0-9]{1,15}"
 _LIST = rf"({_NUMBER}(\.{_NUMBER}){{0,999}})?"
 _PLAYER = rf"({_NUMBER}\.){{3}}[0-9a-f]{{1,30}}", "the space, buttons, income and quilt, such as 12.5.1.1c07"
@@ -121,17 +120,17 @@ def state_from_json(data: Mapping[str, object], ruleset: GivenRuleset = None) ->
 
     The ruleset is the one that `data` names, or else `ruleset`, or else the original.
     """
-    return state_of(position_json(data), None if ruleset is None else as_ruleset(ruleset))
+    return state_of(position_json(data, KeySorter()), None if ruleset is None else as_ruleset(ruleset))
 
 
-def position_json(data: object) -> PositionJson:
+def position_json(data: object, sorter: KeySorter, path: str = "") -> PositionJson:
     if not isinstance(data, Mapping):
         raise InputError(f"a position is a JSON object, not {excerpt(repr(data), 40)}")
-    document = known_keys(data, ("format", *PositionJson.__struct_fields__))
+    document = sorter.ours(data, ("format", *PositionJson.__struct_fields__), path)
     check_format(document)
     if isinstance(players := document.get("players"), list):
-        keys = PlayerJson.__struct_fields__
-        document["players"] = [known_keys(p, keys) if isinstance(p, dict) else p for p in players]
+        keys, path = PlayerJson.__struct_fields__, f"{path}players[]."
+        document["players"] = [sorter.ours(p, keys, path) if isinstance(p, dict) else p for p in players]
     return convert(document, PositionJson)
 
 
@@ -244,7 +243,7 @@ def _bad_turn(state: State) -> str | None:
 
 
 class BrokenLaw(NamedTuple):
-    """`law` is `leather`, `cells`, `income` or `the tile`. `rule` is the id of the rule that is nearest to it."""
+    """`law` is `leather`, `cells`, `income`, `the tile` or `pieces`, and `rule` the id of the nearest rule."""
 
     law: str
     rule: str
@@ -328,4 +327,38 @@ def _law_of_the_tile(state: State) -> BrokenLaw | None:
     if state.tile is not None and state.tile not in earned:
         reason = f"player {state.tile} holds the tile, but has covered no {side}×{side} square"
         return BrokenLaw("the tile", "tile.complete", reason, earned[0] if earned else None, state.tile)
+    return None
+
+
+def why_pieces_differ(state: State, position: PositionJson) -> BrokenLaw | None:
+    """Where a player has `pieces`, they must make that player's quilt and income. Raises `InputError`."""
+    unsewn = {patch.id: patch for patch in _bought(state)}
+    for seat, (player, given) in enumerate(zip(state.players, position.players, strict=True)):
+        if given.pieces is UNSET:
+            continue
+        field, quilt, income = f"`players[{seat}].pieces`", EMPTY, 0
+        with within(field):
+            moves = [parse_move(piece.move) for piece in given.pieces]
+        for move in moves:
+            shape = SINGLE_CELL
+            if isinstance(move, Buy):
+                if not (patch := unsewn.pop(move.patch, None)):
+                    reason = f"{field} has patch {move.patch}, which is in the circle, sewn twice or unknown"
+                    return BrokenLaw(
+                        "pieces", "buy.patch-leaves", reason, "a patch that was bought", str(move)
+                    )
+                shape, income = patch.shape, income + patch.income
+            if not quilt.fits(shape, cells_of(move)):
+                reason = f"{field} has `{move}`, which does not fit"
+                return BrokenLaw("pieces", "place.named-cells", reason, "a piece that fits", str(move))
+            quilt = quilt.covering(cells_of(move))
+        if quilt != player.quilt:
+            differing = " ".join(map(str, Quilt(quilt.bits ^ player.quilt.bits).cells()))
+            reason = f"{field} and the quilt differ on {differing}"
+            return BrokenLaw(
+                "pieces", "place.named-cells", reason, "/".join(quilt.rows), "/".join(player.quilt.rows)
+            )
+        if income != player.income:
+            reason = f"{field} give an income of {income}, not {player.income}"
+            return BrokenLaw("pieces", "patch.income", reason, income, player.income)
     return None

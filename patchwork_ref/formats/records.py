@@ -1,27 +1,45 @@
 """Game records."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from patchwork_ref.formats.claims import in_their_places, known_keys
+from patchwork_ref.formats.claims import (
+    NO_CLAIMS,
+    AnnotatedMove,
+    AnnotatedRequest,
+    Claims,
+    Depth,
+    KeySorter,
+    known_keys,
+)
 from patchwork_ref.formats.errors import InputError, excerpt, within
 from patchwork_ref.formats.files import open_text
-from patchwork_ref.formats.jsonstream import FORMAT, JsonStream, check_format, convert
+from patchwork_ref.formats.jsonstream import FORMAT, Item, JsonStream, check_format, convert
 from patchwork_ref.formats.notation import MoveText, parse_move
-from patchwork_ref.formats.positions import PositionJson, parse_position, position_json, state_of
+from patchwork_ref.formats.positions import (
+    LIKE_A_KEY,
+    PlayerJson,
+    PositionJson,
+    parse_position,
+    position_json,
+    state_of,
+)
 from patchwork_ref.formats.rulesets import assumed_ruleset
-from patchwork_ref.formats.states import Number, PlayerView, Seat, StateView, state_to_json
+from patchwork_ref.formats.states import Number, Seat, StateView, state_to_json
 from patchwork_ref.formats.tables import looks_like_a_table
 from patchwork_ref.game.moves import Move
 from patchwork_ref.game.rules import play, scores, winner
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.setup import set_up
 from patchwork_ref.game.state import State
+
+# In characters. A game that lists its legal moves at every turn can take a few million.
+MAX_RECORD = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -86,50 +104,73 @@ def with_result(record: Record) -> dict[str, object]:
     return record.to_json(result=True)
 
 
-@dataclass(frozen=True)
-class Entry:
-    """A record in a file, with what it claims: a state for each move, and a result."""
-
-    place: str
-    record: Record
-    states: tuple[StateView | None, ...]
-    scores: tuple[int, int] | None
-    winner: int | None
-
-
-class AnnotatedMove(Struct):
-    move: MoveText
-    state: StateView | None = None
-
-
 class RecordJson(Struct, kw_only=True):
     format: Literal[1] | None = 1
     ruleset: str | None = None
     circle: Annotated[tuple[Number, ...], Meta(extra_json_schema={"uniqueItems": True})] | UnsetType = UNSET
     start: PositionJson | str | UnsetType = UNSET
+    setup: Claims | UnsetType = UNSET
     moves: list[MoveText | AnnotatedMove]
     scores: tuple[Number, Number] | UnsetType | None = UNSET
     winner: Seat | UnsetType | None = UNSET
+    requests: list[AnnotatedRequest] | UnsetType = UNSET
+    perft: dict[Depth, int] | UnsetType = UNSET
+    margin: Number | UnsetType = UNSET
 
     @classmethod
     def of(cls, record: Record) -> "RecordJson":
         return convert(record.to_json(), cls)
 
 
-_KEYS = {key for kind in (RecordJson, AnnotatedMove, StateView, PlayerView) for key in kind.__struct_fields__}
+class ReportedFailure(Struct):
+    """What a report says of a failure, besides its game."""
+
+    rule: str
+    message: str = ""
+    expected: Any = None
+    actual: Any = None
 
 
-def read_entries(path: str | Path, ruleset: Ruleset | None = None) -> Iterator[Entry | InputError]:
-    """Stream a file. A bad record is yielded as an error, so that the rest can still be read."""
+@dataclass(frozen=True)
+class Entry:
+    """A record in a file. `document` has all that it claims, and `unchecked` the keys that are not ours."""
+
+    place: str
+    record: Record
+    document: RecordJson
+    unchecked: tuple[str, ...] = ()
+    failure: ReportedFailure | None = None
+
+    @property
+    def claims(self) -> list[Claims]:
+        """For the first position, then for the one after each move."""
+        moves = (NO_CLAIMS if isinstance(item, str) else item for item in self.document.moves)
+        return [self.document.setup or NO_CLAIMS, *moves]
+
+
+_KEYS = {
+    key for kind in (RecordJson, AnnotatedRequest, StateView, PlayerJson) for key in kind.__struct_fields__
+}
+
+
+def read_entries(
+    path: str | Path, ruleset: Ruleset | None = None, *, reports: bool = False
+) -> Iterator[Entry | InputError]:
+    """Stream a file. A bad record is yielded as an error, so that the rest can still be read.
+
+    With `reports`, a report stands for the games in it.
+    """
     number = 0
     try:
         with open_text(path) as stream:
-            for number, item in enumerate(JsonStream(stream, _KEYS), 1):
+            items: Iterable[Item] = JsonStream(stream, _KEYS, MAX_RECORD, bare=LIKE_A_KEY)
+            for number, item in enumerate(_opened(items) if reports else items, 1):
                 place = f"{path}, line {item.line}, game {number}"
                 try:
                     if item.problem:
                         raise InputError(item.problem)
-                    entry = entry_from_json(item.value, place, ruleset)
+                    read = _entry_in_report if reports and _holds_a_game(item.value) else entry_from_json
+                    entry = read(item.value, place, ruleset)
                 except InputError as error:
                     if number == 1 and looks_like_a_table(path, item.value):
                         advice = "it holds no games; if it is a patch table, `patchwork-ref table` checks it"
@@ -152,8 +193,66 @@ def read_records(path: str | Path, ruleset: Ruleset | None = None) -> Iterator[R
         yield entry.record
 
 
+def _opened(items: Iterable[Item]) -> Iterator[Item]:
+    """Each report of `check` or `verify` gives way to its failures."""
+    for item in items:
+        match item.value:
+            case {"verdict": _, "failures": list(failures), "known_failures": list(known)}:
+                yield from (Item(item.line, failure) for failure in failures + known)
+            case {"verdict": _, "failures": list(failures)}:
+                yield from (Item(item.line, failure) for failure in failures)
+            case _:
+                yield item
+
+
+def _holds_a_game(value: object) -> bool:
+    return isinstance(value, dict) and "moves" not in value and isinstance(value.get("game"), dict)
+
+
+def _entry_in_report(value: Any, place: str, ruleset: Ruleset | None) -> Entry:
+    """A failure, or the report of `find` or `solve`."""
+    failure = convert(value, ReportedFailure) if "rule" in value else None
+    return replace(entry_from_json(value["game"], place, ruleset), failure=failure)
+
+
+def entry_from_json(value: object, place: str = "", ruleset: Ruleset | None = None) -> Entry:
+    """A position, in either form, reads as a record that starts there and has no moves."""
+    sorter = KeySorter()
+    if isinstance(value, str) and LIKE_A_KEY.match(value.strip()):
+        return Entry(place, record_from(parse_position(value, ruleset)), RecordJson(start=value, moves=[]))
+    if not isinstance(value, dict):
+        raise InputError(f"a record is a JSON object, not {excerpt(repr(value), 40)}")
+    document = known_keys(value, RecordJson.__struct_fields__)
+    check_format(document)
+    if "moves" not in document and _is_a_position(document):
+        position = position_json(document, sorter)
+        record = record_from(state_of(position, ruleset))
+        return Entry(place, record, RecordJson(start=position, moves=[]), tuple(sorter.unchecked))
+    keys = set(RecordJson.__struct_fields__)
+    if "circle" in document and not _is_a_position(document.get("start")):
+        # In a game from setup these are someone's own, such as the hour at which it began and the final margin.
+        keys -= {"start", "margin"}
+    document = sorter.record(document, keys)
+    if isinstance(document.get("start"), dict):
+        with within("`start`"):
+            document["start"] = position_json(document["start"], sorter, "start.")
+    raw = convert(document, RecordJson)
+    beginning, moves = _beginning(raw, ruleset), []
+    for number, item in enumerate(raw.moves, 1):
+        try:
+            moves.append(parse_move(item if isinstance(item, str) else item.move))
+        except InputError as error:
+            raise InputError(f"move {number}: {error}") from None
+    return Entry(place, replace(beginning, moves=tuple(moves)), raw, tuple(sorter.unchecked))
+
+
 def _is_a_position(value: object) -> bool:
-    return isinstance(value, dict) and "players" in value and "circle" in value
+    if isinstance(value, str):
+        return bool(LIKE_A_KEY.match(value.strip()))
+    if not isinstance(value, dict):
+        return False
+    fields = known_keys(value, ()).keys()
+    return len(fields & {"turn", "leather_due", "leather", "tile", "players"}) > 1
 
 
 def _beginning(raw: RecordJson, given: Ruleset | None) -> Record:
@@ -176,30 +275,3 @@ def _beginning(raw: RecordJson, given: Ruleset | None) -> Record:
     except ValueError as error:
         raise InputError(f"{error} (setup.circle)") from None
     return Record(rules, raw.circle)
-
-
-def entry_from_json(value: object, place: str = "", ruleset: Ruleset | None = None) -> Entry:
-    if not isinstance(value, dict):
-        raise InputError(f"a record is a JSON object, not {excerpt(repr(value), 40)}")
-    document = known_keys(value, RecordJson.__struct_fields__)
-    check_format(document)
-    if "circle" in document and not _is_a_position(document.get("start")):
-        # Someone's own key, such as the hour at which the game began.
-        document.pop("start", None)
-    if isinstance(document.get("start"), dict):
-        with within("`start`"):
-            document["start"] = position_json(document["start"])
-    raw = convert(in_their_places(document), RecordJson)
-    beginning = _beginning(raw, ruleset)
-    moves = []
-    for number, item in enumerate(raw.moves, 1):
-        with within(f"move {number}"):
-            moves.append(parse_move(item if isinstance(item, str) else item.move))
-    states = tuple(None if isinstance(item, str) else item.state for item in raw.moves)
-    return Entry(
-        place,
-        replace(beginning, moves=tuple(moves)),
-        states,
-        raw.scores or None,
-        None if raw.winner is UNSET else raw.winner,
-    )

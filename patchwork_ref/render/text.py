@@ -6,11 +6,12 @@ from textwrap import fill, indent
 
 from patchwork_ref.conformance.report import Failure
 from patchwork_ref.formats.keys import position_key
-from patchwork_ref.formats.records import Record, first_moves
+from patchwork_ref.formats.records import Record, ReportedFailure, first_moves
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.game.events import counted, step
 from patchwork_ref.game.moves import Buy, Move, cells_of
 from patchwork_ref.game.quilt import CELLS, SIDE, Quilt
+from patchwork_ref.game.refusals import refusal
 from patchwork_ref.game.rules import offer
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
@@ -151,7 +152,16 @@ def failure_text(failure: Failure, drawn: bool = True, ids: Mapping[int, str] | 
     return Text.assemble(head, "\n\n", indent(body, "  "), "\n")
 
 
-def last_move_text(game: Record) -> str:
+def reported_text(failure: ReportedFailure) -> str:
+    figures = f"expected {json.dumps(failure.expected)}\ngot      {json.dumps(failure.actual)}"
+    return printable(f"{wrapped(f'{failure.rule}: {failure.message}')}\n{figures}")
+
+
+def last_move_text(game: Record, refused: Move | None = None) -> str:
+    if refused:
+        return (
+            f"Move {len(game.moves) + 1}: {refused}\n  It is illegal. {refusal(game.states()[-1], refused)}"
+        )
     if not game.moves:
         return "The position given." if game.start else "The setup."
     events = step(game.states()[-2], game.moves[-1]).events

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from patchwork_ref import legal_moves, perft, read_records, state_to_json, strategies
+from patchwork_ref import state_to_json, strategies
 from patchwork_ref.conformance.verify import verify
 from patchwork_ref.formats.examples import advance_until
 from patchwork_ref.formats.records import entry_from_json, with_result
@@ -122,14 +122,8 @@ def test_show(cli, tmp_path):
     assert "cannot read it" in cli("show", "gone.json", "--game", 3).stderr
 
 
-def test_export_is_accepted_by_verify_and_its_counts_hold(cli, tmp_path):
-    assert cli("export", "out", "--ruleset", "revised").returncode == cli("verify", "out").returncode == 0
-    for name in ("revised-perft", "revised"):
-        path = tmp_path / "out" / f"{name}.jsonl"
-        for record, line in zip(read_records(path), path.read_text().splitlines(), strict=True):
-            data, states = json.loads(line), record.states()
-            if "perft" in data:
-                assert data["perft"] == {depth: perft(states[-1], int(depth)) for depth in data["perft"]}
-            else:
-                counts = [item["legal_moves"] for item in (data["setup"], *data["moves"])]
-                assert counts == [len(legal_moves(state)) for state in states]
+def test_verify_checks_every_key_that_export_writes(cli):
+    assert cli("export", "out", "--ruleset", "revised").returncode == 0
+    done = cli("verify", "out", "--json", "report.json")
+    assert (done.returncode, done.report["notes"]) == (0, [])
+    assert all(done.report["compared"][kind] for kind in ("states", "move_counts", "refusals"))

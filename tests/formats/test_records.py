@@ -98,7 +98,7 @@ def test_a_bad_line_is_named_and_costs_only_itself(read, line, cause):
         (json.dumps([DATA, DATA], indent=0).replace('"advance"', "advance"), "bad JSON at line 42, column 1"),
         ("[" * 100_000, "deeper than the limit of 32"),
         (LINE.replace("{", '{"x": ' + "[" * 40 + "]" * 40 + ","), "deeper than the limit of 32"),
-        (LINE.replace("{", '{"x": "' + "y" * 3_000_000 + '",'), "over the limit of 1,000,000"),
+        (LINE.replace("{", '{"x": "' + "y" * 11_000_000 + '",'), "over the limit of 10,000,000"),
         (b"\x89PNG\r\n\x1a\n\x00\xff", "bad JSON"),
     ],
     ids=lambda text: repr(text[-20:]),

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from random import Random
 from time import perf_counter
 
-from patchwork_ref.game.counting import perft
 from patchwork_ref.game.rules import legal_moves, play
 from patchwork_ref.game.setup import set_up, shuffled_circle
 from patchwork_ref.game.state import State
+from patchwork_ref.solver.counting import perft
 from tools.bench import baseline
 
 GAMES = 500

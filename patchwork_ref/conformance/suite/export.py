@@ -11,12 +11,12 @@ from patchwork_ref.conformance.suite.shipped import every_script
 from patchwork_ref.formats.files import atomic_writer
 from patchwork_ref.formats.records import first_moves, with_result
 from patchwork_ref.formats.states import state_to_json
-from patchwork_ref.game.counting import perft
 from patchwork_ref.game.moves import Move
 from patchwork_ref.game.refusals import broken_rule
 from patchwork_ref.game.rules import legal_moves
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
+from patchwork_ref.solver.counting import perft
 
 PERFT_POSITIONS = 40
 # The next depth is counted while this one stays below so many sequences.
