@@ -4,6 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from itertools import takewhile
+from pathlib import PurePath
 
 from patchwork_ref.formats.errors import excerpt
 from patchwork_ref.formats.reports import Counts, Standing
@@ -65,4 +67,8 @@ def summary_csv(standings: Sequence[Standing]) -> str:
 
 
 def summary_html(standings: Sequence[Standing]) -> str:
-    return render("summary.html", standings=standings, sections=SECTIONS, caution=CAUTION)
+    # A row is narrow, so it leaves out the folders that all the files share.
+    folders = zip(*(PurePath(row.file).parent.parts for row in standings), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, folders)))
+    names = {row.file: "/".join(PurePath(row.file).parts[shared:]).removesuffix(".json") for row in standings}
+    return render("summary.html", standings=standings, names=names, sections=SECTIONS, caution=CAUTION)
