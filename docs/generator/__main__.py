@@ -38,7 +38,7 @@ def generate(folder: Path) -> None:
     game_parts.write_lesson(site)
     parts: dict[str, Callable[..., str]] = {
         "setup": game_parts.setup,
-        "final-sum": game_parts.final_sum,
+        "mid-game": game_parts.mid_game,
         "first-leather": game_parts.first_leather,
         "telling-patch": game_parts.telling_patch,
         "moment": game_parts.moment,

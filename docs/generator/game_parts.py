@@ -4,23 +4,27 @@ from functools import cache
 from itertools import count, pairwise
 from random import Random
 
-from docs.generator.pages import Site, before_and_after, figure, pictures, table
+from docs.generator.closeups import closeup, closeup_panels
+from docs.generator.pages import Site, figure, pictures, table
 from patchwork_ref.conformance.suite.generate import Style, packing_into, play_out
 from patchwork_ref.formats.records import Record, first_moves
 from patchwork_ref.formats.rulesets import builtin_rulesets, load_ruleset, spec_document
 from patchwork_ref.game.events import Event, step
+from patchwork_ref.game.moves import Buy, Move
 from patchwork_ref.game.quilt import CELLS, squares
-from patchwork_ref.game.rules import scores, winner
+from patchwork_ref.game.rules import scores
 from patchwork_ref.game.ruleset import Patch
 from patchwork_ref.game.setup import shuffled_circle
-from patchwork_ref.render.svg import card_svg, circle_svg, figure_svg, game_svg, signed, track_svg
+from patchwork_ref.game.state import State
+from patchwork_ref.render.svg import card_svg, circle_svg, figure_svg, game_svg, track_svg
 
-# The rules that how-to-play.md shows, in its order.
+# The moves that how-to-play.md shows, by a rule of each, in its order.
 LESSON = (
     "buy.pay",
     "turn.again",
     "advance.buttons",
     "income.passing",
+    "leather.passing",
     "leather.one-cell",
     "tile.award",
     "score.winner",
@@ -35,15 +39,16 @@ def _plain_player(rng: Random) -> Style:
     )
 
 
-def _shows(event: Event, rule: str) -> bool:
-    # A payday that pays nothing teaches nothing.
-    return event.rule == rule and (event.amount > 0 or event.kind != "payday")
+def _showing(state: State, move: Move, rule: str) -> list[Event]:
+    """A payday teaches best where it pays something, and no price is paid on the same move."""
+    events = [event for event in step(state, move).events if event.rule == rule]
+    return [e for e in events if e.kind != "payday" or (e.amount and not isinstance(move, Buy))]
 
 
 def _first_move_showing(game: Record, rule: str) -> int:
     """Its number, or 0 if there is none."""
-    steps = (step(state, move) for state, move in zip(game.states(), game.moves, strict=False))
-    return next((n for n, made in enumerate(steps, 1) if any(_shows(e, rule) for e in made.events)), 0)
+    moves = enumerate(zip(game.states(), game.moves, strict=False), 1)
+    return next((number for number, (state, move) in moves if _showing(state, move, rule)), 0)
 
 
 def _is_a_good_lesson(game: Record) -> bool:
@@ -79,20 +84,13 @@ def moment(rule: str) -> str:
     """The lesson's game before and after the first move that shows the rule."""
     number = _first_move_showing(lesson_game(), rule)
     game = first_moves(lesson_game(), number)
-    story = " ".join(event.text for event in step(game.states()[-2], game.moves[-1]).events)
-    return f"**Move {number}.** {story}\n\n{before_and_after(rule, game)}"
+    story = " ".join(event.text for event in _showing(game.states()[-2], game.moves[-1], rule))
+    return closeup(f"Move {number}. {story}", closeup_panels(rule, game))
 
 
-def final_sum() -> str:
-    last = lesson_game().states()[-1]
-    rules, holes = last.ruleset, [player.quilt.empty_cells for player in last.players]
-    rows: list[list[object]] = [
-        ["buttons in hand", *(player.buttons for player in last.players)],
-        ["the 7×7 tile", *(f"+ {rules.tile_points * (last.tile == seat)}" for seat in (0, 1))],
-        ["empty cells", *(f"− {rules.empty_penalty} × {empty}" for empty in holes)],
-        ["**score**", *(f"**= {signed(total)}**" for total in scores(last) or ())],
-    ]
-    return f"{table(['the sum', 'player 0', 'player 1'], rows)}\n\nPlayer {winner(last)} wins."
+def mid_game() -> str:
+    game = first_moves(lesson_game(), _first_move_showing(lesson_game(), "tile.award") - 1)
+    return game_svg(game, inline=True, marked=False)
 
 
 def write_lesson(site: Site) -> None:

@@ -9,7 +9,6 @@ from patchwork_ref.formats.files import write_text
 from patchwork_ref.formats.records import Record
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.game.moves import Move
-from patchwork_ref.render.svg import before_svg, game_svg
 from patchwork_ref.render.viewer import viewer_html
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -30,15 +29,6 @@ def figure(caption: str, picture: str) -> str:
 
 def pictures(*figures: str) -> str:
     return f'<div class="pw-pictures">{"".join(figures)}</div>'
-
-
-def before_and_after(rule: str, game: Record, refused: Move | None = None) -> str:
-    marked = game_svg(game, refused, inline=True, rule=rule)
-    if refused:
-        return pictures(figure(f"Refused: {refused}", marked))
-    if not game.moves:
-        return pictures(figure("The setup", marked))
-    return pictures(figure("Before", before_svg(game)), figure(f"After: {game.moves[-1]}", marked))
 
 
 def table(heads: list[str], rows: list[list[object]]) -> str:

@@ -8,7 +8,8 @@ from pathlib import Path
 from textwrap import dedent
 
 from docs.generator import tracing
-from docs.generator.pages import ROOT, WIDE, Site, before_and_after, rule_link, rule_path, table
+from docs.generator.closeups import closeup, closeup_panels
+from docs.generator.pages import ROOT, WIDE, Site, rule_link, rule_path, table
 from patchwork_ref.conformance.protocol.server import ReferenceEngine
 from patchwork_ref.formats.examples import Example
 from patchwork_ref.formats.rulebook import Rule, rules, sections
@@ -45,13 +46,13 @@ def _examples(site: Site, rule: Rule) -> Iterator[str]:
         page = site.game_page(
             f"{rule.id}-{number}", example.caption, rule_path(rule.id), example.record, refused
         )
-        play = f' · <a href="../play.html#example={rule.id}-{number}">Play on from here</a>' * (
-            rule.section != "protocol"
-        )
-        yield f"**Example.** {example.caption} [Step through it](../{page}){play}"
-        yield before_and_after(rule.id, *example.moment)
+        stepping = f"[Step through it](../{page})"
         if rule.section == "protocol":
+            yield f"**Example.** {example.caption} {stepping}"
             yield _exchange(example)
+        else:
+            yield closeup(example.caption, closeup_panels(rule.id, *example.moment))
+            yield f'{stepping} · <a href="../play.html#example={rule.id}-{number}">Play on from here</a>'
 
 
 def _theorem_links(rule: str, results: Sequence[Result]) -> list[str]:

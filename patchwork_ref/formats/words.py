@@ -26,7 +26,7 @@ SPELLINGS = ((r"(?<=\d)\s*[x×*]\s*(?=\d)", "x"), (r"(?<!\S)[-−](?=\d)", "minu
 LONGEST_PHRASE = 5
 # One slip in a shorter word too often makes another word.
 SHORTEST_MENDED = 4
-# Letters that get typed for each other: those that sound alike, and neighbours on a keyboard. So "cheat" is not "cheap".
+# Letters that get typed for each other: those that sound alike, and neighbours on a keyboard.
 MISTAKEN = (
     "aeiouy",
     "cksz",

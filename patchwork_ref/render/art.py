@@ -70,6 +70,10 @@ def at(x: float, y: float, *parts: str, scale: float = 1) -> str:
     return group(*parts, transform=f"translate({x:g} {y:g})" + (f" scale({scale:.3g})" if scale != 1 else ""))
 
 
+def box(x: float, y: float, width: float, height: float) -> str:
+    return f"M{x:g} {y:g}h{width:g}v{height:g}h{-width:g}z"
+
+
 def button(x: float = 0, y: float = 0) -> str:
     holes = f"M{x - 1.4:g} {y - 1.4:g}h0m2.8 0h0m0 2.8h0m-2.8 0h0"
     disc = shape("circle", cx=x, cy=y, r=4.8, fill=BLUE)
@@ -142,19 +146,20 @@ def leather(cells: Cells) -> str:
 
 
 @lru_cache(maxsize=1 << 12)
-def patch(piece: Patch, cells: Cells) -> str:
+def patch(piece: Patch, cells: Cells, is_numbered: bool = True) -> str:
     """Its income is sewn on as buttons, from the middle outwards. The outermost cell bears its id."""
     centre = [sum(axis) / len(cells) for axis in zip(*cells, strict=True)]
     by_distance = sorted(cells, key=lambda cell: abs(complex(cell[0] - centre[0], cell[1] - centre[1])))
     spots = [middle(cell) for cell in by_distance]
     buttoned, bare = spots[: piece.income], spots[piece.income :]
     prints = "".join(f"M{x:g} {y:g}{_PRINTS[piece.id % len(_PRINTS)]}" for x, y in bare[:-1])
+    numbered = bare[-1:] if is_numbered else []
     return "".join(
         [
             cloth(cells, _DYES[piece.id % len(_DYES)]),
             shape("path", d=prints, fill="none", stroke="#fff", opacity=0.55),
             *(button(*spot) for spot in buttoned),
-            *(text(x, y + 2.5, piece.id, text_anchor="middle", font_size=7, fill=INK) for x, y in bare[-1:]),
+            *(text(x, y + 2.5, piece.id, text_anchor="middle", font_size=7, fill=INK) for x, y in numbered),
         ]
     )
 
@@ -165,10 +170,18 @@ def extent(cells: Cells) -> Point:
 
 
 def fitted(piece: Patch, side: float, scale: float) -> str:
-    """The patch about the origin, at that scale, or smaller if it would not fit a square of that side."""
+    """The patch about the origin, at that scale, or smaller if it would not fit a square of that side.
+
+    Its id would be too small to read, and is left out.
+    """
     width, height = extent(piece.shape.cells)
     scale = min(scale, side / max(width, height))
-    return at(-width * scale / 2, -height * scale / 2, patch(piece, piece.shape.cells), scale=scale)
+    return at(
+        -width * scale / 2,
+        -height * scale / 2,
+        patch(piece, piece.shape.cells, is_numbered=False),
+        scale=scale,
+    )
 
 
 def quilt() -> str:
@@ -201,9 +214,7 @@ def track_height(ruleset: Ruleset) -> float:
 
 
 def spaces(numbers: range | tuple[int, ...]) -> str:
-    return "".join(
-        f"M{x:g} {y:g}h{SPACE_WIDTH}v{SPACE_HEIGHT}h-{SPACE_WIDTH}z" for x, y in map(space_corner, numbers)
-    )
+    return "".join(box(x, y, SPACE_WIDTH, SPACE_HEIGHT) for x, y in map(space_corner, numbers))
 
 
 @lru_cache

@@ -22,7 +22,8 @@ def viewer_html(
     """Opens on frame `opening`, which is all that shows without scripts. `link` gives a rule's address."""
     states = game.states()
     setup = [("The patches lie in a circle.", "setup.circle"), ("Player 0 starts.", "setup.first-player")]
-    frames = [(Markup(game_svg(first_moves(game, 0), inline=True)), "Setup", setup)]
+    first = Markup(game_svg(first_moves(game, 0), inline=True))
+    frames = [(first, "The position at the start", []) if game.start else (first, "Setup", setup)]
     for number, move in enumerate(game.moves, 1):
         before = states[number - 1]
         lines = (

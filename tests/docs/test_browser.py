@@ -85,13 +85,16 @@ def test_an_index_that_failed_to_load_is_tried_again(base, phone):
     assert "ERR_FAILED" in phone.trouble.pop()
 
 
-def test_how_to_play_goes_in_the_order_of_its_game_and_ends_with_the_sum(base, phone):
+def test_how_to_play_goes_in_the_order_of_its_game_and_shows_each_thing_happen(base, phone):
     phone.goto(f"{base}how-to-play.html")
     text = phone.locator("article").inner_text()
     numbers = [int(number) for number in re.findall(r"Move (\d+)\.", text)]
-    assert len(numbers) == 7
-    assert numbers == sorted(set(numbers))
-    assert re.search(r"score\s+= \S+\s+= \S+\s+Player \d wins\.\s*$", text)
+    assert len(set(numbers)) == 8
+    assert numbers == sorted(numbers)
+    assert "takes the leather on" in text
+    payday = phone.locator("figure", has_text="at the payday").text_content()
+    assert "income" in payday
+    assert "cost" not in payday
 
 
 def test_the_viewer_steps_and_keeps_its_place(base, phone):
