@@ -23,6 +23,7 @@ from patchwork_ref.game.state import Player, State
 from patchwork_ref.game.symmetry import symmetries
 from patchwork_ref.render.svg import to_svg
 from patchwork_ref.solver.counting import perft
+from patchwork_ref.solver.solving import Solution, solve
 
 __all__ = [
     "Advance",
@@ -39,6 +40,7 @@ __all__ = [
     "Record",
     "Ruleset",
     "Shape",
+    "Solution",
     "State",
     "Step",
     "legal_moves",
@@ -54,6 +56,7 @@ __all__ = [
     "read_records",
     "score",
     "scores",
+    "solve",
     "state_from_json",
     "state_to_json",
     "step",
@@ -79,6 +82,7 @@ MEMBERS = {
         "Ruleset": "name start_buttons last_space paydays leather offer_size tile_side tile_points "
         "empty_penalty patches patch last_patch",
         "Shape": "rows cells rotations orientations placements",
+        "Solution": "margin winner moves",
         "State": "ruleset players circle leather tile turn mover last_mover leather_in_hand leather_due is_over",
         "Step": "state events",
     }.items()

@@ -12,6 +12,7 @@ from patchwork_ref.formats.files import SPEC, write_text
 from patchwork_ref.formats.positions import PositionJson
 from patchwork_ref.formats.records import RecordJson
 from patchwork_ref.formats.rulesets import RulesetFile
+from patchwork_ref.formats.solved import SolvedJson
 from patchwork_ref.formats.states import StateView
 from patchwork_ref.proofs.find import FoundJson
 from patchwork_ref.proofs.runner import TheoremsJson
@@ -80,6 +81,7 @@ SCHEMAS: dict[str, tuple[str, list[Any], list[Any], Any]] = {
     "report": ("The report of check or verify", [ReportJson], [], None),
     "theorems": ("The report of prove", [TheoremsJson], [], None),
     "found": ("The report of find", [FoundJson], [], None),
+    "solved": ("The report of solve", [SolvedJson], [], None),
     "ruleset": ("A ruleset file", [RulesetFile], [], _ruleset),
 }
 

@@ -10,6 +10,7 @@ MODULES = {
     "show": "games",
     "moves": "games",
     "perft": "games",
+    "solve": "solve",
     "export": "games",
     "adapter": "learn",
     "engine": "engine",

@@ -27,6 +27,7 @@ from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES
 from patchwork_ref.solver.clock import Clock, OutOfTime
 from patchwork_ref.solver.counting import count_sequences
+from patchwork_ref.solver.solving import solve
 
 TIMEOUT = 60.0
 # How many moves of a wrong list are named.
@@ -80,6 +81,8 @@ class _Replay:
             yield from self._play(move)
             yield from self._position(claims)
         yield from self._result()
+        if document.margin is not UNSET:
+            yield from self._margin(document.margin)
         for depth, count in sorted((int(depth), count) for depth, count in (document.perft or {}).items()):
             yield from self._perft(depth, count)
         self._take_back(len(self._moves))
@@ -184,6 +187,24 @@ class _Replay:
             yield Failure("end.both-home", message, self._game(), dict.fromkeys(claims), claims)
         if wrong := _mismatches(state, StateView(**claims)):
             yield _wrong_claim(self._game(), wrong)
+
+    def _margin(self, claimed: int) -> Iterator[Failure]:
+        """The result of best play from the first position. A finished game has to end with that result."""
+        if not (best := solve(self._states[0], self._timeout)):
+            raise self._too_slow("`margin`")
+        self._compared.margins += 1
+        if claimed != best.margin:
+            message = "`margin` is not the result of best play."
+            yield Failure(
+                "score.winner", message, replace(self._game(), moves=best.moves), best.margin, claimed
+            )
+        if result := scores(self._state):
+            expected = {"margin": best.margin, "winner": best.winner}
+            actual = {"margin": result[0] - result[1], "winner": winner(self._state)}
+            if actual != expected:
+                yield Failure(
+                    "score.winner", "The moves are not a best line.", self._game(), expected, actual
+                )
 
     def _perft(self, depth: int, claimed: int) -> Iterator[Failure]:
         what = f"`perft` at depth {depth}"

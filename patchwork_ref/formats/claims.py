@@ -62,7 +62,7 @@ def known_keys(value: Mapping[str, object], keys: Collection[str]) -> dict[str, 
         if given != key == "winner" and isinstance(item, str) and not item.strip().isdigit():
             # A person's name is no claim about a seat, and such records have always opened.
             continue
-        if key in keys and found.get(key, item) != item:
+        if key in keys and key in found and found[key] != item:
             raise InputError(f"the key {key!r} is there twice, with different values")
         found[key if key in keys or key in _WHERE else given] = item
     return found

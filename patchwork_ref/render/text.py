@@ -12,7 +12,7 @@ from patchwork_ref.game.events import counted, step
 from patchwork_ref.game.moves import Buy, Move, cells_of
 from patchwork_ref.game.quilt import CELLS, SIDE, Quilt
 from patchwork_ref.game.refusals import refusal
-from patchwork_ref.game.rules import offer
+from patchwork_ref.game.rules import offer, score, winner
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.state import State
 from patchwork_ref.render.safety import printable
@@ -168,6 +168,16 @@ def last_move_text(game: Record, refused: Move | None = None) -> str:
     return "\n".join(
         [f"Move {len(game.moves)}: {game.moves[-1]}", *(f"  {e.text} [{e.rule}]" for e in events)]
     )
+
+
+def best_line(game: Record) -> str:
+    """For a finished game in which both players did their best."""
+    *before, last = game.states()
+    first, second = score(last, 0), score(last, 1)
+    tie = ", by getting home first" if first == second else ""
+    head = f"solved: margin {first - second}; the scores are {first} and {second}, and player {winner(last)} wins{tie}"
+    moves = [f"  player {state.mover}: {move}" for state, move in zip(before, game.moves, strict=True)]
+    return "\n".join([head, "One best line:", *moves]) if moves else head
 
 
 def tiling(quilt: Quilt, pieces: Sequence[Piece]) -> str:

@@ -2,19 +2,20 @@
 
 Where a piece is sewn decides only where that player's later pieces fit. The tile changes no list of moves, and
 whether leather is discarded depends on how many cells are empty, not on which. So it is enough to walk through
-the sequences of *actions*: advance, buy this patch, sew leather. Each stands for as many sequences of moves as
+the sequences of actions. Each stands for as many sequences of moves as
 there are ways to lay out player 0's pieces, times the ways to lay out player 1's.
 """
 
 from collections.abc import Iterator
 from math import perm
 
-from patchwork_ref.game.moves import ADVANCE, Advance, Buy, Leather, Move
+from patchwork_ref.game.moves import Buy, Move
 from patchwork_ref.game.quilt import Quilt
 from patchwork_ref.game.rules import legal_moves, play
 from patchwork_ref.game.ruleset import Patch, purchases
 from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES
+from patchwork_ref.solver.actions import actions
 from patchwork_ref.solver.clock import Clock
 
 # The ids of the patches that each player has bought since the first position.
@@ -37,19 +38,6 @@ def count_sequences(state: State, depth: int, clock: Clock) -> int:
     return _Counter(state, clock).count(state, (frozenset(), frozenset()), depth)
 
 
-def _actions(state: State) -> Iterator[Move]:
-    """One move for each. It covers the right number of cells, in no matter what shape."""
-    mover, kinds = state.players[state.mover], RULES.actions(state)
-    empty = mover.quilt.cells(covered=False)
-    if Leather in kinds:
-        yield Leather(empty[0])
-    if Advance in kinds:
-        yield ADVANCE
-    for number in RULES.offer(state) if Buy in kinds else ():
-        if RULES.afford(state, mover, patch := state.ruleset.patch[number]):
-            yield Buy(number, tuple(empty[: patch.area]))
-
-
 class _Counter:
     def __init__(self, first: State, clock: Clock) -> None:
         self._first, self._clock = first, clock
@@ -61,7 +49,7 @@ class _Counter:
         if not ways or not depth:
             return ways
         total, seat = 0, state.mover
-        for move in _actions(state):
+        for move in actions(state):
             own = bought[seat] | {move.patch} if isinstance(move, Buy) else bought[seat]
             both = (bought[0], own) if seat else (own, bought[1])
             total += self.count(RULES.make(state, seat, move), both, depth - 1)
