@@ -10,8 +10,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 public class Adapter {
@@ -22,6 +20,7 @@ public class Adapter {
         // "rejects", // Game.play refuses every illegal move: checks what it forbids.
         // "deal", // new Game(null) shuffles by itself: checks the shuffle. Use "deal-only" if it takes no circle.
         // "undo", // Game.undo takes a move back: checks make and unmake, or clone.
+        // "load", // Game.load starts from any position: shorter failures, and one fault hides fewer rules.
         "parts" // `play` gets each move taken apart. Keep this one.
     );
 
@@ -55,6 +54,17 @@ public class Adapter {
 
         void undo() {}
 
+        /** Only for "load". */
+        static Game load(Position position) {
+            Game game = new Game(position.circle());
+            game.turn = position.turn();
+            for (int seat = 0; seat < 2; seat++) {
+                game.time[seat] = position.players().get(seat).time();
+                game.buttons[seat] = position.players().get(seat).buttons();
+            }
+            return game;
+        }
+
         Object player(int seat) {
             return object(
                 // "income", 0, // Names a wrong income at once, not at the next payday.
@@ -85,6 +95,15 @@ public class Adapter {
     record Move(String action, Integer patch, Integer offer, List<int[]> cells, Integer row, Integer column,
                 boolean flip, Integer turns) {}
 
+    /**
+     * The fields are as in Game.state. No leather is due. On a shared space the player to move is on top, and one on
+     * space 53 got there first.
+     */
+    record Position(int turn, List<Integer> circle, List<Integer> leather, Integer tile, List<Seat> players) {}
+
+    /** Take `quilt` and `income`, or else sew the `pieces`. */
+    record Seat(int time, int buttons, int income, List<String> quilt, List<Move> pieces) {}
+
     // ---- The loop. It needs no change. ----
 
     static class Illegal extends Exception {
@@ -109,28 +128,57 @@ public class Adapter {
         return map.entrySet().stream().map(e -> json(e.getKey()) + ":" + json(e.getValue())).collect(Collectors.joining(",", "{", "}"));
     }
 
-    static final Pattern FIELD = Pattern.compile("\"(\\w+)\": (\"[^\"]*\"|\\[[-\\d, \\[\\]]*\\]|[-\\w]+)");
+    /** Stands in for a JSON library: the text of each item of an array, or of each key and value of an object. */
+    static List<String> members(String whole) {
+        List<String> found = new ArrayList<>();
+        boolean quoted = false;
+        for (int i = 1, start = 1, depth = 1; depth > 0; i++) {
+            char mark = whole.charAt(i);
+            if (mark == '\\') i++;
+            if (mark == '"') quoted = !quoted;
+            if (quoted) continue;
+            if (mark == '[' || mark == '{') depth++;
+            if (mark == ']' || mark == '}') depth--;
+            if (depth == 0 || (depth == 1 && (mark == ',' || mark == ':'))) {
+                String member = whole.substring(start, i).strip();
+                if (!member.isEmpty()) found.add(member.startsWith("\"") ? member.substring(1, member.length() - 1) : member);
+                start = i + 1;
+            }
+        }
+        return found;
+    }
 
-    /** Requests hold no escapes, so this stands in for a JSON library. */
-    static Map<String, String> fields(String request) {
+    static Map<String, String> fields(String object) {
         Map<String, String> found = new LinkedHashMap<>();
-        for (Matcher match = FIELD.matcher(request); match.find(); ) found.putIfAbsent(match.group(1), match.group(2).replace("\"", ""));
+        for (var members = members(object).iterator(); members.hasNext(); ) found.put(members.next(), members.next());
         return found;
     }
 
-    static List<Integer> numbers(String text) {
-        List<Integer> found = new ArrayList<>();
-        for (String word : text.split("[^-\\d]+")) if (!word.isEmpty()) found.add(Integer.valueOf(word));
-        return found;
+    static Integer number(String text) {
+        return text == null || text.equals("null") ? null : Integer.valueOf(text);
     }
 
-    static Move move(Map<String, String> request) {
-        List<Integer> flat = numbers(request.getOrDefault("cells", ""));
+    static List<Integer> numbers(String array) {
+        return members(array).stream().map(Integer::valueOf).collect(Collectors.toList());
+    }
+
+    static Move move(Map<String, String> parts) {
         List<int[]> cells = new ArrayList<>();
-        for (int i = 0; i < flat.size(); i += 2) cells.add(new int[] {flat.get(i), flat.get(i + 1)});
-        java.util.function.Function<String, Integer> part = key -> request.containsKey(key) ? Integer.valueOf(request.get(key)) : null;
-        return new Move(request.get("action"), part.apply("patch"), part.apply("offer"), cells, part.apply("row"),
-                        part.apply("column"), "true".equals(request.get("flip")), part.apply("turns"));
+        for (String cell : members(parts.getOrDefault("cells", "[]"))) cells.add(numbers(cell).stream().mapToInt(n -> n).toArray());
+        return new Move(parts.get("action"), number(parts.get("patch")), number(parts.get("offer")), cells, number(parts.get("row")),
+                        number(parts.get("column")), "true".equals(parts.get("flip")), number(parts.get("turns")));
+    }
+
+    static Seat seat(Map<String, String> player) {
+        List<Move> pieces = members(player.get("pieces")).stream().map(piece -> move(fields(piece))).toList();
+        return new Seat(number(player.get("time")), number(player.get("buttons")), number(player.get("income")),
+                        members(player.get("quilt")), pieces);
+    }
+
+    static Position position(Map<String, String> state) {
+        List<Seat> players = members(state.get("players")).stream().map(player -> seat(fields(player))).toList();
+        return new Position(number(state.get("turn")), numbers(state.get("circle")), numbers(state.get("leather")),
+                            number(state.get("tile")), players);
     }
 
     public static void main(String[] arguments) throws IOException {
@@ -148,6 +196,7 @@ public class Adapter {
                     case "moves" -> reply = object("moves", game.moves());
                     case "play" -> game.play(move(request));
                     case "undo" -> game.undo();
+                    case "load" -> game = Game.load(position(fields(request.get("state"))));
                     default -> game = new Game(request.containsKey("circle") ? numbers(request.get("circle")) : null);
                 }
             } catch (Illegal why) {
@@ -156,5 +205,7 @@ public class Adapter {
             replies.println(json(reply == null ? object("state", game.state()) : reply));
             replies.flush();
         }
+        // A thread or a window of the engine's would keep Java running.
+        System.exit(0);
     }
 }

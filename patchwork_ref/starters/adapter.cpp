@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cstdio>
 #include <iostream>
+#include <map>
 #include <optional>
-#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -34,6 +34,22 @@ struct Move {
     std::vector<std::pair<int, int>> cells;
 };
 
+// Take `quilt` and `income`, or else sew the `pieces`.
+struct Seat {
+    int time, buttons, income;
+    std::vector<std::string> quilt;
+    std::vector<Move> pieces;
+};
+
+// The fields are as in Game::state. No leather is due. On a shared space the player to move is on top, and one on
+// space 53 got there first.
+struct Position {
+    int turn;
+    std::vector<int> circle, leather;
+    std::optional<int> tile;
+    std::vector<Seat> players;
+};
+
 struct Illegal : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
@@ -46,6 +62,7 @@ const std::vector<Json> FEATURES = {
     // text("rejects"),  // Game::play refuses every illegal move: checks what it forbids.
     // text("deal"),  // With no circle, Game shuffles by itself: checks the shuffle. Use "deal-only" if it takes none.
     // text("undo"),  // Game::undo takes a move back: checks make and unmake, or clone.
+    // text("load"),  // Game::load starts from any position: shorter failures, and one fault hides fewer rules.
 };
 
 // Your own table and whole-number ids: an array of entries such as
@@ -75,6 +92,15 @@ struct Game {
     std::vector<Json> moves() const { return {object({{"action", text("advance")}})}; }
 
     void undo() {}
+
+    // Only for "load". It is called on a new Game(position.circle).
+    void load(const Position& position) {
+        turn = position.turn;
+        for (int seat : {0, 1}) {
+            time[seat] = position.players[seat].time;
+            buttons[seat] = position.players[seat].buttons;
+        }
+    }
 
     Json player(int seat) const {
         return object({
@@ -124,37 +150,68 @@ Json object(const std::vector<std::pair<std::string, Json>>& fields) {
     return "{" + joined(pairs) + "}";
 }
 
-// Requests hold no escapes, so this stands in for a JSON library. A value runs up to the next quote or brace.
-std::string field(const std::string& request, const std::string& key) {
-    std::string label = text(key) + ": ";
-    size_t start = request.find(label);
-    if (start == std::string::npos) return "";
-    start = request.find_first_not_of('"', start + label.size());
-    return request.substr(start, request.find_first_of("\"}", start) - start);
-}
-
-std::vector<int> numbers(std::string list) {
-    std::replace_if(list.begin(), list.end(), [](char mark) { return mark == '[' || mark == ']' || mark == ','; }, ' ');
-    std::istringstream words(list);
-    std::vector<int> found;
-    for (int number; words >> number;) found.push_back(number);
+// Stands in for a JSON library: the text of each item of an array, or of each key and value of an object.
+std::vector<std::string> members(const Json& whole) {
+    std::vector<std::string> found;
+    bool quoted = false;
+    for (size_t i = 1, start = 1, depth = 1; i < whole.size() && depth > 0; i++) {
+        char mark = whole[i];
+        if (mark == '\\') i++;
+        if (mark == '"') quoted = !quoted;
+        if (quoted) continue;
+        if (mark == '[' || mark == '{') depth++;
+        if (mark == ']' || mark == '}') depth--;
+        if (depth == 0 || (depth == 1 && (mark == ',' || mark == ':'))) {
+            start = whole.find_first_not_of(' ', start);
+            std::string member = whole.substr(start, i - start);
+            if (!member.empty()) found.push_back(member[0] == '"' ? member.substr(1, member.size() - 2) : member);
+            start = i + 1;
+        }
+    }
     return found;
 }
 
-Move read_move(const std::string& request) {
-    auto part = [&](const char* key) {
-        std::vector<int> found = numbers(field(request, key));
-        return found.empty() ? std::nullopt : std::optional(found[0]);
-    };
-    bool flip = field(request, "flip").find("true") == 0;
-    Move move{field(request, "action"), part("patch"), part("offer"), part("row"), part("column"), part("turns"), flip, {}};
-    std::vector<int> flat = numbers(field(request, "cells"));
-    for (size_t i = 0; i + 1 < flat.size(); i += 2) move.cells.emplace_back(flat[i], flat[i + 1]);
+// A field that is missing reads as "".
+using Fields = std::map<std::string, std::string>;
+
+Fields fields(const Json& whole) {
+    Fields found;
+    std::vector<std::string> all = members(whole);
+    for (size_t i = 0; i + 1 < all.size(); i += 2) found[all[i]] = all[i + 1];
+    return found;
+}
+
+std::optional<int> number(const Json& value) {
+    return value.empty() || value == "null" ? std::nullopt : std::optional(std::stoi(value));
+}
+
+std::vector<int> numbers(const Json& list) {
+    std::vector<int> found;
+    for (const Json& item : members(list)) found.push_back(std::stoi(item));
+    return found;
+}
+
+Move read_move(Fields parts) {
+    auto part = [&](const char* key) { return number(parts[key]); };
+    Move move{parts["action"], part("patch"), part("offer"), part("row"), part("column"), part("turns"), parts["flip"] == "true", {}};
+    for (const Json& cell : members(parts["cells"])) move.cells.emplace_back(numbers(cell)[0], numbers(cell)[1]);
     return move;
 }
 
-Json answer(std::optional<Game>& game, const std::string& request) {
-    std::string command = field(request, "cmd");
+Seat read_seat(Fields player) {
+    Seat seat{std::stoi(player["time"]), std::stoi(player["buttons"]), std::stoi(player["income"]), members(player["quilt"]), {}};
+    for (const Json& piece : members(player["pieces"])) seat.pieces.push_back(read_move(fields(piece)));
+    return seat;
+}
+
+Position read_position(Fields state) {
+    Position position{std::stoi(state["turn"]), numbers(state["circle"]), numbers(state["leather"]), number(state["tile"]), {}};
+    for (const Json& player : members(state["players"])) position.players.push_back(read_seat(fields(player)));
+    return position;
+}
+
+Json answer(std::optional<Game>& game, Fields request) {
+    std::string command = request["cmd"];
     if (command == "hello") {
         return object({{"protocol", "1"}, {"name", text("my engine")}, {"features", array(FEATURES)}, {"patches", patches()}});
     }
@@ -162,7 +219,10 @@ Json answer(std::optional<Game>& game, const std::string& request) {
     try {
         if (command == "play") game.value().play(read_move(request));
         else if (command == "undo") game.value().undo();
-        else game.emplace(numbers(field(request, "circle")));
+        else if (command == "load") {
+            Position position = read_position(fields(request["state"]));
+            game.emplace(position.circle).load(position);
+        } else game.emplace(numbers(request["circle"]));
     } catch (const Illegal& why) {
         return object({{"illegal", text(why.what())}});
     }
@@ -175,7 +235,7 @@ int main() {
     dup2(2, 1);
     std::optional<Game> game;
     for (std::string line; std::getline(std::cin, line);) {
-        std::fprintf(replies, "%s\n", answer(game, line).c_str());
+        std::fprintf(replies, "%s\n", answer(game, fields(line)).c_str());
         std::fflush(replies);
     }
 }

@@ -10,6 +10,7 @@ const FEATURES = [
   // "rejects", // Game.play refuses every illegal move: checks what it forbids.
   // "deal", // new Game(undefined) shuffles by itself: checks the shuffle. Use "deal-only" if it takes no circle.
   // "undo", // Game.undo takes a move back: checks make and unmake, or clone.
+  // "load", // Game.load starts from any position: shorter failures, and one fault hides fewer rules.
 ];
 // Your own table and ids, such as [{ id: 0, cost: 2, time: 1, income: 0, shape: ["##"] }, ...].
 // Every id below is then yours, and `flip` and `turns` start from your shapes. With null, they are ours.
@@ -45,6 +46,16 @@ class Game {
 
   undo() {}
 
+  // Only for "load". The position is as in `state` below. Take each player's `quilt` and `income`, or else sew
+  // their `pieces`, which are moves as in `play`. No leather is due. On a shared space the player to move is on top,
+  // and one on space 53 got there first.
+  static load({ turn, circle, leather, tile, players }) {
+    const game = new Game(circle);
+    game.turn = turn;
+    game.players = players.map(({ time, buttons }) => ({ time, buttons }));
+    return game;
+  }
+
   state() {
     return {
       turn: this.turn, // Required: 0, 1, or null once the game is over.
@@ -74,6 +85,7 @@ function answer(request) {
   try {
     if (request.cmd === "play") game.play(request);
     else if (request.cmd === "undo") game.undo();
+    else if (request.cmd === "load") game = Game.load(request.state);
     else game = new Game(request.circle);
   } catch (error) {
     if (error instanceof Illegal) return { illegal: error.message };
@@ -85,3 +97,5 @@ function answer(request) {
 for await (const line of createInterface({ input: process.stdin })) {
   process.stdout.write(`${JSON.stringify(answer(JSON.parse(line)))}\n`);
 }
+// A timer or a socket of the engine's would keep Node running.
+process.stdout.write("", () => process.exit());

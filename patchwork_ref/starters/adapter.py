@@ -12,6 +12,7 @@ FEATURES = [
     # "rejects",  # Game.play refuses every illegal move: checks what it forbids.
     # "deal",  # Game(None) shuffles by itself: checks the shuffle. Use "deal-only" if it takes no circle.
     # "undo",  # Game.undo takes a move back: checks make and unmake, or clone.
+    # "load",  # Game.load starts from any position: shorter failures, and one fault hides fewer rules.
 ]
 # Your own table and ids, such as [{"id": 0, "cost": 2, "time": 1, "income": 0, "shape": ["##"]}, ...].
 # Every id below is then yours, and `flip` and `turns` start from your shapes. With None, they are ours.
@@ -50,6 +51,19 @@ class Game:
     def undo(self) -> None:
         raise NotImplementedError
 
+    @classmethod
+    def load(cls, position: dict[str, Any]) -> "Game":
+        """Only for "load". `position` has turn, circle, leather, tile and players, as in `state` below.
+
+        Take each player's `quilt` and `income`, or else sew their `pieces`, which are moves as in `play`.
+        No leather is due. On a shared space the player to move is on top, and one on space 53 got there first.
+        """
+        game = cls(position["circle"])
+        game.turn = position["turn"]
+        game.time = [player["time"] for player in position["players"]]
+        game.buttons = [player["buttons"] for player in position["players"]]
+        return game
+
     def state(self) -> dict[str, Any]:
         return {
             "turn": self.turn,  # Required: 0, 1, or None once the game is over.
@@ -82,6 +96,8 @@ def main() -> None:
         try:
             if command in ("start", "deal"):
                 game = Game(request.get("circle"))
+            elif command == "load":
+                game = Game.load(request["state"])
             elif command == "play":
                 game.play(request)
             elif command == "undo":

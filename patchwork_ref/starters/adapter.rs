@@ -1,6 +1,7 @@
 // A starter adapter for patchwork-ref. Check it with:
 //   rustc --edition 2021 -O adapter.rs
 //   patchwork-ref check -- ./adapter
+use std::collections::HashMap;
 use std::io::{self, BufRead, Write};
 
 // ---- FILL THIS IN. As it stands, it only knows how to advance. ----
@@ -11,6 +12,7 @@ const FEATURES: &[&str] = &[
     // "rejects", // Game::play refuses every illegal move: checks what it forbids.
     // "deal", // Game::new(None) shuffles by itself: checks the shuffle. Use "deal-only" if it takes no circle.
     // "undo", // Game::undo takes a move back: checks make and unmake, or clone.
+    // "load", // Game::load starts from any position: shorter failures, and one fault hides fewer rules.
 ];
 
 /// Your own table and whole-number ids, each entry as {"id": 0, "cost": 2, "time": 1, "income": 0, "shape": ["##"]}.
@@ -51,6 +53,17 @@ impl Game {
 
     fn undo(&mut self) {}
 
+    /// Only for "load".
+    fn load(position: Position) -> Game {
+        let mut game = Game::new(Some(position.circle));
+        game.turn = Some(position.turn);
+        for (seat, player) in position.players.iter().enumerate() {
+            game.time[seat] = player.time;
+            game.buttons[seat] = player.buttons;
+        }
+        game
+    }
+
     fn player(&self, seat: usize) -> String {
         object(&[
             ("time", self.time[seat].to_string()),       // Required.
@@ -88,6 +101,27 @@ struct Move<'a> {
     turns: Option<i32>,
 }
 
+/// The fields are as in Game::state. No leather is due. On a shared space the player to move is on top, and one on
+/// space 53 got there first.
+#[allow(dead_code)]
+struct Position<'a> {
+    turn: usize,
+    circle: Vec<i32>,
+    leather: Vec<i32>,
+    tile: Option<usize>,
+    players: Vec<Seat<'a>>,
+}
+
+/// Take `quilt` and `income`, or else sew the `pieces`.
+#[allow(dead_code)]
+struct Seat<'a> {
+    time: i32,
+    buttons: i32,
+    income: i32,
+    quilt: Vec<&'a str>,
+    pieces: Vec<Move<'a>>,
+}
+
 // ---- The loop. It needs no change. Standard output is for replies alone, so debug with eprintln!. ----
 
 fn object(fields: &[(&str, String)]) -> String {
@@ -103,32 +137,78 @@ fn or_null(value: Option<impl std::fmt::Debug>) -> String {
     value.map_or("null".into(), |inner| format!("{inner:?}"))
 }
 
-/// Requests hold no escapes, so this stands in for a JSON library.
-fn field<'a>(request: &'a str, key: &str) -> Option<&'a str> {
-    let rest = request.split_once(&format!("\"{key}\": "))?.1;
-    rest.trim_start_matches('"').split(['"', '}']).next().map(|text| text.trim_end_matches([',', ' ']))
+/// Stands in for a JSON library: the text of each item of an array, or of each key and value of an object.
+fn members(whole: &str) -> Vec<&str> {
+    let (mut found, mut start, mut depth, mut quoted) = (Vec::new(), 1, 1, false);
+    let mut marks = whole.char_indices().skip(1);
+    while let Some((i, mark)) = marks.next() {
+        match mark {
+            '\\' => _ = marks.next(),
+            '"' => quoted = !quoted,
+            '[' | '{' if !quoted => depth += 1,
+            ']' | '}' if !quoted => depth -= 1,
+            _ => {}
+        }
+        if depth == 0 || (depth == 1 && !quoted && matches!(mark, ',' | ':')) {
+            found.push(whole[start..i].trim());
+            start = i + 1;
+        }
+    }
+    found.into_iter().filter(|member| !member.is_empty()).map(|member| member.trim_matches('"')).collect()
 }
 
-fn numbers(text: &str) -> Vec<i32> {
-    text.split(['[', ']', ',', ' ']).filter_map(|word| word.parse().ok()).collect()
+fn fields(whole: &str) -> HashMap<&str, &str> {
+    members(whole).chunks(2).map(|pair| (pair[0], pair[1])).collect()
 }
 
-fn read_move(request: &str) -> Move<'_> {
-    let part = |key| field(request, key).and_then(|text| text.parse().ok());
+fn number(text: &str) -> i32 {
+    text.parse().expect("a whole number")
+}
+
+fn numbers(array: &str) -> Vec<i32> {
+    members(array).into_iter().map(number).collect()
+}
+
+fn read_move(text: &str) -> Move<'_> {
+    let parts = fields(text);
+    let part = |key| parts.get(key).map(|text| number(text));
     Move {
-        action: field(request, "action").unwrap_or(""),
+        action: parts["action"],
         patch: part("patch"),
         offer: part("offer"),
-        cells: numbers(field(request, "cells").unwrap_or("")).chunks(2).map(|cell| (cell[0], cell[1])).collect(),
+        cells: members(parts.get("cells").unwrap_or(&"[]")).into_iter().map(numbers).map(|cell| (cell[0], cell[1])).collect(),
         row: part("row"),
         column: part("column"),
-        flip: field(request, "flip") == Some("true"),
+        flip: parts.get("flip") == Some(&"true"),
         turns: part("turns"),
     }
 }
 
-fn answer(game: &mut Option<Game>, request: &str) -> String {
-    match (field(request, "cmd").unwrap_or(""), game.as_mut()) {
+fn read_seat(text: &str) -> Seat<'_> {
+    let player = fields(text);
+    Seat {
+        time: number(player["time"]),
+        buttons: number(player["buttons"]),
+        income: number(player["income"]),
+        quilt: members(player["quilt"]),
+        pieces: members(player["pieces"]).into_iter().map(read_move).collect(),
+    }
+}
+
+fn read_position(text: &str) -> Position<'_> {
+    let state = fields(text);
+    Position {
+        turn: number(state["turn"]) as usize,
+        circle: numbers(state["circle"]),
+        leather: numbers(state["leather"]),
+        tile: state["tile"].parse().ok(),
+        players: members(state["players"]).into_iter().map(read_seat).collect(),
+    }
+}
+
+fn answer(game: &mut Option<Game>, line: &str) -> String {
+    let request = fields(line);
+    match (request["cmd"], game.as_mut()) {
         ("hello", _) => {
             let table = patches().map_or("null".into(), |entries| list(&entries));
             return format!(r#"{{"protocol": 1, "name": "my engine", "features": {FEATURES:?}, "patches": {table}}}"#);
@@ -136,11 +216,12 @@ fn answer(game: &mut Option<Game>, request: &str) -> String {
         ("moves", Some(game)) => return object(&[("moves", list(&game.moves()))]),
         ("undo", Some(game)) => game.undo(),
         ("play", Some(game)) => {
-            if let Err(why) = game.play(read_move(request)) {
+            if let Err(why) = game.play(read_move(line)) {
                 return object(&[("illegal", format!("{why:?}"))]);
             }
         }
-        _ => *game = Some(Game::new(field(request, "circle").map(numbers))),
+        ("load", _) => *game = Some(Game::load(read_position(request["state"]))),
+        _ => *game = Some(Game::new(request.get("circle").map(|text| numbers(text)))),
     }
     object(&[("state", game.as_ref().map_or("null".into(), Game::state))])
 }
