@@ -5,7 +5,7 @@ PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal --quiet
 export PATH := $(abspath $(BIN)):$(PATH)
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: demo test quick lowest cvc5 lint docs bench faults mutants suite edition certificates schemas
+.PHONY: demo test quick lowest windows cvc5 lint docs bench faults mutants suite edition certificates schemas
 
 # The demo needs only the package, and few of the modules that come with it, so none is compiled ahead.
 # Everything else also needs the development tools.
@@ -38,6 +38,10 @@ lowest: $(VENV)/.tools
 		tests/proofs/test_commands.py tests/proofs/test_find.py
 	PYTHONPATH="$(abspath build/lowest)" $(BIN)/patchwork-ref prove
 
+# The tests marked `windows`, on Python for Windows under Wine. It needs `wine` and `micromamba`.
+windows: $(VENV)/.tools
+	tools/windows.sh --numprocesses auto --dist worksteal --quiet -m windows --ignore tests/docs $(ONLY)
+
 # A second solver answers every question that the theorems put to Z3.
 cvc5: $(VENV)/.tools
 	$(BIN)/python -m tools.second_opinion
@@ -46,6 +50,7 @@ lint: $(VENV)/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 patchwork_ref/conformance/protocol/process.py
 	$(BIN)/mypy patchwork_ref/starters/adapter.py
 	$(BIN)/lint-imports
 

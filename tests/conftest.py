@@ -21,6 +21,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# The tests of the protocol, the process and the formats. Any other test can carry the marker itself.
+ALSO_ON_WINDOWS = {"test_unruly_engines.py", "test_records.py", "test_rulesets.py", "test_compatibility.py"}
+
 # Commands that the tests start find this environment's `patchwork-ref` and `python`.
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
@@ -28,6 +31,21 @@ os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PAT
 def pytest_configure(config):
     config.addinivalue_line("markers", "rules(*ids): the rules that a test bears on")
     config.addinivalue_line("markers", "windows: `make windows` runs it too, under Wine")
+
+
+def pytest_ignore_collect(collection_path, config):
+    """Under Wine, a module with no test to run there is not imported: that is slow, and it may need a browser."""
+    if config.option.markexpr == "windows" and collection_path.match("test_*.py"):
+        return (
+            collection_path.name not in ALSO_ON_WINDOWS
+            and b"mark.windows" not in collection_path.read_bytes()
+        )
+    return None
+
+
+def pytest_itemcollected(item):
+    if item.path.name in ALSO_ON_WINDOWS:
+        item.add_marker("windows")
 
 
 def pytest_runtest_setup(item):

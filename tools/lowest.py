@@ -3,7 +3,10 @@
 import tomllib
 from pathlib import Path
 
+from packaging.requirements import Requirement
+
 PROJECT = Path(__file__).resolve().parents[1] / "pyproject.toml"
 
-required = tomllib.loads(PROJECT.read_text("utf-8"))["project"]["dependencies"]
-print(*(line.replace(">=", "==") for line in required))
+for required in map(Requirement, tomllib.loads(PROJECT.read_text("utf-8"))["project"]["dependencies"]):
+    if not required.marker or required.marker.evaluate():
+        print(f"{required.name}{required.specifier}".replace(">=", "=="))

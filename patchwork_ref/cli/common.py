@@ -36,7 +36,8 @@ def _wants_colour(stream: TextIO) -> bool:
 def show_progress(line: str) -> None:
     """Replaces the terminal's last line."""
     if is_terminal(sys.stderr):
-        click.echo(f"\r\x1b[K{line}", err=True, nl=False)
+        # With `err=True`, Click would go round the stream that translates codes for an old console.
+        click.echo(f"\r\x1b[K{line}", sys.stderr, nl=False, color=True)
 
 
 def discard(stream: TextIO) -> None:

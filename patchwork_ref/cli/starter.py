@@ -26,7 +26,7 @@ STARTERS = {
 def commands(language: str, folder: Path, windows: bool = shell.IS_WINDOWS) -> list[str]:
     name, build, run = STARTERS[language]
     places = {"source": (folder / name).as_posix(), "folder": folder.as_posix()}
-    places |= {"python": shell.python(windows), "exe": ".exe" * windows}
+    places |= {"python": shell.python(windows), "exe": ".exe" if windows else ""}
     lines = filter(None, (build, f"patchwork-ref check -- {run}"))
     return [shell.join((word.format(**places) for word in line.split()), windows) for line in lines]
 

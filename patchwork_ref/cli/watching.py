@@ -50,7 +50,7 @@ class Stopper(AbstractContextManager["Stopper"]):
     def __init__(self, limit: float | None) -> None:
         self._limit, self._is_late = limit, False
         self._timer = Timer(limit or 0, self._on_time_up)
-        names = ("SIGINT", "SIGTERM", "SIGHUP")
+        names = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
         self._handlers = {
             n: signal.getsignal(n) for n in (getattr(signal, name, None) for name in names) if n
         }

@@ -10,6 +10,8 @@ from patchwork_ref.cli.main import MODULES
 from patchwork_ref.formats.rulebook import rules
 from tests.helpers import game
 
+pytestmark = pytest.mark.windows
+
 
 def test_version_and_help(cli):
     assert cli("--version").stdout == f"patchwork-ref {patchwork_ref.__version__}\n"

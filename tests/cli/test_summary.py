@@ -7,6 +7,9 @@ from patchwork_ref.formats.reports import Standing
 from patchwork_ref.render.summary import summary_csv, summary_html, summary_text
 from tests.helpers import ROOT
 
+pytestmark = pytest.mark.windows
+
+
 REPORT = {
     "format": 1,
     "verdict": "fail",

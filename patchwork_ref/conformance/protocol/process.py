@@ -1,8 +1,5 @@
 """The engine's process. Threads do the waiting, since only POSIX can poll a pipe."""
 
-import os
-import shutil
-import signal
 import subprocess
 import sys
 from collections import deque
@@ -13,8 +10,7 @@ from threading import Thread
 from time import monotonic
 from typing import IO
 
-import psutil
-
+from patchwork_ref.conformance.protocol.children import Family
 from patchwork_ref.conformance.protocol.transport import CannotRun, Ended, Silent, TooLong
 
 MAX_REPLY = 1_000_000
@@ -26,28 +22,14 @@ _POLL = 0.05
 _LINGER = 0.5
 
 
-def find_program(name: str, windows: bool = sys.platform == "win32") -> str:
-    """Before Python 3.12, `which` tries no extension for a name with a folder, such as `.\\gradlew`."""
-    extensions = os.environ.get("PATHEXT", ".COM;.EXE;.BAT;.CMD").split(";") if windows else []
-    # The extensions go first: beside `gradlew.bat` there is a `gradlew` that only a POSIX shell can run.
-    found = (shutil.which(name + extension.lower()) for extension in [*extensions, ""])
-    return next(filter(None, found), name)
-
-
 class EngineProcess:
     def __init__(self, command: Sequence[str]) -> None:
         try:
-            self._child = subprocess.Popen(
-                [find_program(command[0]), *command[1:]],
-                bufsize=0,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                start_new_session=sys.platform != "win32",
-            )
+            self._family = Family(command)
         except OSError as error:
             advice = " Give its words separately, without quotes." if " " in command[0] else ""
             raise CannotRun(f"cannot start {command[0]!r}: {error.strerror}.{advice}") from None
+        self._child = self._family.parent
         _widen(self._child.stdout)
         self._outgoing: SimpleQueue[bytes | None] = SimpleQueue()
         # Bounded, so that an engine which floods its output blocks instead of filling our memory.
@@ -55,7 +37,6 @@ class EngineProcess:
         self._lines: deque[bytes] = deque()
         self._partial = self._stderr = b""
         self._at_end = self._stopped = False
-        self._family: list[psutil.Process] = []
         self._stderr_reader = _pump(self._read_stderr, self._child.stderr)
         _pump(self._read_stdout, self._child.stdout)
         _pump(self._write, self._child.stdin)
@@ -68,7 +49,7 @@ class EngineProcess:
         self._outgoing.put(("\n".join(lines) + "\n").encode())
 
     def end_input(self) -> None:
-        self._note_family()
+        self._family.note_members()
         self._outgoing.put(None)
 
     def receive(self, timeout: float) -> bytes:
@@ -106,29 +87,12 @@ class EngineProcess:
         if self._stopped:
             return
         self._stopped = True
-        if self._child.poll() is None:
-            # Or it could start another child between the look and the kill.
-            with suppress(psutil.Error):
-                psutil.Process(self._child.pid).suspend()
-        self._note_family()
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.killpg(self._child.pid, signal.SIGKILL)
-        for member in self._family:
-            with suppress(psutil.Error):
-                member.kill()
-        self._child.kill()
+        self._family.kill()
         self._child.wait()
         self._outgoing.put(None)
         self._stderr_reader.join(_LINGER)
         # Unread output can be megabytes, and a run may restart its engine many times.
         self._incoming, self._lines, self._partial = Queue(1), deque(), b""
-
-    def _note_family(self) -> None:
-        """Descendants can be traced only while the engine lives, and may have left its process group."""
-        if self._child.poll() is None:
-            with suppress(psutil.Error):
-                self._family += psutil.Process(self._child.pid).children(recursive=True)
 
     def _how_it_ended(self, deadline: float) -> str:
         if not self.has_exited(max(_POLL, min(_LINGER, deadline - monotonic()))):
@@ -143,7 +107,7 @@ class EngineProcess:
 
     def _read_stdout(self, pipe: IO[bytes]) -> None:
         chunk = pipe.read(_CHUNK)
-        self._note_family()  # By its first output, an engine has usually started its helpers.
+        self._family.note_members()  # By its first output, an engine has usually started its helpers.
         while not self._stopped:
             with suppress(Full):
                 self._incoming.put(chunk, timeout=_POLL)
