@@ -50,7 +50,7 @@ lint: $(VENV)/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 patchwork_ref/conformance/protocol/process.py
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 patchwork_ref/cli/common.py patchwork_ref/conformance/protocol/process.py
 	$(BIN)/mypy patchwork_ref/starters/adapter.py
 	$(BIN)/lint-imports
 

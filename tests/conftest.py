@@ -21,8 +21,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# The tests of the protocol, the process and the formats. Any other test can carry the marker itself.
-ALSO_ON_WINDOWS = {"test_unruly_engines.py", "test_records.py", "test_rulesets.py", "test_compatibility.py"}
+# The tests of the protocol, the process and the files. Any other test can carry the marker itself.
+ALSO_ON_WINDOWS = {"test_unruly_engines.py", "test_rulesets.py", "test_compatibility.py"}
 
 # Commands that the tests start find this environment's `patchwork-ref` and `python`.
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

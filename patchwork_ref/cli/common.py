@@ -33,11 +33,19 @@ def _wants_colour(stream: TextIO) -> bool:
     return not os.environ.get("NO_COLOR") and (bool(os.environ.get("FORCE_COLOR")) or is_terminal(stream))
 
 
+def _obeying_codes(stream: TextIO) -> Any:
+    """A Windows console obeys colour codes only when it is asked to, and an old one needs them translated."""
+    if sys.platform == "win32" and stream.isatty():
+        from colorama import AnsiToWin32
+
+        return AnsiToWin32(stream).stream
+    return stream
+
+
 def show_progress(line: str) -> None:
     """Replaces the terminal's last line."""
     if is_terminal(sys.stderr):
-        # With `err=True`, Click would go round the stream that translates codes for an old console.
-        click.echo(f"\r\x1b[K{line}", sys.stderr, nl=False, color=True)
+        click.echo(f"\r\x1b[K{line}", _obeying_codes(sys.stderr), nl=False, color=True)
 
 
 def discard(stream: TextIO) -> None:
@@ -49,7 +57,7 @@ def print_to(stream: TextIO, text: Text) -> None:
     """A reader that has gone, as `head` does, is no reason to lose the verdict or a report."""
     show_progress("")
     try:
-        click.echo(text.ansi, stream, color=_wants_colour(stream))
+        click.echo(text.ansi, _obeying_codes(stream), color=_wants_colour(stream))
     except OSError as error:
         discard(stream)
         if not is_closed_pipe(error) and stream is sys.stdout:

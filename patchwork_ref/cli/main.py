@@ -62,11 +62,6 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    if sys.platform == "win32":
-        from colorama import just_fix_windows_console
-
-        # A console obeys colour codes only when asked to, and an old one needs them translated.
-        just_fix_windows_console()
     for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
         # Leaving by an exception stops the children and clears away half-written files.
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
