@@ -1,7 +1,7 @@
 // Serves patchwork.mjs over the protocol: patchwork-ref check --strict -- node examples/javascript/adapter.mjs
 import { readFileSync, readdirSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { legalMoves, moveText, newGame, refusal, shuffled, step, view } from "./patchwork.mjs";
+import { legalMoves, load, moveText, newGame, refusal, shuffled, step, view } from "./patchwork.mjs";
 
 const spec = (path) => new URL(`../../spec/${path}`, import.meta.url);
 const read = (path) => JSON.parse(readFileSync(spec(path), "utf8"));
@@ -12,7 +12,7 @@ let states = [];
 function answer(request) {
   if (request.cmd === "hello") {
     const rulesets = editions.map((rules) => rules.name);
-    return { protocol: 1, name: "patchwork.mjs", features: ["parts", "moves", "rejects", "deal", "undo"], rulesets };
+    return { protocol: 1, name: "patchwork.mjs", features: ["parts", "moves", "rejects", "deal", "undo", "load"], rulesets };
   }
   if (request.cmd === "moves") return { moves: legalMoves(states.at(-1)).map(moveText) };
   if (request.cmd === "undo") states.pop();
@@ -22,7 +22,7 @@ function answer(request) {
     states.push(step(states.at(-1), request).state);
   } else {
     const rules = request.rules ?? editions.find((edition) => edition.name === request.ruleset);
-    states = [newGame(rules, request.circle ?? shuffled(rules))];
+    states = [request.cmd === "load" ? load(rules, request.state) : newGame(rules, request.circle ?? shuffled(rules))];
   }
   return { state: view(states.at(-1)) };
 }

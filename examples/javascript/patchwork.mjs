@@ -34,6 +34,8 @@
 export const SIDE = 9;
 export const EMPTY = 0;
 export const LEATHER = -1;
+// A cell that is covered by a piece that we do not know.
+export const CLOTH = -2;
 /** @type {Cell[]} */
 export const CELLS = Array.from({ length: SIDE * SIDE }, (_, n) => [Math.floor(n / SIDE), n % SIDE]);
 
@@ -81,6 +83,9 @@ function orientations(patch) {
   return found;
 }
 
+/** @param {Patch} patch @param {Cell[]} cells */
+export const formsPatch = (patch, cells) => orientations(patch).has(String(inCorner(cells)));
+
 /** @param {Cell[]} cells @param {Cell} corner @returns {Cell[]} */
 export const shifted = (cells, [top, left]) => cells.map(([r, c]) => [r + top, c + left]);
 
@@ -91,7 +96,7 @@ export const moveText = ({ action, patch, cells = [] }) =>
 /** @param {string} text @returns {Move} */
 export function parseMove(text) {
   const words = text.trim().toLowerCase().split(/\s+/);
-  if (!/^(advance|leather [a-z]\d{1,4}|buy \d{1,9}( [a-z]\d{1,4})+)$/.test(words.join(" "))) {
+  if (text.length > 1000 || !/^(advance|leather [a-z]\d{1,4}|buy \d{1,9}( [a-z]\d{1,4})+)$/.test(words.join(" "))) {
     throw new Error(`"${text.slice(0, 80)}" is not a move: write "advance", "buy 7 a1 b1 c1 d1" or "leather e5"`);
   }
   const named = words.slice(words[0] === "buy" ? 2 : 1);
@@ -120,6 +125,20 @@ export function newGame(rules, circle) {
   }
   const player = { time: 0, buttons: rules.start_buttons, income: 0, quilt: CELLS.map(() => EMPTY) };
   return { rules, players: [player, player], circle, leather: rules.leather, tile: null, turn: 0, lastMover: 0, inHand: 0 };
+}
+
+/**
+ * The opposite of `view`. Who moved last matters only for a tie, which `winner` settles.
+ * @param {Ruleset} rules
+ * @param {Pick<State, "turn" | "circle" | "leather" | "tile"> & {leather_due: boolean, winner?: number | null, players: (Omit<Player, "quilt"> & {quilt: string[]})[]}} position
+ * @returns {State}
+ */
+export function load(rules, { turn, leather_due, circle, leather, tile, players: given, winner }) {
+  const players = given.map(({ time, buttons, income, quilt }) => {
+    return { time, buttons, income, quilt: [...quilt.join("")].map((mark) => (mark === "." ? EMPTY : CLOTH)) };
+  });
+  const [lastMover, inHand] = [turn ?? (winner === 0 ? 1 : 0), leather_due ? 1 : 0];
+  return { rules, players, circle, leather: [...leather].sort((a, b) => a - b), tile, turn, lastMover, inHand };
 }
 
 /** @param {Ruleset} rules @param {number} start @param {number} end */
@@ -152,7 +171,7 @@ export function refusal(state, { action, patch: id, cells = [] }) {
     return no("buy.pay-first", `${why}; the payday of this move comes too late`);
   }
   if (off) return no("place.on-quilt", `${cellName(off)} is off the quilt`);
-  if (!orientations(patch).has(String(inCorner(cells)))) {
+  if (!formsPatch(patch, cells)) {
     return no("place.whole-shape", `the cells do not form patch ${id}, ${patch.shape.join("/")}`);
   }
   return covered ? no("place.no-overlap", `${cellName(covered)} is covered already`) : null;
