@@ -1,11 +1,13 @@
 """The site's scripts, with their data."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from docs.generator.bundling import bundle, compact
 from docs.generator.pages import Site
 from docs.generator.search_index import index_json, site_index
+from patchwork_ref.formats.keys import digest
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.formats.rulesets import builtin_rulesets, load_ruleset, ruleset_to_json
 from patchwork_ref.game.quilt import SINGLE_CELL
@@ -18,6 +20,8 @@ def _examples() -> Iterator[dict[str, object]]:
             game, refused = example.moment
             about = {"name": f"{rule.id}-{number}", "rule": rule.id, "caption": example.caption}
             moment = {"at": len(game.moves), "refused": refused and str(refused)}
+            if named := re.search(r"[Pp]layer ([01])", example.caption):
+                moment["seat"] = int(named[1])
             yield example.record.to_json() | about | moment
 
 
@@ -36,6 +40,7 @@ def _art() -> dict[str, object]:
             for cells in patch.shape.orientations
         },
         "leather": art.leather(SINGLE_CELL.cells),
+        "cloth": art.cloth(SINGLE_CELL.cells),
         "looseLeather": art.loose_leather(),
         "tokens": [art.token(0), art.token(1)],
         "stacked": art.STACKED,
@@ -61,7 +66,9 @@ def _art() -> dict[str, object]:
 def board_data() -> dict[str, object]:
     """What `docs/scripts/data.d.ts` declares."""
     return {
-        "EDITIONS": list(map(ruleset_to_json, builtin_rulesets().values())),
+        "EDITIONS": [
+            ruleset_to_json(edition) | {"digest": digest(edition)} for edition in builtin_rulesets().values()
+        ],
         "TITLES": {rule.id: rule.title for rule in rules().values()},
         "EXAMPLES": list(_examples()),
         "ART": _art(),

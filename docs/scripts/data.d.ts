@@ -1,7 +1,8 @@
 // The types of `data.js`, which docs/generator/scripts.py makes from the specification and the artwork.
 import type { Ruleset } from "../../examples/javascript/patchwork.mjs";
 
-export const EDITIONS: Ruleset[];
+/** `digest` begins the keys of its positions. */
+export const EDITIONS: (Ruleset & { digest: string })[];
 
 /** The title of each rule, by its id. */
 export const TITLES: Record<string, string>;
@@ -15,6 +16,8 @@ export const EXAMPLES: {
   moves: string[];
   at: number;
   refused: string | null;
+  /** The player that the caption is about, if it names one. */
+  seat?: number;
 }[];
 
 /** Fragments of SVG and their measures, from patchwork_ref/render/art.py. */
@@ -27,6 +30,8 @@ export const ART: {
   /** By the patch's id and its cells, as they lie in the corner. */
   patches: Record<string, string>;
   leather: string;
+  /** One cell of a piece that is not known. */
+  cloth: string;
   looseLeather: string;
   tokens: string[];
   stacked: [number, number][];

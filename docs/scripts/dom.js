@@ -20,7 +20,9 @@ export function element(tag, attributes = {}, ...children) {
 
 /** Whether a key is meant for a field or for the browser. @param {KeyboardEvent} event */
 export function isSpokenFor(event) {
-  const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select, dialog *");
+  const isTyping =
+    event.target instanceof Element &&
+    event.target.matches("input:not([type=range], [type=radio], [type=checkbox]), textarea, select, dialog *");
   return isTyping || event.altKey || event.ctrlKey || event.metaKey;
 }
 

@@ -26,7 +26,7 @@ class Handler(SimpleHTTPRequestHandler):
         )
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def base():
     need((ROOT / "site" / "index.html").exists(), "the site is not built; run make docs")
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=ROOT / "site")) as server:
@@ -65,6 +65,12 @@ def phone(browser):
 @pytest.fixture
 def laptop(browser):
     with watched(browser, 1280, 620, has_touch=False) as page:
+        yield page
+
+
+@pytest.fixture
+def sideways(browser):
+    with watched(browser, 640, 330, has_touch=True) as page:
         yield page
 
 

@@ -6,12 +6,23 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from patchwork_ref.conformance.report import Failure, Report
+from patchwork_ref.formats.reports import Standing
 from patchwork_ref.formats.rulebook import rules
-from tests.helpers import FAULTY, ROOT
+from patchwork_ref.render.html import report_html
+from patchwork_ref.render.summary import summary_html
+from tests.helpers import ROOT, game
 
 
 def fits(page):
     return page.evaluate("document.documentElement.scrollWidth <= 375")
+
+
+def violations(page):
+    found = Axe().run(page, options={"runOnly": ["wcag2a", "wcag2aa"], "resultTypes": ["violations"]})
+    return [
+        (violation["id"], violation["nodes"][0]["html"][:200]) for violation in found.response["violations"]
+    ]
 
 
 def test_no_page_scrolls_sideways(base, phone):
@@ -130,16 +141,57 @@ def test_pages_are_accessible(base, phone, scheme):
         "editions.html",
     ):
         phone.goto(base + path)
-        found = Axe().run(phone, options={"runOnly": ["wcag2a", "wcag2aa"], "resultTypes": ["violations"]})
-        problems += [(path, v["id"], v["nodes"][0]["html"][:200]) for v in found.response["violations"]]
+        problems += [(path, *violation) for violation in violations(phone)]
     assert problems == [], problems
 
 
-def test_the_report_uses_the_same_viewer(phone, cli, tmp_path):
-    cli("check", "--ruleset", "original", "--html", "report.html", "--", *FAULTY)
+def test_a_link_to_a_rule_lands_with_its_heading_in_view(base, either):
+    for name in ("setup.buttons", "buy.time", "tile.first-only", "protocol.undo"):
+        either.goto(f"{base}rules/{rules()[name].section}.html#{name}")
+        expect(either.locator(f'[id="{name}"]')).to_be_in_viewport(ratio=1)
+        header, heading = (either.locator(part).bounding_box() for part in ("header", f'[id="{name}"]'))
+        assert heading["y"] >= header["y"] + header["height"]
+
+
+def test_no_type_in_a_rules_picture_is_too_small_for_a_phone(base, phone):
+    sizes = []
+    for section in ("buy", "leather", "tile", "score"):
+        phone.goto(f"{base}rules/{section}.html")
+        sizes += phone.locator("figure text").evaluate_all(
+            "texts => texts.map(text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a)"
+        )
+    assert min(sizes) >= 11
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_report_leads_from_its_list_to_a_failure_and_its_rule(phone, tmp_path, scheme):
+    record = game([9], "buy 9 a1 b1 c1 a2")
+    failure = Failure(
+        "income.new-patch-counts", "", record, {"players[0].buttons": 3}, {"players[0].buttons": 1}
+    )
+    (tmp_path / "report.html").write_text(
+        report_html(Report(failures=[failure], passed=["buy.pay"])), "utf-8"
+    )
+    phone.emulate_media(color_scheme=scheme)
     phone.goto((tmp_path / "report.html").as_uri())
-    for text in ("Expected", "Actual", "The patch is sewn on before the token moves"):
-        expect(phone.locator("body")).to_contain_text(text, ignore_case=True)
+    phone.get_by_role("link", name=failure.rule).first.tap()
+    expect(phone.get_by_role("img", name=re.compile("^Actual.*player 0, 1 button$"))).to_be_in_viewport()
     phone.get_by_role("button", name="Back").tap()
     expect(phone.locator(".pw-frame:visible")).to_contain_text("Setup")
+    title = rules()[failure.rule].title
+    phone.get_by_role("link", name=title).tap()
+    expect(phone.get_by_role("heading", name=title)).to_be_in_viewport(ratio=1)
     assert fits(phone)
+    assert violations(phone) == []
+
+
+def test_the_summary_of_forty_engines_fits_a_screen(laptop):
+    broken, *passed = rules()
+    standings = [
+        Standing(f"reports/student-{n}.json", "engine", "fail", "", frozenset(passed), frozenset([broken]))
+        for n in range(40)
+    ]
+    laptop.set_content(summary_html(standings))
+    for table in laptop.get_by_role("table").all():
+        expect(table).to_be_in_viewport(ratio=1)
+    expect(laptop.get_by_role("rowheader")).to_have_count(40)

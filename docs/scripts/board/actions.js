@@ -1,10 +1,10 @@
 // What a player can do, by whatever means. Every rule is the engine's.
-import { moveText, offer, refusal, step } from "../../../examples/javascript/patchwork.mjs";
-import { show, switchTo } from "./games.js";
+import { moveText, refusal, step } from "../../../examples/javascript/patchwork.mjs";
+import { extend, show, switchTo } from "./games.js";
 import { EMPTY_HAND, flipped, heldCells, obstacle, planned, turned } from "./hand.js";
 import { notAllowed } from "./parts.js";
 import { current, table } from "./table.js";
-import { draw, drawQuilts } from "./view.js";
+import { draw, drawAim } from "./view.js";
 
 /** @import { Cell, Move, Note } from "../../../examples/javascript/patchwork.mjs" */
 
@@ -19,27 +19,27 @@ const refuse = (why) => say(notAllowed(why));
 
 /** @param {import("./hand.js").Hand} hand */
 function hold(hand) {
-  Object.assign(table, { hand, message: undefined });
+  Object.assign(table, { hand, message: undefined, front: undefined });
   draw();
 }
 
 /** @param {Move} move */
 function play(move) {
-  const { frames, at, verdict } = table;
+  const { frames, at } = table;
   const why = refusal(current(), move);
   if (why) return refuse(why);
   const undone = frames[at + 1]?.move;
   const line = [...frames.slice(0, at + 1), { move, ...step(current(), move) }];
-  if (!undone) show(line, at + 1);
-  else if (moveText(undone) === moveText(move)) show(frames, at + 1);
-  else switchTo({ frames: line, at: at + 1, verdict });
+  if (!undone) extend(line);
+  else if (moveText(undone) === moveText(move)) show(at + 1);
+  else switchTo({ frames: line, at: at + 1 });
 }
 
 export const isHolding = () => heldCells(current(), table.hand) !== null;
 
-/** Takes up a patch of the offer, and says whether it could. @param {number} place */
+/** Takes up the patch at that place in the circle, and says whether it could. @param {number} place */
 export function choose(place) {
-  const patch = offer(current())[place];
+  const patch = current().circle[place];
   const why = patch && obstacle(current(), patch);
   if (why) refuse(why);
   else if (patch && patch !== table.hand.patch) hold({ ...EMPTY_HAND, patch });
@@ -47,13 +47,19 @@ export function choose(place) {
 }
 
 /** @param {Cell | null} cell */
-export function aim(cell) {
-  table.hand = { ...table.hand, aim: cell };
-  drawQuilts();
+export function aim(cell, { isSetDown } = { isSetDown: true }) {
+  Object.assign(table, { hand: { ...table.hand, aim: cell, isSetDown }, message: undefined, front: undefined });
+  drawAim();
+}
+
+/** @param {number} seat */
+export function enlarge(seat) {
+  table.front = seat;
+  drawAim();
 }
 
 /** @param {number} at */
-export const goTo = (at) => show(table.frames, Math.max(0, Math.min(table.frames.length - 1, at)));
+export const goTo = (at) => show(Math.max(0, Math.min(table.frames.length - 1, at)));
 
 /** @param {() => void} action */
 const withPiece = (action) => () => {
@@ -70,7 +76,11 @@ export const ACTIONS = {
     if (move) play(move);
     else say({ text: "Choose a cell of the quilt first.", isFault: true });
   }),
-  drop: () => hold(EMPTY_HAND),
+  drop: () => {
+    if (!current().inHand) return hold(EMPTY_HAND);
+    table.hand = EMPTY_HAND;
+    refuse({ rule: "leather.at-once", text: "leather cannot be put back" });
+  },
   advance: () => play({ action: "advance" }),
   start: () => goTo(0),
   undo: () => goTo(table.at - 1),

@@ -2,14 +2,15 @@
 import { circleStarting, counted, patchOf, shuffled } from "../../../examples/javascript/patchwork.mjs";
 import { EDITIONS, EXAMPLES, TITLES } from "../data.js";
 import { copyText, element } from "../dom.js";
+import { editionNamed } from "./checking/json.js";
 import { freshGame, switchTo } from "./games.js";
 import { linkOf, openExample } from "./links.js";
 import { part, write } from "./parts.js";
-import { editionNamed, readRecords, recordOf } from "./records.js";
-import { replay } from "./replay.js";
+import { download, openPasted } from "./pasting.js";
 import { table } from "./table.js";
+import { showBoard } from "./view.js";
 
-/** @import { Opened } from "./links.js" */
+/** @import { Opened } from "./table.js" */
 
 /** @returns {Opened} */
 function newGame() {
@@ -24,27 +25,9 @@ function newGame() {
   return freshGame(rules, circleStarting(rules, [...first, ...shuffled(rules)]));
 }
 
-/** The first game with a fault, or else the first game. @returns {Opened} */
-function checkedRecord() {
-  const games = readRecords(part("record", HTMLTextAreaElement).value);
-  for (const [index, game] of games.entries()) {
-    const { frames, fault } = replay(game);
-    const which = games.length > 1 ? `Game ${index + 1} of ${games.length}. ` : "";
-    if (fault) return { frames, at: fault.at, verdict: { ...fault, text: which + fault.text, isFault: true } };
-  }
-  const { frames } = replay(games[0]);
-  const size =
-    games.length > 1 ? `${games.length} games, of which this is the first` : counted(frames.length - 1, "move");
-  return {
-    frames,
-    at: frames.length - 1,
-    verdict: { text: `The record is legal, and all that it claims is right: ${size}.` },
-  };
-}
-
 function save() {
-  const file = new Blob([`${JSON.stringify(recordOf(table.frames))}\n`], { type: "application/json" });
-  element("a", { href: URL.createObjectURL(file), download: "patchwork-game.json" }).click();
+  download(table);
+  if (table.pasted) return "Saved just as it was pasted, with nothing corrected.";
   const undone = table.frames.length - 1 - table.at;
   return `Saved ${counted(table.frames.length - 1, "move")}${undone ? `, with the ${undone} after this position` : ""}.`;
 }
@@ -53,6 +36,11 @@ function save() {
 function reply(form, message) {
   write(part(`${form}-note`), message);
   part(`${form}-note`).scrollIntoView({ block: "nearest" });
+}
+
+/** A note is true only of the game and the fields as they stood. */
+function clearNotes() {
+  for (const note of document.querySelectorAll(".pw-note")) write(/** @type {HTMLElement} */ (note), { text: "" });
 }
 
 /** @param {string} form @param {string} what @param {() => Opened} open */
@@ -64,9 +52,7 @@ function opens(form, what, open) {
     } catch (error) {
       return reply(form, { text: `${what} cannot be used: ${/** @type {Error} */ (error).message}.`, isFault: true });
     }
-    write(part(`${form}-note`), { text: "" });
-    part("status").focus({ preventScroll: true });
-    window.scrollTo(0, 0);
+    showBoard();
   });
 }
 
@@ -77,10 +63,13 @@ export function listenToForms() {
   );
   opens("new", "That circle", newGame);
   opens("example", "That example", () => openExample(part("example", HTMLSelectElement).value));
-  opens("record", "That record", checkedRecord);
+  opens("record", "That text", () => openPasted(part("record", HTMLTextAreaElement).value));
+  part("board").addEventListener("drawn", clearNotes);
+  part("forms").addEventListener("input", clearNotes);
   part("save").addEventListener("click", () => reply("share", { text: save() }));
   part("link").addEventListener("click", async () => {
     await copyText(new URL(linkOf(table.frames, table.at), location.href).href);
-    reply("share", { text: "The link to this position has been copied." });
+    const lacks = table.pasted ? " It has the legal moves, and none of the claims that were pasted." : "";
+    reply("share", { text: `The link to this position has been copied.${lacks}` });
   });
 }

@@ -1,73 +1,111 @@
-// Which game is on the table. None is lost: the address holds this one, and the browser's history every earlier one.
-import { shuffled } from "../../../examples/javascript/patchwork.mjs";
+// Which game is on the table. The address holds it, and a game is put in storage before it can leave the table.
+import { newGame, shuffled } from "../../../examples/javascript/patchwork.mjs";
 import { EDITIONS } from "../data.js";
 import { remember } from "../dom.js";
 import { EMPTY_HAND } from "./hand.js";
 import { linkOf, openLink } from "./links.js";
 import { part } from "./parts.js";
-import { replay } from "./replay.js";
+import { openPasted } from "./pasting.js";
+import { keep, nameOf } from "./storage.js";
 import { table } from "./table.js";
-import { draw } from "./view.js";
+import { draw, showBoard } from "./view.js";
 
-/** @import { Opened } from "./links.js" */
+/** @import { Message, Opened } from "./table.js" */
+
+const NOT_STORED = "This browser refuses storage, so download any game that you want from Your games, below.";
 
 /** @param {import("../../../examples/javascript/patchwork.mjs").Ruleset} rules @returns {Opened} */
 export const freshGame = (rules, circle = shuffled(rules)) => ({
-  frames: replay({ rules, circle, moves: [] }).frames,
+  frames: [{ state: newGame(rules, circle), events: [] }],
   at: 0,
 });
 
-const writeAddress = () => remember({ verdict: table.verdict }, linkOf(table.frames, table.at));
+function writeAddress() {
+  const { frames, at, verdict, pasted, isDisposable } = table;
+  remember({ game: { verdict, pasted, isDisposable } }, linkOf(frames, at));
+}
 
-/** @param {Opened} opened @param {import("./table.js").Message} [message] */
-function lay({ frames, at, verdict }, message) {
-  const linked = verdict && { link: linkOf(frames, at), ...verdict };
+/** @param {Opened} opened @param {Message} [message] */
+function lay({ frames, at, verdict, pasted, isDisposable }, message) {
   const { rules } = frames[0].state;
   // A new game is of the edition in play, unless the player chooses another.
   if (rules !== table.frames[0]?.state.rules) part("edition", HTMLSelectElement).value = rules.name;
-  Object.assign(table, { frames, at, verdict: linked, message, hand: EMPTY_HAND });
+  const isItsMoment = verdict?.at === at && !verdict.refused && at > 0;
+  const front = isItsMoment ? (verdict.seat ?? frames[at].state.lastMover) : undefined;
+  Object.assign(table, { frames, at, verdict, pasted, isDisposable, message, front, hand: EMPTY_HAND });
   draw();
 }
 
-/**
- * Another position of the same game, or that game one move longer.
- * @param {import("./replay.js").Frame[]} frames @param {number} at
- */
-export function show(frames, at) {
-  lay({ frames, at, verdict: table.verdict });
+/** @param {Opened} opened */
+const isWorthKeeping = ({ frames, pasted, isDisposable }) => !isDisposable && (frames.length > 1 || Boolean(pasted));
+
+/** Another position of the same game. @param {number} at */
+export function show(at) {
+  lay({ ...table, at });
+  writeAddress();
+}
+
+let hasWarned = false;
+
+/** The same game, one move longer. What was said of it as it stood no longer holds. @param {Opened["frames"]} frames */
+export function extend(frames) {
+  const longer = { frames, at: frames.length - 1 };
+  const warns = !keep(longer) && !hasWarned;
+  hasWarned ||= warns;
+  lay(longer, warns ? { text: NOT_STORED, isFault: true } : undefined);
   writeAddress();
 }
 
 /** Another game, or another line of this one. @param {Opened} opened */
 export function switchTo(opened) {
-  const hadMoves = table.frames.length > 1;
+  /** @type {Message | undefined} */
+  let message;
+  if (isWorthKeeping(table) && nameOf(table) !== nameOf(opened)) {
+    const earlier = { ...table };
+    const text = keep(earlier) ? "Your earlier game is kept." : "This browser refuses to store your earlier game.";
+    message = { text, onReturn: () => switchTo(earlier) };
+  }
+  if (isWorthKeeping(opened)) keep(opened);
   history.pushState(null, "");
-  lay(opened, hadMoves ? { text: "Your earlier game is kept.", offersReturn: true } : undefined);
+  lay(opened, message);
   writeAddress();
+}
+
+/** @param {import("./storage.js").Kept} kept @returns {Opened} */
+export function openKept({ name, at }) {
+  if (!name.startsWith("#")) return openPasted(name);
+  const opened = openLink(name);
+  return opened.frames[at] ? { ...opened, at } : opened;
+}
+
+/** @param {import("./storage.js").Kept} kept */
+export function reopen(kept) {
+  switchTo(openKept(kept));
+  showBoard();
 }
 
 export function dismissVerdict() {
   table.verdict = undefined;
-  show(table.frames, table.at);
+  show(table.at);
 }
 
 /** Opens what the address names, at the start and whenever it changes. */
 export function followAddress() {
   const anchor = document.getElementById(location.hash.slice(1));
-  const kept = table.frames.length ? table : freshGame(EDITIONS[0]);
+  const standing = table.frames.length ? table : freshGame(EDITIONS[0]);
   if (anchor || !location.hash) {
-    lay(kept);
+    lay(standing);
     writeAddress();
     return anchor?.scrollIntoView();
   }
   // A link that cannot be read stays in the address bar, where it can be mended.
   try {
     const opened = openLink(location.hash);
-    lay({ verdict: history.state?.verdict, ...opened });
+    lay({ ...opened, ...history.state?.game });
     if (!opened.verdict?.isFault) writeAddress();
   } catch (error) {
     lay({
-      ...kept,
+      ...standing,
       verdict: { text: `That link cannot be read: ${/** @type {Error} */ (error).message}.`, isFault: true },
     });
   }

@@ -3,12 +3,12 @@ import { SIDE, figure, patchOf, placements, refusal, shifted } from "../../../ex
 
 /** @import { Cell, Move, Note, State } from "../../../examples/javascript/patchwork.mjs" */
 /**
- * `aim` is null until a cell is chosen.
- * @typedef {{patch?: number, flip: boolean, turns: number, aim: Cell | null}} Hand
+ * `aim` is null until a cell is chosen. A piece that `isSetDown` there no longer follows the mouse.
+ * @typedef {{patch?: number, flip: boolean, turns: number, aim: Cell | null, isSetDown: boolean}} Hand
  */
 
 /** @type {Hand} */
-export const EMPTY_HAND = { flip: false, turns: 0, aim: null };
+export const EMPTY_HAND = { flip: false, turns: 0, aim: null, isSetDown: false };
 
 /** @param {Hand} hand @returns {Hand} */
 export const turned = (hand) => ({ ...hand, turns: (hand.turns + 1) % 4 });
@@ -48,7 +48,7 @@ export function planned(state, hand) {
 }
 
 /**
- * Why a patch on offer cannot be bought, wherever it is put.
+ * Why a patch cannot be bought, wherever it is put.
  * @param {State} state @param {number} patch @returns {Note | null}
  */
 export function obstacle(state, patch) {

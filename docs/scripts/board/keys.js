@@ -1,8 +1,8 @@
 // The keyboard.
 import { SIDE } from "../../../examples/javascript/patchwork.mjs";
 import { isSpokenFor } from "../dom.js";
-import { ACTIONS, aim, choose, isHolding } from "./actions.js";
-import { part } from "./parts.js";
+import { ACTIONS, aim, isHolding } from "./actions.js";
+import { takeOrPutBack } from "./pointer.js";
 import { table } from "./table.js";
 import { MIDDLE, focusQuilt } from "./view.js";
 
@@ -31,8 +31,9 @@ function nudge(way) {
 function meaningOf({ key, target, repeat }) {
   const name = key.toLowerCase();
   const isOnQuilt = target instanceof Element && target.closest(".pw-cells");
+  if (name in ARROWS && target instanceof HTMLInputElement) return undefined;
   if (name in ARROWS) return isHolding() || isOnQuilt ? () => nudge(ARROWS[name]) : undefined;
-  if (/^[1-9]$/.test(name)) return () => choose(Number(name) - 1) && nudge([0, 0]);
+  if (/^[1-9]$/.test(name)) return () => takeOrPutBack(Number(name) - 1);
   // A key held down must not play for both players.
   if (repeat && ["a", "enter"].includes(name)) return () => {};
   return name === "enter" && isOnQuilt ? ACTIONS.place : KEYS[name];
@@ -42,13 +43,12 @@ export function listenToKeys() {
   document.addEventListener(
     "keydown",
     (event) => {
-      const isOurs =
-        event.target === document.body || (event.target instanceof Node && part("board").contains(event.target));
-      const action = isOurs && !isSpokenFor(event) && meaningOf(event);
+      if (isSpokenFor(event)) return;
+      const action = meaningOf(event);
+      // The theme has keys of its own, and some of them leave the page.
+      if (action || event.key.length === 1) event.stopPropagation();
       if (!action) return;
       event.preventDefault();
-      // The theme has keys of its own.
-      event.stopPropagation();
       action();
     },
     true,

@@ -1,12 +1,13 @@
 // The board of the page "Try a position".
 import { ACTIONS, goTo } from "./actions.js";
 import { listenToForms } from "./forms.js";
-import { dismissVerdict, followAddress, switchTo } from "./games.js";
+import { dismissVerdict, followAddress } from "./games.js";
 import { listenToKeys } from "./keys.js";
-import { gameLink, openLink } from "./links.js";
+import { listKeptGames } from "./kept.js";
 import { part } from "./parts.js";
 import { listenToPointer } from "./pointer.js";
 import { table } from "./table.js";
+import { showBoard } from "./view.js";
 
 // Some phones do not count taps, so a second one this soon is taken for a double click too.
 const DOUBLE_TAP_MS = 300;
@@ -20,29 +21,21 @@ function advanceOnce({ detail, timeStamp }) {
   ACTIONS.advance();
 }
 
-/** The verdict's own game comes back if another line has been played since. */
-function showVerdictsMove() {
-  const { verdict } = table;
-  const opened = openLink(verdict?.link ?? "");
-  if (gameLink(table.frames).startsWith(gameLink(opened.frames))) goTo(opened.at);
-  else switchTo({ ...opened, verdict });
-}
-
-for (const name of /** @type {const} */ (["turn", "flip", "place", "start", "undo", "redo", "end"])) {
+for (const name of /** @type {const} */ (["turn", "flip", "drop", "place", "start", "undo", "redo", "end"])) {
   part(name).addEventListener("click", ACTIONS[name]);
 }
 part("advance").addEventListener("click", advanceOnce);
-part("show").addEventListener("click", showVerdictsMove);
+part("show").addEventListener("click", () => goTo(table.verdict?.at ?? 0));
 part("dismiss").addEventListener("click", dismissVerdict);
 part("slider").addEventListener("input", () => goTo(part("slider", HTMLInputElement).valueAsNumber));
 part("moves").addEventListener("click", ({ target }) => {
   if (!(target instanceof HTMLElement && target.dataset.move)) return;
   goTo(Number(target.dataset.move));
-  part("status").focus({ preventScroll: true });
-  window.scrollTo(0, 0);
+  showBoard();
 });
 listenToPointer();
 listenToKeys();
 listenToForms();
+listKeptGames();
 window.addEventListener("hashchange", followAddress);
 followAddress();

@@ -1,6 +1,7 @@
 // Lays out the artwork. Only our own fragments and numbers go into the markup.
 import {
   CELLS,
+  CLOTH,
   EMPTY,
   LEATHER,
   SIDE,
@@ -72,6 +73,7 @@ export function quiltPicture(state, seat, { latest, aimed, refused }) {
   const pieces = [...new Set(quilt)].flatMap((id) => {
     const cells = CELLS.filter((cell) => quilt[indexOf(cell)] === id);
     if (id === LEATHER) return cells.map((cell) => sewn(id, [cell]));
+    if (id === CLOTH) return cells.map((cell) => onCell(cell, ART.cloth));
     return id === EMPTY ? [] : [sewn(id, cells)];
   });
   const [square, span] = [
@@ -80,10 +82,33 @@ export function quiltPicture(state, seat, { latest, aimed, refused }) {
   ];
   const frame = square ? [onCell(square, ART.marked.replaceAll("{}", `M0 0h${span}v${span}H0z`))] : [];
   const loose = aimed ?? refused;
+  const owner = `<g transform="translate(-6 -6) scale(0.7)">${ART.tokens[seat]}</g>`;
   const side = SIDE * ART.cell + ART.margin;
   return picture(
     [-ART.margin, -ART.margin, side, side],
-    [ART.quilt, ...pieces, ...frame, ...(loose ? hovering(quilt, loose, !aimed) : [])],
+    [ART.quilt, owner, ...pieces, ...frame, ...(loose ? hovering(quilt, loose, !aimed) : [])],
+  );
+}
+
+/** The whole track as one line, for a phone: player 0 above it, and player 1 below. @param {State} before @param {State} state */
+export function slimTrackPicture(before, state) {
+  const [width, height, edge] = [340, 36, 8];
+  /** @param {number} space */
+  const x = (space) => edge + (space * (width - 2 * edge)) / state.rules.last_space;
+  /** @param {number} space @param {string} part */
+  const onLine = (space, part) => at([x(space), height / 2], `<g transform="scale(0.75)">${part}</g>`);
+  /** @param {number} start @param {number} end @param {string} look */
+  const line = (start, end, look) => `<path class="${look}" d="M${x(start)} ${height / 2}H${x(end)}"/>`;
+  const [start, end] = [before, state].map(({ players }) => players[state.lastMover].time);
+  return picture(
+    [0, 0, width, height],
+    [
+      line(0, state.rules.last_space, "pw-rail"),
+      start < end ? line(start, end, "pw-journey") : "",
+      ...state.rules.paydays.map((space) => onLine(space, ART.button)),
+      ...state.leather.map((space) => onLine(space, ART.looseLeather)),
+      ...[edge, height - edge].map((y, seat) => at([x(state.players[seat].time), y], ART.tokens[seat])),
+    ],
   );
 }
 
@@ -94,7 +119,8 @@ export function trackPicture(before, state) {
   const journey = ART.spaces.slice(start + 1, end + 1).map(({ path }) => path);
   const leather = state.leather.map((space) => at(ART.spaces[space].middle, ART.looseLeather));
   const isShared = state.players[0].time === state.players[1].time;
-  const tokens = [1 - state.lastMover, state.lastMover].map((seat, level) =>
+  const top = state.turn ?? state.lastMover;
+  const tokens = [1 - top, top].map((seat, level) =>
     at(ART.spaces[state.players[seat].time].middle, at(isShared ? ART.stacked[level] : [0, 0], ART.tokens[seat])),
   );
   return picture(

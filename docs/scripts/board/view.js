@@ -1,6 +1,7 @@
 // Draws the table. It fills places whose sizes the style fixes, so that nothing shifts under the pointer.
 import {
   CELLS,
+  CLOTH,
   EMPTY,
   LEATHER,
   cellName,
@@ -11,17 +12,15 @@ import {
   offer,
   patchOf,
   refusal,
-  score,
   step,
-  winner,
 } from "../../../examples/javascript/patchwork.mjs";
 import { ART } from "../data.js";
 import { element } from "../dom.js";
 import { heldCells, obstacle, planned } from "./hand.js";
-import { notAllowed, part, signed, write } from "./parts.js";
-import { icon, piecePicture, quiltPicture, trackPicture } from "./pictures.js";
+import { notAllowed, part, result, write } from "./parts.js";
+import { icon, piecePicture, quiltPicture, slimTrackPicture, trackPicture } from "./pictures.js";
 import { drawStory } from "./story.js";
-import { current, markedMove, table } from "./table.js";
+import { current, seatToPlay, table } from "./table.js";
 
 /** @import { Cell, Patch, State } from "../../../examples/javascript/patchwork.mjs" */
 
@@ -38,19 +37,18 @@ export const cellButtons = SEATS.map((seat) => {
 });
 part("neutral").append(icon(ART.neutral, 16, 22));
 
-/** At the end, the winner's quilt takes the mover's place. */
-export const seatInFront = () => current().turn ?? winner(current());
+export function showBoard() {
+  part("status").focus({ preventScroll: true });
+  window.scrollTo(0, 0);
+}
 
 export const focusQuilt = () =>
-  cellButtons[seatInFront()][indexOf(table.hand.aim ?? MIDDLE)].focus({ preventScroll: true });
+  cellButtons[seatToPlay()][indexOf(table.hand.aim ?? MIDDLE)].focus({ preventScroll: true });
 
 /** @param {State} state */
 function status(state) {
-  if (state.turn === null) {
-    const [won, lost] = [winner(state), 1 - winner(state)].map((seat) => signed(score(state, seat).total));
-    return `Player ${winner(state)} wins, ${won} to ${lost}`;
-  }
-  const isOnTop = table.at > 0 && state.players[0].time === state.players[1].time;
+  if (state.turn === null) return result(state);
+  const isOnTop = state.players[0].time > 0 && state.players[0].time === state.players[1].time;
   return state.inHand
     ? `Player ${state.turn} to sew on leather`
     : `Player ${state.turn}${isOnTop ? ", on top," : ""} to move`;
@@ -58,7 +56,7 @@ function status(state) {
 
 /** The move that the verdict refuses here, until the player takes up a patch. */
 function refusedMove() {
-  const verdict = markedMove();
+  const { verdict } = table;
   return verdict?.at === table.at && !table.hand.patch ? verdict.refused : undefined;
 }
 
@@ -68,6 +66,7 @@ function prompt(state) {
   const why = refused && refusal(state, refused);
   if (why) return notAllowed(why);
   if (state.turn === null) return { text: "The game is over." };
+  if (table.hand.isSetDown && heldCells(state, table.hand)) return { text: "Choose Place, or that cell again, to sew it on." };
   if (state.inHand) return { text: "Choose an empty cell for the leather." };
   return {
     text: table.hand.patch ? "Turn or flip it, and choose its place on the quilt." : "Choose a patch, or advance.",
@@ -102,9 +101,9 @@ function drawCircle(state) {
     Object.assign(card, { title: described(patch), ariaLabel: described(patch), ariaPressed: String(held !== null) });
     card.classList.toggle("pw-dimmed", obstacle(state, patch.id) !== null);
   });
-  const coming = patches.slice(offer(state).length).map((patch) => {
-    const look = { role: "img", title: described(patch), "aria-label": described(patch) };
-    return element("span", look, ...priced(patch, figure(patch, false, 0)));
+  const coming = [...patches.entries()].slice(offer(state).length).map(([place, patch]) => {
+    const look = { type: "button", value: place, tabindex: -1, title: described(patch), "aria-label": described(patch) };
+    return element("button", look, ...priced(patch, figure(patch, false, 0)));
   });
   part("coming").replaceChildren(...coming);
 }
@@ -112,17 +111,14 @@ function drawCircle(state) {
 /** @param {State} state @param {number} seat */
 function drawHoldings(state, seat) {
   const { buttons, income, time } = state.players[seat];
+  part(`holdings${seat}`).classList.toggle("pw-mover", seat === seatToPlay());
+  const name = element("strong", {}, icon(ART.tokens[seat], 17, 17), `Player ${seat}`);
+  const tile = element("span", { role: "img", "aria-label": "holds the tile" }, icon(ART.tile, 26));
+  const look = { role: "img", "aria-label": counted(buttons, "button") };
+  const purse = element("strong", look, icon(ART.button, 12, 12), `${buttons}`);
   part(`holdings${seat}`).replaceChildren(
-    element("strong", {}, icon(ART.tokens[seat], 17, 17), `Player ${seat}`),
-    state.tile === seat ? element("span", { role: "img", "aria-label": "holds the tile" }, icon(ART.tile, 26)) : "",
-    element(
-      "strong",
-      { role: "img", "aria-label": counted(buttons, "button") },
-      icon(ART.button, 12, 12),
-      `${buttons}`,
-    ),
-    element("span", {}, `income ${income}`),
-    element("span", {}, `space ${time}`),
+    element("div", {}, name, state.tile === seat ? tile : "", purse),
+    element("div", {}, element("span", {}, `income ${income}`), element("span", {}, `space ${time}`)),
   );
 }
 
@@ -132,28 +128,37 @@ function drawCells(state, seat) {
   const aimed = planned(state, table.hand)?.cells?.map(indexOf) ?? [];
   cellButtons[seat].forEach((button, index) => {
     const id = quilt[index];
-    const cover = id === EMPTY ? "empty" : id === LEATHER ? "leather" : `patch ${id}`;
+    const cover = { [EMPTY]: "empty", [LEATHER]: "leather", [CLOTH]: "covered" }[id] ?? `patch ${id}`;
     button.ariaLabel = `${cellName(CELLS[index])}, ${cover}${aimed.includes(index) ? ", under the piece in hand" : ""}`;
     button.tabIndex = index === indexOf(table.hand.aim ?? MIDDLE) ? 0 : -1;
   });
 }
 
-export function drawQuilts() {
+function drawQuilts() {
   const state = current();
   const hadFocus = document.activeElement?.closest(".pw-cells");
   for (const seat of SEATS) {
-    const isInFront = seat === seatInFront();
+    const isToPlay = seat === seatToPlay();
     const latest = seat === state.lastMover ? table.frames[table.at].move : undefined;
-    const tried = isInFront ? { aimed: planned(state, table.hand), refused: refusedMove() } : {};
+    const tried = isToPlay ? { aimed: planned(state, table.hand), refused: refusedMove() } : {};
     part(`quilt${seat}`).replaceChildren(quiltPicture(state, seat, { latest, ...tried }));
     part(`quilt${seat}`).ariaLabel =
       `Player ${seat}'s quilt, ${counted(emptyCells(state.players[seat]), "empty cell")}`;
-    part(`player${seat}`).classList.toggle("pw-mover", isInFront);
-    part(`cells${seat}`).hidden = !isInFront;
+    part(`player${seat}`).classList.toggle("pw-front", seat === (table.front ?? seatToPlay()));
+    part(`cells${seat}`).hidden = !isToPlay;
   }
-  drawCells(state, seatInFront());
+  drawCells(state, seatToPlay());
   dim(["place"], !planned(state, table.hand));
   if (hadFocus) focusQuilt();
+}
+
+/** All that changes when the piece in hand moves. */
+export function drawAim() {
+  const { message, hand } = table;
+  const back = message?.onReturn ? [element("button", { type: "button", onclick: message.onReturn }, "Return to it")] : [];
+  write(part("message"), message ?? prompt(current()), ...back);
+  if (hand.isSetDown) part("carried").hidden = true;
+  drawQuilts();
 }
 
 /** A dimmed button still answers, and says why it can do nothing. @param {string[]} names @param {boolean} isIdle */
@@ -173,7 +178,7 @@ function drawControls(state) {
   part("count").textContent = `${table.at} / ${last}`;
 
   const held = heldCells(state, table.hand);
-  dim(["turn", "flip"], !table.hand.patch);
+  dim(["turn", "flip", "drop"], !table.hand.patch);
   dim(["advance"], gain === null);
   dim(["start", "undo"], table.at === 0);
   dim(["redo", "end"], table.at === last);
@@ -182,17 +187,15 @@ function drawControls(state) {
 }
 
 export function draw() {
-  const [state, { message }] = [current(), table];
-  part("status").replaceChildren(icon(ART.tokens[seatInFront()], 17, 17), status(state));
+  const [state, before] = [current(), table.frames[Math.max(0, table.at - 1)].state];
+  part("status").replaceChildren(icon(ART.tokens[seatToPlay()], 17, 17), status(state));
   part("playing").textContent = `${state.rules.name} edition`;
-  const back = message?.offersReturn
-    ? [element("button", { type: "button", onclick: () => history.back() }, "Return to it")]
-    : [];
-  write(part("message"), message ?? prompt(state), ...back);
-  part("track").replaceChildren(trackPicture(table.frames[Math.max(0, table.at - 1)].state, state));
+  part("track").replaceChildren(trackPicture(before, state));
+  part("slim").replaceChildren(slimTrackPicture(before, state));
   for (const seat of SEATS) drawHoldings(state, seat);
   drawCircle(state);
-  drawQuilts();
+  drawAim();
   drawControls(state);
   drawStory();
+  part("board").dispatchEvent(new Event("drawn"));
 }

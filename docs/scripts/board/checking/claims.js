@@ -1,8 +1,9 @@
 // Finds what is wrong with a claimed state, and files it under the rule that patchwork_ref/conformance/verify.py does.
-import { patchOf, score, view } from "../../../examples/javascript/patchwork.mjs";
+import { patchOf, score, view } from "../../../../examples/javascript/patchwork.mjs";
 
-/** @import { Move, Note, State } from "../../../examples/javascript/patchwork.mjs" */
-/** @import { Claim } from "./records.js" */
+/** @import { Move, Note, State } from "../../../../examples/javascript/patchwork.mjs" */
+/** @import { Json } from "./json.js" */
+/** @import { Frame } from "./replay.js" */
 /** @typedef {{field: string, seat?: number, right: unknown, said: unknown}} Mismatch */
 
 /** @param {string} field @param {any} value */
@@ -11,13 +12,13 @@ function normal(field, value) {
   return field === "leather" ? value && [...value].sort((a, b) => a - b) : value;
 }
 
-/** @param {Claim} truth @param {Claim} claim @param {number} [seat] @returns {Mismatch[]} */
+/** @param {Json} truth @param {Json} claim @param {number} [seat] @returns {Mismatch[]} */
 const differing = (truth, claim, seat) =>
   Object.entries(truth)
     .map(([field, right]) => ({ field, seat, right, said: normal(field, claim[field]) }))
     .filter(({ right, said }) => said !== undefined && JSON.stringify(said) !== JSON.stringify(right));
 
-/** @param {State} state @param {Claim} claim */
+/** @param {State} state @param {Json} claim */
 function mismatches(state, claim) {
   const { turn, leather_due, players, ...rest } = view(state);
   const found = differing({ leather_due, turn }, claim);
@@ -40,17 +41,18 @@ function topicOf({ field, seat, right, said }, after) {
  */
 function plainestRules(before, action, after) {
   const patch = patchOf(before.rules, action.patch);
+  const isAdvance = action.action === "advance";
   const [start, end] = [before, after].map((state) => state.players[after.lastMover].time);
   const [other, isOver] = [after.players[1 - after.lastMover].time, after.turn === null];
   const rules = {
-    time: patch ? "buy.time" : "advance.past-opponent",
+    time: isAdvance ? "advance.past-opponent" : "buy.time",
     end: "end.both-home",
     leather_due: "leather.spaces",
-    circle: patch ? "buy.token-moves" : "advance.nothing-else",
+    circle: isAdvance ? "advance.nothing-else" : "buy.token-moves",
     income: "patch.income",
     opponent: "turn.opponent-untouched",
-    quilt: patch ? "place.named-cells" : "place.permanent",
-    buttons: patch ? "buy.pay" : "advance.buttons",
+    quilt: isAdvance ? "place.permanent" : "place.named-cells",
+    buttons: isAdvance ? "advance.buttons" : "buy.pay",
     tile: after.tile === null ? "tile.complete" : "tile.award",
     leather: "leather.spaces",
     turn: end < other ? "turn.again" : "turn.behind-moves",
@@ -69,18 +71,41 @@ function plainestRules(before, action, after) {
   return rules;
 }
 
-/**
- * `action` began the turn, in `before`.
- * @param {State} before @param {Move} action @param {State} after @param {Claim} claim @returns {Note | null}
- */
-export function wrongClaim(before, action, after, claim) {
+/** @type {Record<string, string>} */
+const OF_THE_SETUP = {
+  turn: "setup.first-player",
+  time: "setup.time",
+  buttons: "setup.buttons",
+  circle: "setup.circle",
+  income: "setup.empty-quilts",
+  quilt: "setup.empty-quilts",
+  tile: "setup.empty-quilts",
+  leather: "leather.spaces",
+  leather_due: "leather.spaces",
+  scores: "score.at-end",
+  winner: "score.at-end",
+};
+
+/** @param {string} rule @param {Mismatch} mismatch @returns {Note} */
+function noteOf(rule, { field, seat, said, right }) {
+  const what = seat === undefined ? field : `player ${seat}'s ${field}`;
+  const [theirs, ours] = [said, right].map((value) => JSON.stringify(value).slice(0, 120));
+  return { rule, text: `the record gives ${what} as ${theirs}, and the rules give ${ours}` };
+}
+
+/** The claim is about the last frame. @param {Frame[]} frames @param {Json} claim @returns {Note | null} */
+export function wrongState(frames, claim) {
+  const after = frames[frames.length - 1].state;
   const wrong = mismatches(after, claim);
-  for (const [topic, rule] of Object.entries(plainestRules(before, action, after))) {
+  if (!wrong.length) return null;
+  // The turn began with its action, unless the record began later. Only leather can have followed.
+  let first = frames.length - 1;
+  while (first > 1 && frames[first].move?.action === "leather") first--;
+  const action = frames[first].move;
+  if (!action) return noteOf(OF_THE_SETUP[wrong[0].field], wrong[0]);
+  for (const [topic, rule] of Object.entries(plainestRules(frames[first - 1].state, action, after))) {
     const found = wrong.find((mismatch) => topicOf(mismatch, after) === topic);
-    if (!found) continue;
-    const what = found.seat === undefined ? found.field : `player ${found.seat}'s ${found.field}`;
-    const [said, right] = [found.said, found.right].map((value) => JSON.stringify(value).slice(0, 120));
-    return { rule, text: `the record gives ${what} as ${said}, and the rules give ${right}` };
+    if (found) return noteOf(rule, found);
   }
   return null;
 }
