@@ -51,6 +51,7 @@ not_in_nav: |
 nav:
   - Home: index.md
   - Check your engine: check-your-engine.md
+  - Check a patch table: patch-tables.md
   - Adapter recipes: recipes.md
   - The game:
       - How to play: how-to-play.md

@@ -14,7 +14,13 @@ from docs.generator.rule_pages import Incomplete, rule_blocks
 from patchwork_ref.formats.rulebook import rules
 from tests.helpers import ROOT
 
-PAGES = ["README.md", "docs/check-your-engine.md", "docs/recipes.md", "docs/theorems.md"]
+PAGES = [
+    "docs/patch-tables.md",
+    "README.md",
+    "docs/check-your-engine.md",
+    "docs/recipes.md",
+    "docs/theorems.md",
+]
 BLOCKS = [
     block
     for page in PAGES

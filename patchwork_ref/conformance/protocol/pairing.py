@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 from patchwork_ref.conformance.model.quilts import (
     shape_from,
@@ -20,6 +20,9 @@ from patchwork_ref.game.ruleset import Patch
 # Further apart than this, an entry is another patch and not a wrong copy: it shares no figure, or only one
 # and nothing like the shape.
 MAX_DISTANCE = 4.5
+FIGURES = ("cost", "time", "income")
+# Columns count as swapped only if that mends at least so many entries, and most of the table is then exact.
+MIN_SWAPPED = 3
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Entry:
     time: int
     income: int
     shape: Shape
+    # Where it stands in a file.
+    place: str = ""
 
 
 def read_table(items: Sequence[object], patches: Sequence[Patch] = ()) -> list[Entry]:
@@ -39,7 +44,9 @@ def read_table(items: Sequence[object], patches: Sequence[Patch] = ()) -> list[E
     for number, item in enumerate(items, 1):
         try:
             entry = _entry(item)
-            if len(entry.shape.cells) > 1 or any(_is_exactly(patch, entry) for patch in patches):
+            if len(entry.shape.cells) > 1 or any(is_exactly(patch, entry) for patch in patches):
+                if entries.get(str(entry.id)) == entry:
+                    raise InputError("it is there twice")
                 if str(entry.id) in entries:
                     raise InputError("an earlier entry has the same id")
                 entries[str(entry.id)] = entry
@@ -71,7 +78,7 @@ def _entry(item: object) -> Entry:
     return Entry(raw.id, raw.cost, raw.time, raw.income, shape)
 
 
-def _is_exactly(patch: Patch, entry: Entry) -> bool:
+def is_exactly(patch: Patch, entry: Entry) -> bool:
     figures = (patch.cost, patch.time, patch.income) == (entry.cost, entry.time, entry.income)
     return figures and entry.shape.cells in patch.shape.orientations
 
@@ -97,10 +104,33 @@ def _distance(patch: Patch, entry: Entry) -> float:
     return unlike - (str(entry.id) == str(patch.id)) / 1000
 
 
+def swapped_columns(patches: Sequence[Patch], entries: Sequence[Entry]) -> dict[str, str]:
+    """For each figure that the table has under another name, that name. As a rule there is none."""
+
+    def exact(names: dict[str, str]) -> int:
+        mended = (unswapped(entry, names) for entry in entries)
+        return sum(any(is_exactly(patch, entry) for patch in patches) for entry in mended)
+
+    orders = (zip(FIGURES, order, strict=True) for order in permutations(FIGURES))
+    best = max(({ours: theirs for ours, theirs in order if ours != theirs} for order in orders), key=exact)
+    return best if exact(best) >= exact({}) + MIN_SWAPPED and 2 * exact(best) > len(entries) else {}
+
+
+def unswapped(entry: Entry, names: dict[str, str]) -> Entry:
+    return replace(entry, **{ours: getattr(entry, theirs) for ours, theirs in names.items()})
+
+
 def pair(patches: Sequence[Patch], entries: Sequence[Entry]) -> dict[int, Entry]:
-    """For each of our ids, its entry. Exact ones are final. The rest go by nearness, and swap while that helps."""
+    """For each of our ids, its entry."""
+    names = swapped_columns(patches, entries)
+    as_given = {unswapped(entry, names): entry for entry in entries}
+    return {number: as_given[entry] for number, entry in _nearest(patches, list(as_given)).items()}
+
+
+def _nearest(patches: Sequence[Patch], entries: Sequence[Entry]) -> dict[int, Entry]:
+    """Exact pairs are final. The rest go by nearness, and change partners while that helps."""
     exact: dict[int, Entry] = {}
-    equal = ((patch, entry) for patch in patches for entry in entries if _is_exactly(patch, entry))
+    equal = ((patch, entry) for patch in patches for entry in entries if is_exactly(patch, entry))
     for patch, entry in sorted(equal, key=lambda twins: str(twins[0].id) != str(twins[1].id)):
         if entry not in exact.values():
             exact.setdefault(patch.id, entry)
