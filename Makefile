@@ -35,12 +35,12 @@ lowest: $(VENV)/.tools
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --upgrade --no-deps --target build/lowest \
 		$$($(BIN)/python -m tools.lowest)
 	PYTHONPATH="$(abspath build/lowest)" $(PYTEST) tests/formats tests/conformance/test_unruly_engines.py \
-		tests/proofs/test_commands.py tests/proofs/test_find.py
+		tests/cli/test_table.py tests/cli/test_outputs.py tests/proofs/test_commands.py tests/proofs/test_find.py
 	PYTHONPATH="$(abspath build/lowest)" $(BIN)/patchwork-ref prove
 
 # The tests marked `windows`, on Python for Windows under Wine. It needs `wine` and `micromamba`.
 windows: $(VENV)/.tools
-	tools/windows.sh --numprocesses auto --dist worksteal --quiet -m windows --ignore tests/docs $(ONLY)
+	tools/windows.sh --numprocesses auto --dist worksteal --quiet -m windows $(ONLY)
 
 # A second solver answers every question that the theorems put to Z3.
 cvc5: $(VENV)/.tools

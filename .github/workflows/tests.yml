@@ -11,7 +11,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 30
     strategy:
       matrix:
         python: ["3.11", "3.13"]
@@ -24,15 +24,17 @@ jobs:
 
   elsewhere:
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+    timeout-minutes: 30
     strategy:
       fail-fast: false
       matrix:
-        os: [windows-latest, macos-latest]
+        include:
+          - {os: windows-latest, tests: -m windows}
+          - {os: macos-latest, tests: --ignore tests/docs}
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: python -m pip install --editable ".[dev]"
-      - run: python -m pytest --numprocesses auto --quiet --ignore tests/docs --ignore tests/conformance/test_faults.py
+      - run: python -m pytest --numprocesses auto --quiet ${{ matrix.tests }}
