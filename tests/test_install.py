@@ -12,20 +12,21 @@ from patchwork_ref.cli.main import MODULES
 from tests.helpers import ROOT, game
 
 COMMANDS = [
-    "check --strict --ruleset original -- patchwork-ref engine",
+    "check --strict --ruleset original --html report.html -- patchwork-ref engine",
     "engine",
     "export suite --ruleset original",
-    "verify suite",
+    "verify tie.json",
     "table patches.json --json table.json",
     "summary table.json --html summary.html",
     "perft game.json --depth 2",
+    "moves game.json",
+    "solve tie.json",
     "show game.json --svg game.svg",
     "explain tile",
     "adapter rust",
     "prove model.is-the-engine fill.full-quilt --ruleset original",
     "find 'score = 0'",
     "fill --square",
-    "check --rule setup.time --html report.html -- patchwork-ref engine",
 ]
 
 
@@ -62,6 +63,7 @@ def test_every_command_runs(tmp_path):
     installed = install(tmp_path, *tmp_path.glob("*.tar.gz"))
     shutil.rmtree(source, ignore_errors=True)
     shutil.copy(ROOT / "spec" / "patches.json", tmp_path)
+    shutil.copy(ROOT / "spec" / "games" / "tie.json", tmp_path)
     (tmp_path / "game.json").write_text(json.dumps(game([3], "buy 3 a1 b1 c1").to_json()))
     assert {command.split()[0] for command in COMMANDS} == set(MODULES)
     for command in COMMANDS:

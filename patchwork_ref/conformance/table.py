@@ -144,7 +144,7 @@ def check_table(name: str, rows: Sequence[Row], ruleset: Ruleset) -> Report:
     paired = pairings[nearest if nearest.patch.keys() == ruleset.patch.keys() else ruleset]
     report = Report(
         engine=excerpt(name, 200),
-        rulesets=[ruleset.name],
+        rulesets=[excerpt(ruleset.name)],
         checked=True,
         failures=table_failures(ruleset, paired),
     )

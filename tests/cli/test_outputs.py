@@ -15,6 +15,7 @@ from patchwork_ref.cli.kinds import is_ours, kind_written, may_replace
 from patchwork_ref.cli.main import main
 from patchwork_ref.cli.outputs import Output, clear_old
 from patchwork_ref.formats.errors import excerpt
+from patchwork_ref.formats.rulesets import load_ruleset, ruleset_to_json
 from tests.helpers import ROOT, SIMPLE, game
 
 RELEASED = ROOT / "tests" / "released"
@@ -30,6 +31,8 @@ WRITERS = [
     ["perft", "gone.json", "--depth", 1, "--json", "a"],
     ["show", "game.json", "--svg", "a"],
     ["fill", "--square", "--leather", 49, "--json", "a", "--svg", "b"],
+    ["solve", ROOT / "spec" / "games" / "tie.json", "--json", "a"],
+    ["solve", "gone.json", "--json", "a"],
     ["find", "nonsense", "--json", "a"],
     ["prove", "--list", "--json", "a"],
 ]  # fmt: skip
@@ -200,17 +203,31 @@ FORGED = "x\nPASS all.json"
         (["summary", FORGED], json.dumps(json.loads(REPORT) | {"engine": FORGED, "stopped": FORGED})),
         (["summary", FORGED], "{"),
         (["table", FORGED], "cost,time,income,shape\n2,1,0,##"),
+        (
+            ["table", ROOT / "spec" / "patches.json", "--ruleset", FORGED],
+            json.dumps(ruleset_to_json(load_ruleset()) | {"name": FORGED}),
+        ),
         (["table", "a", FORGED], ""),
         (["verify", FORGED], json.dumps(game([], "leather a1").to_json())),
         (["show", "game.json", "--ruleset", FORGED], "[]"),
         (["adapter", "python", f"{FORGED}.d"], ""),
         (["check", "--", sys.executable, "-c", f"raise SystemExit({FORGED!r})"], ""),
     ],
-    ids=["summary", "unreadable", "table", "usage", "verify", "ruleset", "adapter", "engine"],
+    ids=[
+        "summary",
+        "unreadable",
+        "table",
+        "a ruleset's name",
+        "usage",
+        "verify",
+        "ruleset",
+        "adapter",
+        "engine",
+    ],
 )
 def test_no_name_begins_a_line(cli, folder, words, text):
     (folder / FORGED).write_text(text)
     done = cli(*words)
-    lines = [line for line in (done.stdout + done.stderr).splitlines() if "PASS" in line]
+    lines = [line for line in (done.stdout + done.stderr).splitlines() if "PASS all" in line]
     assert lines
-    assert not any(line.lstrip().startswith("PASS") for line in lines)
+    assert not any(line.lstrip().startswith("PASS all") for line in lines)
