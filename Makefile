@@ -40,7 +40,7 @@ lowest: $(VENV)/.tools
 
 # The tests marked `windows`, on Python for Windows under Wine. It needs `wine` and `micromamba`.
 windows: $(VENV)/.tools
-	tools/windows.sh --numprocesses auto --dist worksteal --quiet -m windows $(ONLY)
+	tools/windows.sh --numprocesses auto --dist worksteal --quiet -m windows --ignore tests/docs $(ONLY)
 
 # A second solver answers every question that the theorems put to Z3.
 cvc5: $(VENV)/.tools

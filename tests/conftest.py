@@ -34,7 +34,7 @@ def pytest_configure(config):
 
 
 def pytest_ignore_collect(collection_path, config):
-    """Under Wine, a module with no test to run there is not imported: that is slow, and it may need a browser."""
+    """Under Wine, a module with no test to run there is not imported, since that is slow."""
     if config.option.markexpr == "windows" and collection_path.match("test_*.py"):
         return (
             collection_path.name not in ALSO_ON_WINDOWS

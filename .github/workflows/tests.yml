@@ -29,12 +29,12 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - {os: windows-latest, tests: -m windows}
-          - {os: macos-latest, tests: --ignore tests/docs}
+          - {os: windows-latest, only: -m windows}
+          - {os: macos-latest}
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: python -m pip install --editable ".[dev]"
-      - run: python -m pytest --numprocesses auto --quiet ${{ matrix.tests }}
+      - run: python -m pytest --numprocesses auto --quiet --ignore tests/docs ${{ matrix.only }}
