@@ -1,13 +1,14 @@
 """Which places of a piece are worth trying, and in what order.
 
-A cell *matters* if some patch that the player may still buy could cover it, or if it is a gap in a square that
-could still win the tile. Place B is no better than place A if every cell that matters after B is empty after A
-too, and each such square has the same gaps after both.
+Place B is no better than place A if both of these hold:
 
-That is exact. Whatever the player would do after B can be done after A: a patch lies on the same cells, and so
-does leather on a cell that matters. Other leather has some other cell, since both leave as many empty. The tile
-comes no later, and the score counts cells without asking which. So once A has been tried, B need not be. Places
-that differ only in cells that do not matter are thus treated as one.
+- No patch that the player could still sew after B would touch a cell of A.
+- Of the squares that win the tile with B, or still could, A covers every cell that B does.
+
+That is exact. Whatever the player would do after B can be done after A. Each patch lies on the same cells. So does
+leather, unless A has covered its cell; it then takes a cell of B, which nothing else needs. Each square is then at
+least as full, and the score counts cells without asking which. So once A has been tried, B need not be. In
+particular, places that cannot differ in what can still be sewn are treated as one.
 """
 
 from collections.abc import Iterator
@@ -42,9 +43,8 @@ def placings(state: State, action: Move, packer: Packer) -> Iterator[tuple[Move,
         move = _move(patch, place)
         after = RULES.make(state, seat, move)
         if tried:
-            cells, open_squares = _what_matters(after, seat, squares, packer)
-            # Nothing that matters may lie under A, and no square may miss a cell that B covers and A does not.
-            if any(not earlier & cells and not place & ~earlier & open_squares for earlier in tried):
+            for_patches, for_the_tile = _still_useful(after, seat, squares, packer)
+            if any(not other & for_patches and not place & for_the_tile & ~other for other in tried):
                 continue
         tried.append(place)
         yield move, after
@@ -63,13 +63,13 @@ def _move(patch: int | None, place: int) -> Move:
     return Leather(cells[0]) if patch is None else Buy(patch, cells)
 
 
-def _what_matters(after: State, seat: int, squares: list[int], packer: Packer) -> tuple[int, int]:
-    """The empty cells that matter, and all the cells of the squares that have won the tile or still could."""
+def _still_useful(after: State, seat: int, squares: list[int], packer: Packer) -> tuple[int, int]:
+    """The cells that a patch could still cover, and those of the squares that win the tile or still could."""
     player = after.players[seat]
     covered, is_home = player.quilt.bits, player.time == after.ruleset.last_space
     for_patches = 0 if is_home else reach([packer.places(covered, patch) for patch in after.circle])
-    leather, open_squares = after.leather_in_hand + len(after.leather), 0
+    leather, for_the_tile = after.leather_in_hand + len(after.leather), 0
     for square in squares:
         if (square & ~covered & ~for_patches).bit_count() <= leather:
-            open_squares |= square
-    return for_patches | open_squares & ~covered, open_squares
+            for_the_tile |= square
+    return for_patches, for_the_tile
