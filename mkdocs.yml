@@ -52,7 +52,8 @@ nav:
   - Home: index.md
   - Check your engine: check-your-engine.md
   - Check a patch table: patch-tables.md
-  - Adapter recipes: recipes.md
+  - Recipes: recipes.md
+  - Solved endgames and perft: endgames.md
   - The game:
       - How to play: how-to-play.md
       - Try a position: play.md

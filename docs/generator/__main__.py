@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from docs.generator import game_parts, reference_parts, scripts, theorem_parts
+from docs.generator import game_parts, reference_parts, scripts, solved_parts, theorem_parts
 from docs.generator.pages import ROOT, Site
 from docs.generator.rule_pages import Incomplete, write_rule_pages
 from docs.generator.tracing import write_test_pages
@@ -33,6 +33,7 @@ def generate(folder: Path) -> None:
     for asset in (viewer.SCRIPT, viewer.STYLE):
         shutil.copy(asset, folder / "assets")
     reference_parts.write_downloads(site)
+    solved_parts.write_downloads(site)
     write_rule_pages(site, results)
     write_test_pages(site)
     game_parts.write_lesson(site)
@@ -51,6 +52,7 @@ def generate(folder: Path) -> None:
         "thesis": partial(theorem_parts.thesis, results),
         "prices": game_parts.prices,
         "board": scripts.board,
+        "perft-table": solved_parts.perft_table,
         "recipe": reference_parts.recipe,
         "listing": reference_parts.listing,
         "formats": reference_parts.formats,

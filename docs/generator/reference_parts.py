@@ -20,7 +20,7 @@ from patchwork_ref.conformance.play import health
 from patchwork_ref.conformance.protocol import client, process
 from patchwork_ref.conformance.suite.export import export
 from patchwork_ref.conformance.suite.shipped import shipped_games
-from patchwork_ref.formats import files, jsonstream, notation, rulesets, tables
+from patchwork_ref.formats import files, jsonstream, notation, records, rulesets, tables
 from patchwork_ref.formats.files import SPEC
 from tools.search.coverage import Goal, families, reached
 
@@ -97,8 +97,9 @@ def input_limits() -> str:
     return table(
         ["what", "at most"],
         [
+            ["one record or position", f"{records.MAX_RECORD:,} characters"],
             [
-                "one record, ruleset file, patch table or known-failures file",
+                "one ruleset file, patch table or known-failures file",
                 f"{files.MAX_DOCUMENT:,} characters",
             ],
             ["nesting in JSON", f"{jsonstream.MAX_NESTING} levels"],

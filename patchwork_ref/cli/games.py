@@ -17,6 +17,7 @@ from patchwork_ref.formats.jsonstream import FORMAT
 from patchwork_ref.formats.keys import position_key
 from patchwork_ref.formats.records import Entry
 from patchwork_ref.formats.rulesets import builtin_rulesets, load_ruleset
+from patchwork_ref.formats.solved import shipped_answers
 from patchwork_ref.game.events import counted
 from patchwork_ref.game.rules import legal_moves
 from patchwork_ref.game.ruleset import Ruleset
@@ -225,8 +226,13 @@ def perft(
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--ruleset", metavar="NAME|FILE", help="Only this ruleset.  [default: all that are built in]")
 def export(folder: Path, ruleset: str | None) -> None:
-    """Write the suite as game records with states, and perft counts."""
+    """Write the suite as game records with states, perft counts and solved endgames."""
     rulesets = [load_ruleset(ruleset)] if ruleset is not None else list(builtin_rulesets().values())
-    guard([str(path) for rules in rulesets for path in exporting.paths(folder, rules)], [ruleset])
+    copies = {folder / source.name: source.read_text("utf-8") for source in shipped_answers(rulesets)}
+    suites = [path for rules in rulesets for path in exporting.paths(folder, rules)]
+    guard(map(str, [*suites, *copies]), [ruleset])
     for path, count in exporting.export(folder, rulesets):
         common.say(f"{path}: {counted(count, 'game')}")
+    for path, records in copies.items():
+        write_text(path, records)
+        common.say(f"{path}: {counted(len(records.splitlines()), 'position')}")

@@ -19,6 +19,7 @@ PAGES = [
     "README.md",
     "docs/check-your-engine.md",
     "docs/recipes.md",
+    "docs/endgames.md",
     "docs/theorems.md",
 ]
 BLOCKS = [
