@@ -1,6 +1,6 @@
 import sys
 
-from tools.bench import commands, engine, filling, finding, proving
+from tools.bench import commands, engine, filling, finding, proving, solving
 
 PARTS = {
     "engine": engine.measure,
@@ -8,6 +8,7 @@ PARTS = {
     "proving": proving.measure,
     "filling": filling.measure,
     "finding": finding.measure,
+    "solving": solving.measure,
 }
 
 for part in sys.argv[1:] or PARTS:

@@ -63,7 +63,7 @@ def compare(label: str, ours: Callable[[], int], theirs: Callable[[], int]) -> s
 
 
 def plain_walk(state: State, depth: int) -> int:
-    """What a user would write: it plays every move, where `perft` plays one placement for many."""
+    """What a user would write: it plays every move, where `perft` only counts the placements."""
     moves = legal_moves(state)
     return len(moves) if depth == 1 else sum(plain_walk(play(state, move), depth - 1) for move in moves)
 
