@@ -1,15 +1,31 @@
 import pickle
 import typing
+from copy import deepcopy
+from dataclasses import replace
 from random import Random
 
 import pytest
 from hypothesis import given, settings
 
 import patchwork_ref
-from patchwork_ref import IllegalMove, legal_moves, new_game, parse_move, perft, play, step, strategies
+from patchwork_ref import (
+    Buy,
+    Cell,
+    IllegalMove,
+    Leather,
+    legal_moves,
+    load_ruleset,
+    new_game,
+    parse_move,
+    perft,
+    play,
+    step,
+    strategies,
+)
 from patchwork_ref.conformance.suite.shipped import shipped_games
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.game.events import Kind
+from patchwork_ref.game.quilt import CELLS
 from tests.helpers import game
 from tools.bench import baseline
 from tools.bench.engine import plain_walk
@@ -51,6 +67,20 @@ def test_values_are_frozen_and_pickle_small():
             setattr(value, field, 0)
     assert len(pickle.dumps(state)) < 4000
     assert len({state, pickle.loads(pickle.dumps(state))}) == 1
+
+
+def test_the_patch_table_cannot_be_changed():
+    ruleset = replace(load_ruleset())
+    with pytest.raises(TypeError):
+        ruleset.patch[1] = ruleset.patch[2]
+    assert not hasattr(ruleset.patch, "pop")
+    assert deepcopy(ruleset).patch == ruleset.patch
+
+
+@pytest.mark.parametrize("column", [-27, -26, -18, -1, 9, 25, 26, 34, 52])
+def test_a_cell_off_the_quilt_is_never_written_as_one_on_it(column):
+    assert parse_move(str(Leather(Cell(0, column)))).cell not in CELLS
+    assert parse_move(str(Buy(1, (Cell(0, column),)))).cells[0] not in CELLS
 
 
 def test_a_refusal_pickles_with_its_figures():
