@@ -7,7 +7,7 @@ from typing import Literal
 from patchwork_ref.game.citations import rules_at_work
 from patchwork_ref.game.moves import Buy, Leather, Move
 from patchwork_ref.game.quilt import Cells, Quilt
-from patchwork_ref.game.refusals import refusal
+from patchwork_ref.game.rules import play
 from patchwork_ref.game.ruleset import Patch
 from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES, Steps
@@ -40,13 +40,16 @@ class Step:
 
 def step(state: State, move: Move) -> Step:
     """Like `play`, and also says what happened."""
-    if error := refusal(state, move):
-        raise error
+    after = play(state, move)
+    return Step(after, events_of(state, move, after))
+
+
+def events_of(state: State, move: Move, after: State) -> tuple[Event, ...]:
     narrator = _Narrator(state.mover, move)
-    after = narrator.make(state, state.mover, move)
+    narrator.make(state, state.mover, move)
     told = sorted(narrator.told, key=lambda entry: entry[0])
     events = (*(event for _, event in told), _outcome(move, after))
-    return Step(after, tuple(replace(e, also=rules_at_work(e.kind, state, move, after)) for e in events))
+    return tuple(replace(e, also=rules_at_work(e.kind, state, move, after)) for e in events)
 
 
 def counted(amount: int, noun: str) -> str:

@@ -24,10 +24,10 @@ class Finder(Generic[T]):
         # So wide a margin before each lane keeps the shifted copies apart.
         margin = max(map(max, offsets))
         lanes = [margin + number * (AREA + margin) for number in range(len(offsets))]
-        self._spreaders = [
+        self._spreaders = tuple(
             sum(1 << (lane - offset) for lane, offset in zip(lanes, nth_cells, strict=True))
             for nth_cells in zip(*offsets, strict=True)
-        ]
+        )
         self.labels = {
             lane + corner: label(tuple(CELLS[corner + offset] for offset in steps))
             for lane, steps, figure in zip(lanes, offsets, shape.orientations, strict=True)
@@ -63,7 +63,7 @@ def set_bits(bits: int) -> Iterator[int]:
     return compress(range(bits.bit_length()), f"{bits:b}"[::-1].encode().translate(_DIGIT_VALUES))
 
 
-_STRIDES = [(width, (1 << width) - 1) for width in (120, 30, 10)]
+_STRIDES = tuple((width, (1 << width) - 1) for width in (120, 30, 10))
 _SET_BITS_OF_TEN = [tuple(set_bits(bits)) for bits in range(1 << 10)]
 
 

@@ -27,8 +27,11 @@ class IllegalMove(ValueError):
 
 
 def refusal(state: State, move: Move) -> IllegalMove | None:
-    if RULES.allows(state, move):
-        return None
+    return None if RULES.allows(state, move) else why_refused(state, move)
+
+
+def why_refused(state: State, move: Move) -> IllegalMove:
+    """It only gives the reason, and so cannot let a move through."""
     if not isinstance(move, Move):
         raise TypeError(f"{move!r} is not a move; parse_move reads one from text")
     if state.turn is None:

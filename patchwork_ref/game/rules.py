@@ -5,7 +5,7 @@ from typing import SupportsIndex, cast
 
 from patchwork_ref.game.choices import Choices
 from patchwork_ref.game.moves import Buy, Move, patch_id
-from patchwork_ref.game.refusals import refusal
+from patchwork_ref.game.refusals import why_refused
 from patchwork_ref.game.ruleset import purchases
 from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES
@@ -13,8 +13,8 @@ from patchwork_ref.game.steps import RULES
 
 def play(state: State, move: Move) -> State:
     """The state after a move. Raises `IllegalMove` if a rule forbids it."""
-    if error := refusal(state, move):
-        raise error
+    if not RULES.allows(state, move):
+        raise why_refused(state, move)
     return RULES.make(state, state.mover, move)
 
 

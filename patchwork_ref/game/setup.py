@@ -16,11 +16,16 @@ def set_up(ruleset: Ruleset, circle: Iterable[int]) -> State:
 
 @implements("setup.circle")
 def _checked_circle(ruleset: Ruleset, circle: tuple[int, ...]) -> tuple[int, ...]:
-    if len(circle) != len(ruleset.patches) or set(circle) != ruleset.patch.keys():
-        raise ValueError(f"the circle must hold each patch once, but {circle_problem(ruleset, circle)}")
-    if circle[-1] != ruleset.last_patch:
-        raise ValueError(f"patch {ruleset.last_patch} must be last in the circle, not patch {circle[-1]}")
+    has_each_once = len(circle) == len(ruleset.patches) and set(circle) == ruleset.patch.keys()
+    if not has_each_once or circle[-1] != ruleset.last_patch:
+        raise why_not_a_circle(ruleset, circle)
     return circle
+
+
+def why_not_a_circle(ruleset: Ruleset, circle: tuple[int, ...]) -> ValueError:
+    if Counter(circle) != Counter(ruleset.patch.keys()):
+        return ValueError(f"the circle must hold each patch once, but {circle_problem(ruleset, circle)}")
+    return ValueError(f"patch {ruleset.last_patch} must be last in the circle, not patch {circle[-1]}")
 
 
 def circle_problem(ruleset: Ruleset, circle: tuple[int, ...]) -> str:
