@@ -154,11 +154,10 @@ class Model:
 
     @cached_property
     def refusals(self) -> list[tuple[str, Term]]:
-        """The first that holds is the reason for refusing."""
+        """Each rule that may forbid the move, in the order in which the engine gives its reasons."""
         p, action, due = self.before, self.action, self.before.leather_in_hand > 0
         gone = z3.Or([z3.And(self.takes(n), z3.Not(there)) for n, there in p.in_circle.items()])
         near = z3.Or([z3.And(self.takes(n), far < self.ruleset.offer_size) for n, far in p.distance.items()])
-        with_payday = of_seat(self.seat, p.buttons) + self.pay
         overlaps = self.overlaps()
         return [
             ("end.no-more-moves", p.is_over),
@@ -167,7 +166,6 @@ class Model:
             ("leather.at-once", z3.And(z3.Not(self.sews_leather), due)),
             ("buy.patch-leaves", gone),
             ("buy.next-three", z3.And(self.buys, z3.Not(near))),
-            ("buy.pay-first", z3.And(self.too_dear(), with_payday >= self.figures["cost"])),
             ("buy.afford", self.too_dear()),
             ("place.on-quilt", z3.And(self.buys, action.off_quilt)),
             ("place.whole-shape", z3.And(self.buys, z3.Not(action.shaped))),

@@ -22,6 +22,7 @@ from patchwork_ref.formats.rulesets import is_builtin, load_ruleset
 from patchwork_ref.game.ruleset import Ruleset
 
 from .certificates import load_certificate
+from .execution.listing import LISTS_ARE_MOVES
 from .execution.quilts import QUILTS_ARE_CELLS
 from .execution.steps import MODEL_IS_THE_ENGINE
 from .laws import LAWS
@@ -29,12 +30,11 @@ from .limits import LIMIT_THEOREMS
 from .model import Model
 from .obligations import Budget, NotProved, Prover
 from .pinning import PINS_FIGURES
-from .replay import RARE_TURNS
 from .smtlib import Exporter
 from .theorem import Status, Theorem, Verdict
 
-OF_ANY_RULESET = (MODEL_IS_THE_ENGINE, QUILTS_ARE_CELLS, *LAWS)
-THEOREMS = {theorem.id: theorem for theorem in (*OF_ANY_RULESET, *LIMIT_THEOREMS, PINS_FIGURES, RARE_TURNS)}
+OF_ANY_RULESET = (MODEL_IS_THE_ENGINE, QUILTS_ARE_CELLS, LISTS_ARE_MOVES, *LAWS)
+THEOREMS = {theorem.id: theorem for theorem in (*OF_ANY_RULESET, *LIMIT_THEOREMS, PINS_FIGURES)}
 
 # The most that a process pool allows on Windows.
 MAX_JOBS = 61

@@ -17,6 +17,7 @@ ALWAYS_A_MOVE = "law.always-a-move"
 GAME_ENDS = "law.game-ends"
 IS_THE_ENGINE = "model.is-the-engine"
 QUILT_IS_CELLS = "model.quilt-is-cells"
+MOVES_ARE_LISTED = "model.moves-are-listed"
 # What a proof about the model needs, to be one about the engine.
 GROUNDS = (PATCH_AREAS, WELL_FORMED, IS_THE_ENGINE)
 

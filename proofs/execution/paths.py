@@ -9,7 +9,8 @@ from ..model import Term
 from ..obligations import NotProved
 
 MAX_PATHS = 20_000
-PRUNING_RESOURCES = 10_000_000
+MAX_QUESTIONS_ON_A_PATH = 1000
+PRUNING_RESOURCES = 200_000
 NEVER = z3.BoolVal(False)
 
 # Each names a part of some result, and says that it is right.
@@ -72,14 +73,27 @@ class Explorer:
     def choose(self, options: Sequence[Term]) -> int:
         """The number of the option that holds on this path."""
         run = self._runs[-1]
+        if len(run.conditions) == MAX_QUESTIONS_ON_A_PATH:
+            raise NotProved(f"a path through the code asks more than {MAX_QUESTIONS_ON_A_PATH:,} questions")
         if len(run.conditions) == len(run.script):
-            answers = (self._solver.check(*run.conditions, option) for option in options)
-            first, *others = [number for number, answer in enumerate(answers) if answer != z3.unsat] or [0]
+            first, *others = self._open(run.conditions, options)
             run.forks += [[*run.script, other] for other in others]
             run.script.append(first)
         number = run.script[len(run.conditions)]
         run.conditions.append(options[number])
         return number
+
+    def _open(self, conditions: list[Term], options: Sequence[Term]) -> list[int]:
+        """The numbers of the options that may hold. If all but the last are ruled out, that needs no check."""
+        found: list[int] = []
+        self._solver.push()
+        self._solver.add(*conditions)
+        for number, option in enumerate(options):
+            is_only_one_left = not found and number == len(options) - 1
+            if is_only_one_left or self._solver.check(option) != z3.unsat:
+                found.append(number)
+        self._solver.pop()
+        return found
 
     def decide(self, condition: Term) -> bool:
         return self.choose([z3.Not(condition), condition]) == 1
@@ -91,8 +105,7 @@ def goals_of(when: str, paths: list[Path]) -> Claims:
     for path in paths:
         if isinstance(path.result, dict):
             made = {
-                f"that the engine and the model agree on the {part}": claim
-                for part, claim in path.result.items()
+                f"that the engine is right about the {part}": claim for part, claim in path.result.items()
             }
         elif isinstance(path.result, CannotFollow):
             made = {f"that the engine avoids what cannot be followed ({path.result})": NEVER}

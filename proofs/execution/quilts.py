@@ -1,22 +1,25 @@
 """`model.quilt-is-cells`: the engine's bit tricks, run on a quilt whose every bit is unknown."""
 
 from collections.abc import Callable, Iterable, Iterator
-from copy import copy
 from functools import partial
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 import z3
 
 from patchwork_ref.formats.rulesets import builtin_rulesets
+from patchwork_ref.game import quilt as engine
 from patchwork_ref.game.lanes import Finder
-from patchwork_ref.game.moves import Buy
-from patchwork_ref.game.quilt import AREA, CELLS, EMPTY, SIDE, SINGLE_CELL, Cell, Cells, Quilt, Shape, squares
-from patchwork_ref.game.ruleset import purchases
+from patchwork_ref.game.moves import Buy, Leather, Move
+from patchwork_ref.game.quilt import AREA, CELLS, SIDE, SINGLE_CELL, Cell, Cells, Quilt, Shape, squares
+from patchwork_ref.game.ruleset import Patch, purchases
+from patchwork_ref.game.steps import LEATHER_MOVES
 
 from ..model import Model, Term, total
 from ..obligations import NotProved, Obligation
 from ..theorem import QUILT_IS_CELLS, Theorem, by
+from .dialect import Dialect
+from .following import Follower
 from .paths import CannotFollow, Claims, Explorer, goals_of
 from .unknowns import Number, Unknown, term_of
 
@@ -45,71 +48,107 @@ class Bits(Unknown):
     def __init__(
         self, bits: dict[int, Bit], is_any_set: Oracle, count: Callable[[list[Bit]], object]
     ) -> None:
-        self.bits, self._is_any_set, self._count = bits, is_any_set, count
+        self.places, self._is_any_set, self._count = bits, is_any_set, count
 
     def _with(self, bits: dict[int, Bit]) -> "Bits":
         return Bits(bits, self._is_any_set, self._count)
 
     def __and__(self, other: "Bits | int") -> "Bits":
-        theirs = other.bits if isinstance(other, Bits) else dict.fromkeys(_places(other), ONE)
+        theirs = other.places if isinstance(other, Bits) else dict.fromkeys(_places(other), ONE)
         return self._with(
-            {place: self.bits[place] | bit for place, bit in theirs.items() if place in self.bits}
+            {place: self.places[place] | bit for place, bit in theirs.items() if place in self.places}
         )
 
     __rand__ = __and__
 
     def __or__(self, mask: int) -> "Bits":
-        return self._with(self.bits | dict.fromkeys(_places(mask), ONE))
+        return self._with(self.places | dict.fromkeys(_places(mask), ONE))
 
     def __xor__(self, mask: int) -> "Bits":
-        flipped = dict(self.bits)
+        flipped = dict(self.places)
         for place in _places(mask):
-            if len(self.bits.get(place, ONE)) != 1:
+            if len(self.places.get(place, ONE)) != 1:
                 raise CannotFollow("the opposite of a bit that is not one cell's")
-            ((cell, covered),) = self.bits[place]
+            ((cell, covered),) = self.places[place]
             flipped[place] = _all([cell], not covered)
         return self._with(flipped)
 
     def __mul__(self, factor: int) -> "Bits":
-        copies = {place + shift: bit for shift in _places(factor) for place, bit in self.bits.items()}
-        if len(copies) != len(self.bits) * factor.bit_count():
+        copies = {place + shift: bit for shift in _places(factor) for place, bit in self.places.items()}
+        if len(copies) != len(self.places) * factor.bit_count():
             raise CannotFollow("a product that may carry")
         return self._with(copies)
 
     def __bool__(self) -> bool:
-        return self._is_any_set(frozenset(self.bits.values()))
+        return self._is_any_set(frozenset(self.places.values()))
 
     def __eq__(self, mask: Any) -> bool:
         ones = set(_places(mask))
-        if not ones <= self.bits.keys():
+        if not ones <= self.places.keys():
             return False
-        others = frozenset(bit for place, bit in self.bits.items() if place not in ones)
-        wanted = ONE.union(*(self.bits[place] for place in ones))
+        others = frozenset(bit for place, bit in self.places.items() if place not in ones)
+        wanted = ONE.union(*(self.places[place] for place in ones))
         return not (others and self._is_any_set(others)) and (
             not ones or self._is_any_set(frozenset([wanted]))
         )
 
     def bit_count(self) -> object:
-        return self._count(list(self.bits.values()))
+        return self._count(list(self.places.values()))
 
 
 ANY_QUILT = {place: _all([cell], covered=True) for place, cell in enumerate(CELLS)}
 
 
-def _quilt(is_any_set: Oracle, count: Callable[[list[Bit]], object] = list) -> Any:
-    bits: Any = Bits(ANY_QUILT, is_any_set, count)
-    return Quilt(bits)
+# Cells that are none of a shape's placements. Nothing else can be learnt of them.
+OTHER_CELLS = Unknown()
 
 
-def _supposing(cells: Iterable[Cell], any_covered: bool) -> Any:
+class Masks(Unknown):
+    """A shape's own table, which can also be asked for `OTHER_CELLS`."""
+
+    def __init__(self, real: dict[Cells, int]) -> None:
+        self._real = real
+
+    def get(self, cells: Any, default: object = None) -> object:
+        return default if cells is OTHER_CELLS else self._real.get(cells, default)
+
+
+class AnyShape(Unknown):
+    def __init__(self, real: Shape) -> None:
+        self._masks = Masks(real._masks)
+
+
+class Remembered(Unknown):
+    """The bits that a finder was last asked about. They can only be compared with those of one quilt."""
+
+    def __init__(self, bits: object, is_same: bool) -> None:
+        self._bits, self._is_same = bits, is_same
+
+    def __eq__(self, other: object) -> bool:
+        if other is not self._bits:
+            raise CannotFollow("this use of what a finder remembers")
+        return self._is_same
+
+
+def _follower() -> Follower:
+    return Follower(
+        classes=(Quilt, Patch, Finder),
+        # Two tables, which take no unknown, and two halves of a constructor. What each gives is checked.
+        unchanged=(engine.bits_of, engine._square_masks, engine._new, engine._store_bits),
+        dialect=Dialect(private=("_masks", "_purchases", "_spreaders", "_everywhere"), stored=["_memo"]),
+    )
+
+
+def _supposing(follow: Follower, cells: Iterable[Cell], any_covered: bool) -> Any:
     """A quilt that will tell only whether any of these cells is covered."""
+    asked = {_all([cell], covered=True) for cell in cells}
 
     def oracle(bits: frozenset[Bit]) -> bool:
-        if bits != {_all([cell], covered=True) for cell in cells}:
+        if bits != asked:
             raise CannotFollow("a question about other cells")
         return any_covered
 
-    return _quilt(oracle)
+    return follow.build(Quilt, {"bits": Bits(ANY_QUILT, oracle, list)})
 
 
 def _plain_placements(rows: Iterable[str]) -> list[Cells]:
@@ -127,48 +166,96 @@ def _plain_placements(rows: Iterable[str]) -> list[Cells]:
     return sorted(found)
 
 
-def _wrong_parts(shape: Shape, finder: Finder[Any], label: Callable[[Cells], object]) -> Iterator[str]:
-    placements = _plain_placements(shape.rows)
-    if sorted(shape.placements) != placements or sorted(shape._masks) != placements:
+def _wrong_fits(follow: Follower, real: Shape, placements: list[Cells]) -> Iterator[str]:
+    if (
+        sorted(real.placements) != placements
+        or type(real._masks) is not dict
+        or sorted(real._masks) != placements
+    ):
         yield "the placements"
-    if _supposing((), False).fits(shape, object()):
+    shape = AnyShape(real)
+    if _supposing(follow, (), False).fits(shape, OTHER_CELLS):
         yield "the refusal of other cells"
     for cells in placements:
-        if not _supposing(cells, False).fits(shape, cells) or _supposing(cells, True).fits(shape, cells):
+        free, taken = _supposing(follow, cells, False), _supposing(follow, cells, True)
+        if not free.fits(shape, cells) or taken.fits(shape, cells):
             yield "a fit"
-        sewn = dict.fromkeys((row * SIDE + column for row, column in cells), ONE)
-        if _supposing(cells, False).covering(cells).bits.bits != ANY_QUILT | sewn:
+        sewn, added = free.covering(cells), dict.fromkeys((row * SIDE + column for row, column in cells), ONE)
+        if type(sewn) is not type(free) or (free.bits.places, sewn.bits.places) != (
+            ANY_QUILT,
+            ANY_QUILT | added,
+        ):
             yield "the sewing"
-    # A finder remembers its last answer. Here that is for the empty quilt, which then needs a check of its own.
-    _, everywhere, how_many = finder.on(EMPTY)
-    found: Any
-    _, found, counted = copy(finder).on(_supposing(CELLS, any_covered=True))
-    listed = {finder.labels[place]: bit for place, bit in found.bits.items()}
-    is_right = listed == {label(cells): _all(cells, covered=False) for cells in placements}
-    if not is_right or len(found.bits) != len(placements) or counted != found.bit_count():
+
+
+def _wrong_searches(
+    follow: Follower, real: Finder[Any], search: Callable[[Any], Any], moves: dict[Move, Cells]
+) -> Iterator[str]:
+    """A finder remembers its last answer. That is right at first, and stays so, whether or not it serves again."""
+    finder, quilt, last_answer = follow(real), _supposing(follow, (), False), Unknown()
+    finder._memo = memo = Remembered(quilt.bits, is_same=True), last_answer
+    if search(quilt) is not last_answer or finder._memo is not memo:
+        yield "the answer that is remembered"
+    finder._memo = Remembered(quilt.bits, is_same=False), last_answer
+    answer = search(quilt)
+    if finder._memo[0] is not quilt.bits or finder._memo[1] is not answer:
+        yield "the answer that is remembered"
+    owner, found, counted = answer
+    listed = {real.labels[place]: bit for place, bit in found.places.items()}
+    is_right = listed == {move: _all(cells, covered=False) for move, cells in moves.items()}
+    if not is_right or len(found.places) != len(moves) or counted != found.bit_count() or owner is not finder:
         yield "the search for free placements"
-    if set(_places(everywhere)) != found.bits.keys() or how_many != len(placements):
-        yield "the search on an empty quilt"
 
 
-def _check_shapes(model: Model) -> None:
-    pieces: dict[str, tuple[Shape, Finder[Any], Callable[[Cells], object]]] = {
-        f"patch {patch.id}": (patch.shape, purchases(patch, EMPTY)[0], partial(Buy, patch.id))
-        for patch in model.ruleset.patches
-    }
-    pieces["leather"] = SINGLE_CELL, Finder(SINGLE_CELL, tuple), tuple
-    for name, piece in pieces.items():
-        if part := next(_wrong_parts(*piece), None):
-            raise NotProved(f"{name}: {part} is not what plain sets of cells give")
+def _remembers_rightly(finder: Finder[Any], cells_of: Callable[[Any], Cells]) -> bool:
+    asked, answer = finder._memo
+    covered = {CELLS[place] for place in _places(asked)}
+    free = [place for place, label in finder.labels.items() if covered.isdisjoint(cells_of(label))]
+    return answer == (finder, sum(1 << place for place in free), len(free))
+
+
+def _check_piece(
+    follow: Follower,
+    name: str,
+    rows: Iterable[str],
+    shape: Shape,
+    finder: Finder[Any],
+    search: Callable[[Any], Any],
+    move_on: Callable[[Cells], Move],
+) -> None:
+    placements = _plain_placements(rows)
+    moves = {move_on(cells): cells for cells in placements}
+    wrong = chain(_wrong_fits(follow, shape, placements), _wrong_searches(follow, finder, search, moves))
+    if part := next(wrong, None):
+        raise NotProved(f"{name}: {part} is not what plain sets of cells give")
+    if not _remembers_rightly(finder, moves.__getitem__) or not _remembers_rightly(
+        Finder(shape, tuple), tuple
+    ):
+        raise NotProved(
+            f"{name}: the answer that is remembered at first is not what plain sets of cells give"
+        )
+
+
+def _check_pieces(follow: Follower, model: Model) -> None:
+    search = follow(LEATHER_MOVES).on
+    _check_piece(follow, "leather", ["#"], SINGLE_CELL, LEATHER_MOVES, search, lambda cells: Leather(*cells))
+    for patch in model.ruleset.patches:
+        shape, search = patch.shape, partial(follow(purchases), follow(patch))
+        _check_piece(
+            follow, f"patch {patch.id}", shape.rows, shape, patch._purchases, search, partial(Buy, patch.id)
+        )
     side = model.ruleset.tile_side
     if sorted(squares(side)) != _plain_placements(["#" * side] * side):
         raise NotProved("the squares are not what plain sets of cells give")
+    if Quilt().bits != 0:
+        raise NotProved("a new quilt is not empty")
 
 
 def obligations(model: Model) -> Iterator[Obligation]:
+    follow = _follower()
     try:
-        _check_shapes(model)
-    except (CannotFollow, TypeError, AttributeError, LookupError) as error:
+        _check_pieces(follow, model)
+    except (CannotFollow, TypeError, AttributeError, LookupError, ValueError) as error:
         raise NotProved(f"cannot follow the quilt's code: {error}") from None
     explorer, cells = Explorer(), dict(zip(CELLS, model.before.quilt[0], strict=True))
 
@@ -180,10 +267,12 @@ def obligations(model: Model) -> Iterator[Obligation]:
             (cells[cell] for cell in cells if bit == _all([cell], covered=True)), z3.If(is_set(bit), 1, 0)
         )
 
-    quilt = _quilt(
+    any_bits = Bits(
+        ANY_QUILT,
         lambda bits: explorer.decide(z3.Or([is_set(bit) for bit in sorted(bits, key=sorted)])),
         lambda bits: Number(explorer, total(map(value_of, bits))),
     )
+    quilt = follow.build(Quilt, {"bits": any_bits})
     has_square, empty = model.has_square(list(cells.values())), AREA - model.before.covered[0]
 
     def claims() -> Claims:

@@ -1,27 +1,29 @@
-"""`model.is-the-engine`: on every path through `game/steps.py`, the engine does what the model does.
+"""`model.is-the-engine`: on every path through its public functions, the engine does what the model does.
 
 The engine starts from a position that is tied to the model's, and Z3 shows that the two end tied again.
 """
 
-import inspect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
 import z3
 
+import patchwork_ref
 from patchwork_ref.formats.rulesets import builtin_rulesets
-from patchwork_ref.game import steps
 from patchwork_ref.game.moves import Move
 from patchwork_ref.game.state import Player, State
 
 from ..induction import Induction, well_formed
-from ..model import ADVANCE, BUY, LEATHER, NOBODY, SEATS, Model, Position, Term, count, total
+from ..model import ADVANCE, BUY, LEATHER, NOBODY, SEATS, Model, Position, Term, count, least, total
 from ..obligations import Obligation
-from ..theorem import IS_THE_ENGINE, PATCH_AREAS, QUILT_IS_CELLS, WELL_FORMED, Theorem, by
+from ..theorem import IS_THE_ENGINE, MOVES_ARE_LISTED, PATCH_AREAS, QUILT_IS_CELLS, WELL_FORMED, Theorem, by
+from . import values
+from .built_ins import has_just
+from .following import fields_of
 from .paths import CannotFollow, Claims, goals_of
-from .stand_ins import MoveList, Quilt, World
-from .unknowns import Row, row_of, term_of
+from .stand_ins import MoveList, Refused, World
+from .unknowns import Number, Row, Unknown, row_of, term_of
 
 KINDS = {ADVANCE: "an advance", BUY: "a purchase", LEATHER: "leather"}
 
@@ -112,26 +114,26 @@ def _any_move(model: Model) -> list[Term]:
     ]
 
 
-def _is_position(world: World, state: Any) -> bool:
-    if type(state) is not State or len(state) != len(State._fields) or state.ruleset is not world.ruleset:
-        return False
-    kinds: list[object] = [(type(player), type(player.quilt)) for player in state.players]
-    return kinds == [(Player, Quilt)] * len(SEATS)
+def _parts(world: World, kind: type, value: Any) -> Any:
+    if type(value) is not world.follow(kind) or len(value) != len(fields_of(kind)):
+        raise CannotFollow(f"a result that is no {kind.__name__}")
+    return value
 
 
-def _same(world: World, state: Any, p: Position, patch: Entry) -> Claims:
-    if not _is_position(world, state):
-        raise CannotFollow("a result that is not a position of this ruleset")
-    first, second = state.players
+def _same(world: World, result: object, p: Position, patch: Entry) -> Claims:
+    """There is a claim for each field that `World.state` gives a part."""
+    state = _parts(world, State, result)
+    if state.ruleset is not world.ruleset or type(state.players) is not tuple:
+        raise CannotFollow("a result that is no position of this ruleset")
+    players = [_parts(world, Player, player) for player in state.players]
 
-    def equal(ours: Iterable[Term], theirs: Iterable[Term]) -> Term:
-        return z3.And([one == other for one, other in zip(ours, theirs, strict=True)])
+    def equal(name: str) -> Term:
+        pairs = zip(players, getattr(p, name), strict=True)
+        return z3.And([term_of(getattr(player, name)) == figure for player, figure in pairs])
 
     return {
-        "time": equal(map(term_of, (first.time, second.time)), p.time),
-        "buttons": equal(map(term_of, (first.buttons, second.buttons)), p.buttons),
-        "income": equal(map(term_of, (first.income, second.income)), p.income),
-        "quilts": z3.And(equal(first.quilt._cells, p.quilt[0]), equal(second.quilt._cells, p.quilt[1])),
+        **{name: equal(name) for name in ("time", "buttons", "income")},
+        "quilts": z3.And([player.quilt._is(cells) for player, cells in zip(players, p.quilt, strict=True)]),
         "circle": _is_circle(row_of(world.explorer, state.circle), p, patch),
         "leather on the track": _is_leather(row_of(world.explorer, state.leather), p),
         "leather in hand": term_of(state.leather_in_hand) == p.leather_in_hand,
@@ -141,23 +143,58 @@ def _same(world: World, state: Any, p: Position, patch: Entry) -> Claims:
 
 
 def _play(world: World, turn: int | None, move: Move) -> Claims:
-    model, state = world.model, world.state(turn)
-    if not world.rules.allows(state, move):
+    model = world.model
+    try:
+        after = world.follow(patchwork_ref.play)(world.state(turn), move)
+    except Refused:
         return {"refusal": z3.Not(model.legal)}
-    after = world.rules.make(state, state.mover, move)
     return {"legality": model.legal} | _same(world, after, model.after, _moved(model, ANY_PATCH))
 
 
-def _list_moves(world: World, turn: int | None) -> Claims:
-    if not isinstance(moves := world.rules.legal_moves(world.state(turn)), MoveList):
+def _times_in(moves: object) -> Term:
+    if not isinstance(moves, MoveList):
         raise CannotFollow("a list of moves that `Choices` did not make")
-    return {"list of moves": moves._times == count([world.model.legal])}
+    return moves._times
+
+
+def _legal_moves(world: World, turn: int | None) -> Claims:
+    moves = world.follow(patchwork_ref.legal_moves)(world.state(turn))
+    return {"list of moves": _times_in(moves) == count([world.model.legal])}
+
+
+def _placements(world: World, turn: int | None) -> Claims:
+    model, asked = world.model, z3.Int("any number")
+    moves = world.follow(patchwork_ref.placements)(world.state(turn), Number(world.explorer, asked))
+    return {"placements of a patch": _times_in(moves) == count([z3.And(model.legal, model.takes(asked))])}
+
+
+def _describe(world: World, turn: int | None) -> Claims:
+    p, state, circle, size = (
+        world.model.before,
+        world.state(turn),
+        world.circle,
+        world.model.ruleset.offer_size,
+    )
+    offer = row_of(world.explorer, world.follow(patchwork_ref.offer)(state))
+    is_next = (z3.Implies(n < offer.length, offer.at(n) == circle.at(n)) for n in map(z3.IntVal, range(size)))
+    return {
+        "offer": z3.And(offer.length == least(circle.length, size), *is_next),
+        "mover": _is_seat(state.mover, z3.If(p.is_over, p.last_mover, p.turn)),
+        "leather due": (p.leather_in_hand > 0) == _truth(state.leather_due),
+        "end of the game": p.is_over == _truth(state.is_over),
+    }
+
+
+def _truth(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise CannotFollow(f"{type(value).__name__} in place of True or False")
+    return value
 
 
 def _judge(world: World, turn: int | None) -> Claims:
-    model, p, state = world.model, world.model.before, world.state(turn)
-    so_far = z3.And([term_of(world.rules.score(state, seat)) == model.score(p, seat) for seat in SEATS])
-    scores, winner = world.rules.scores(state), world.rules.winner(state)
+    model, p, state, follow = world.model, world.model.before, world.state(turn), world.follow
+    so_far = z3.And([term_of(follow(patchwork_ref.score)(state, s)) == model.score(p, s) for s in SEATS])
+    scores, winner = follow(patchwork_ref.scores)(state), follow(patchwork_ref.winner)(state)
     if scores is None:
         final = z3.Not(p.is_over)
     else:
@@ -172,46 +209,69 @@ def _judge(world: World, turn: int | None) -> Claims:
     return {"scores": z3.And(so_far, final), "winner": wins}
 
 
-def _set_up(world: World) -> Claims:
-    """The model's setup may allow no other position, and may rule out no circle."""
-    same = _same(world, world.rules.set_up(world.ruleset, world.circle), world.model.before, ANY_PATCH)
-    return {"position": z3.And(*same.values()) == world.model.at_setup()}
+def _new_game(model: Model) -> Iterator[Obligation]:
+    """The circle is any numbers, of any length. The model's setup may allow no other position, and rule out none."""
+    world, p = World(model), model.before
+    circle, ids = world.circle, [patch.id for patch in model.ruleset.patches]
+    is_last = circle.at(z3.IntVal(len(ids) - 1)) == min(ids)
+    is_circle = z3.And(circle.length == len(ids), has_just(circle, ids), is_last)
+    is_tied = z3.And(_is_circle(circle, p, ANY_PATCH), *p.in_circle.values())
+
+    def claims(**given: object) -> Claims:
+        try:
+            state = world.follow(patchwork_ref.new_game)(**given, ruleset=world.ruleset)
+        except Refused:
+            return {"circles that it refuses": z3.Not(is_circle)}
+        is_same = z3.And(*_same(world, state, p, ANY_PATCH).values())
+        return {
+            "circles that it takes": is_circle,
+            "position": z3.Implies(is_tied, is_same == model.at_setup()),
+        }
+
+    for name, given in (("circle", circle), ("seed", Unknown())):
+        paths = world.explorer.paths(partial(claims, **{name: given}))
+        yield Obligation([circle.length >= 0], goals_of(f"at setup from a {name}", paths))
 
 
-def obligations(model: Model, source: str) -> Iterator[Obligation]:
-    """By induction, the engine's every position is then one of the model's, and so is well formed."""
-    world, p, shown = World(model, source), model.before, Induction(model)
+def _positions(model: Model) -> Iterator[Obligation]:
+    world, p, shown = World(model), model.before, Induction(model)
     position = [*well_formed(model, p), _is_leather(world.leather, p)]
     circle = [_is_circle(world.circle, p, ANY_PATCH), *_offer(world)]
     world.explorer.hint([*position, world.circle.length >= 0, world.circle.length <= world.circle.longest])
-
-    def of(when: str, code: Callable[[], Claims]) -> Claims:
-        return goals_of(when, world.explorer.paths(code))
-
-    yield Obligation(
-        [*circle, *p.in_circle.values()], of("at setup", partial(_set_up, world)), shown.show_position
-    )
-    yield _every_patch_alike(model)
-    stones: list[Term] = []
-    for name, stone in _stepping_stones(world).items():
-        yield Obligation([*circle, *stones], {name: stone})
-        stones.append(stone)
-    for turn in (*SEATS, None):
+    any_move, stones = _any_move(model), _stepping_stones(world)
+    for turn in (None, *SEATS):
         when = "after the end" if turn is None else f"on player {turn}'s turn"
         known = [*position, *circle, _is_seat(turn, p.turn)]
-        yield Obligation(known, of(when, partial(_judge, world, turn)), shown.show_position)
-        known = [*known, *_any_move(model)]
-        yield Obligation(known, of(when, partial(_list_moves, world, turn)), shown.show_move)
+        for ask in (_judge, _describe):
+            paths = world.explorer.paths(partial(ask, world, turn))
+            yield Obligation(known, goals_of(when, paths), shown.show_position)
         for kind, move in world.moves.items():
-            goals = of(f"for {KINDS[kind]} {when}", partial(_play, world, turn, move))
-            yield Obligation([*known, *stones, model.action.kind == kind], goals, shown.show_move)
+            paths = world.explorer.paths(partial(_play, world, turn, move))
+            facts = [*known, *any_move, *stones.values(), model.action.kind == kind]
+            yield Obligation(facts, goals_of(f"for {KINDS[kind]} {when}", paths), shown.show_move)
+        for ask in (_legal_moves, _placements):
+            paths = world.explorer.paths(partial(ask, world, turn))
+            yield Obligation([*known, *any_move], goals_of(when, paths), shown.show_move)
+    yield _every_patch_alike(model)
+    for number, (name, stone) in enumerate(stones.items()):
+        yield Obligation([*circle, *list(stones.values())[:number]], {name: stone})
+
+
+def obligations(model: Model) -> Iterator[Obligation]:
+    """By induction, the engine's every position is then one of the model's, and so is well formed."""
+    values.check_ruleset(model.ruleset)
+    yield from values.obligations()
+    yield from _new_game(model)
+    yield from _positions(model)
 
 
 MODEL_IS_THE_ENGINE = Theorem(
     IS_THE_ENGINE,
-    "The engine and the Z3 model have the same setup. In every position they allow and list the same moves, lead to "
-    "the same next position, and give the same scores and winner.",
+    "`new_game` takes just the circles that the rules allow, and gives the Z3 model's setup. In every position "
+    "`play`, `step`, `legal_moves`, `placements`, `offer`, `score`, `scores`, `winner` and the members of `State` "
+    "give what the model does.",
     (
+        "setup.circle",
         "buy.afford",
         "buy.next-three",
         "buy.token-moves",
@@ -220,10 +280,10 @@ MODEL_IS_THE_ENGINE = Theorem(
         "end.both-home",
         "score.tie",
     ),
-    "The engine's own steps run, unchanged, on an unknown position and an unknown move. Z3 checks every path "
-    "against the model, and that no path is missing.",
+    "Those functions run, unchanged, on an unknown position and an unknown move. Z3 checks every path against the "
+    "model, and that no path is missing. A field, a call or a construct that the proof does not know fails it.",
     "A quilt is a set of cells, and whether a move's cells form its patch is left open.",
-    by(lambda model: obligations(model, inspect.getsource(steps))),
+    by(obligations),
     tuple(builtin_rulesets()),
-    (PATCH_AREAS, WELL_FORMED, QUILT_IS_CELLS),
+    (PATCH_AREAS, WELL_FORMED, QUILT_IS_CELLS, MOVES_ARE_LISTED),
 )

@@ -83,7 +83,10 @@ class Number(Unknown):
 
 
 class Row(Unknown):
-    """A tuple of at most `longest` integers. `at` gives the one at any place from 0 to below `length`."""
+    """A tuple of integers. `at` gives the one at any place from 0 to below `length`.
+
+    It can be searched or gone through only where it has at most `longest` of them.
+    """
 
     def __init__(self, explorer: Explorer, length: Term, at: Callable[[Term], Term], longest: int) -> None:
         self.explorer, self.length, self.at, self.longest = explorer, length, cache(at), longest
@@ -94,7 +97,12 @@ class Row(Unknown):
     def __bool__(self) -> bool:
         return self.explorer.decide(self.length > 0)
 
+    def _require_bounded(self) -> None:
+        if self.explorer.decide(self.length > self.longest):
+            raise CannotFollow(f"a search through more than {self.longest} numbers")
+
     def __iter__(self) -> Iterator[Number]:
+        self._require_bounded()
         for place in range(self.longest):
             if not self.explorer.decide(place < self.length):
                 return
@@ -104,6 +112,7 @@ class Row(Unknown):
         return tuple(self) == other
 
     def _matches(self, value: object) -> list[Term]:
+        self._require_bounded()
         places = map(z3.IntVal, range(self.longest))
         return [z3.And(place < self.length, self.at(place) == term_of(value)) for place in places]
 

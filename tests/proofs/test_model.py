@@ -9,11 +9,8 @@ from hypothesis import strategies as st
 
 from patchwork_ref import load_ruleset, strategies
 from patchwork_ref.conformance.suite.probes import near_misses
-from patchwork_ref.formats.records import is_legal
 from patchwork_ref.proofs.model import Model, of_seat
-from patchwork_ref.proofs.obligations import Budget, Prover
-from patchwork_ref.proofs.replay import Replay
-from patchwork_ref.proofs.runner import THEOREMS
+from tests.proofs.replay import Replay, rare_positions
 
 
 @cache
@@ -39,7 +36,17 @@ class Strict(Model):
         return self.figures["cost"] >= of_seat(self.seat, self.before.buttons)
 
 
+@cache
+def rare_turns():
+    return [(game.states()[-1], move) for game, move in rare_positions(load_ruleset())]
+
+
+def test_model_and_engine_agree_on_rare_turns():
+    replay = replay_of(load_ruleset())
+    assert {replay.disagreement(state, move) for state, move in rare_turns()} == {""}
+
+
 @pytest.mark.parametrize("model", [Generous, Strict])
-def test_a_wrong_model_is_refuted_by_a_legal_game(model):
-    verdict = THEOREMS["model.rare-turns"].check(model(load_ruleset()), Prover(Budget()))
-    assert (verdict.status, is_legal(verdict.witness)) == ("refuted", True)
+def test_a_wrong_model_disagrees_on_a_rare_turn(model):
+    replay = Replay(model(load_ruleset()))
+    assert any(replay.disagreement(state, move) for state, move in rare_turns())
