@@ -1,1 +1,1 @@
-"""Mutation testing of `game/`, with the conformance suite as the only judge."""
+"""Mutation testing: do the conformance suite and the proofs notice a changed line?"""

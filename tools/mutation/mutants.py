@@ -1,7 +1,7 @@
 """Makes mutants of source files. mutmut skips decorated functions, which here are all the rules."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,12 +35,11 @@ NAMES |= {"least": "most", "most": "least"}
 
 @dataclass(frozen=True)
 class Mutant:
-    """`name` holds no line number, so that it outlives edits elsewhere in the file."""
+    """`name` holds no line number, so that it outlives edits elsewhere in the file. `sources` is by module."""
 
-    module: str
     scope: str
     name: str
-    source: str
+    sources: Mapping[str, str]
 
 
 def _changes(node: ast.AST) -> Iterator[tuple[str, object]]:
@@ -66,33 +65,33 @@ def _changes(node: ast.AST) -> Iterator[tuple[str, object]]:
         yield "value", ast.Constant(0)
 
 
-def _walk(node: ast.AST, scope: str, statement: ast.AST) -> Iterator[tuple[ast.AST, str, ast.AST]]:
+def walk(node: ast.AST, scope: str, statement: ast.AST) -> Iterator[tuple[ast.AST, str, ast.AST]]:
+    """Each node, with its scope and the statement that it is in."""
     yield node, scope, statement
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         scope = f"{scope}.{node.name}"
     for field, value in ast.iter_fields(node):
         for child in value if isinstance(value, list) else [value]:
             if isinstance(child, ast.AST) and field not in ("annotation", "returns", "decorator_list"):
-                yield from _walk(child, scope, child if isinstance(child, ast.stmt) else statement)
+                yield from walk(child, scope, child if isinstance(child, ast.stmt) else statement)
 
 
-def _module(path: Path) -> str:
-    return f"patchwork_ref.{path.parent.name}.{path.stem}"
-
-
-def unchanged(path: Path) -> Mutant:
-    return Mutant(_module(path), path.stem, "no change", path.read_text("utf-8"))
+def module_of(path: Path) -> str:
+    """`proofs/` lies beside the package, and is imported as a part of it."""
+    parts = path.relative_to(ROOT).with_suffix("").parts
+    return ".".join(parts if parts[0] == "patchwork_ref" else ("patchwork_ref", *parts))
 
 
 def mutants(paths: Iterable[Path]) -> Iterator[Mutant]:
+    """Each has one other operator, constant, name or condition."""
     for path in paths:
         tree = ast.parse(path.read_text("utf-8"))
-        for node, scope, statement in list(_walk(tree, path.stem, tree)):
+        for node, scope, statement in list(walk(tree, path.stem, tree)):
             for field, value in list(_changes(node)):
                 original = getattr(node, field)
                 was = ast.unparse(original) if field == "test" else ""
                 setattr(node, field, value)
                 line = ast.unparse(statement).partition("\n")[0]
                 name = f"{scope}: {line}{f' (for {was})' if was else ''}"
-                yield Mutant(_module(path), scope, name, ast.unparse(tree))
+                yield Mutant(scope, name, {module_of(path): ast.unparse(tree)})
                 setattr(node, field, original)

@@ -1,60 +1,74 @@
-"""Runs with one module's source replaced: `serve.py TARGET MODULE FILE`. It serves the engine, or judges a proof."""
+"""Runs a job with the sources of some modules replaced: `serve.py SOURCES.json JOB [WORD]...`."""
 
-import importlib
-import importlib.util
+import json
+import linecache
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from types import CodeType
 
-FORGERIES = Path(__file__).resolve().parents[2] / "tests" / "proofs" / "test_certificates.py"
-
-
-def replace_module(name: str, source: str) -> None:
-    """It keeps its own path, by which it may find its data."""
-    spec = importlib.util.find_spec(name)
-    assert spec and spec.origin
-    sys.modules[name] = module = importlib.util.module_from_spec(spec)
-    exec(compile(source, spec.origin, "exec"), vars(module))
+MEMORY = 3 << 30
 
 
-def fails(first: Iterable[str], then_the_rest: bool = False) -> bool:
+def replace_sources(sources: Mapping[str, str]) -> None:
+    """Each module keeps its own path, by which it may find its data, and by which a proof finds its source."""
+    usual = SourceFileLoader.get_code
+
+    def get_code(loader: SourceFileLoader, module: str) -> CodeType | None:
+        if module not in sources:
+            return usual(loader, module)
+        source = sources[module]
+        linecache.cache[loader.path] = len(source), None, source.splitlines(keepends=True), loader.path
+        return compile(source, loader.path, "exec")
+
+    SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
+
+
+def serve_engine(_: Sequence[str]) -> int:
+    server = import_module("patchwork_ref.conformance.protocol.server")
+    server.serve(server.ReferenceEngine(), sys.stdin.buffer, sys.stdout.buffer)
+    return 0
+
+
+def prove(patterns: Sequence[str], only_default: bool = False) -> int:
     """Stops at the first theorem that is not proved, and leaves the other editions until last."""
+    from patchwork_ref.formats.rulebook import select_ids
     from patchwork_ref.formats.rulesets import DEFAULT, load_ruleset
     from patchwork_ref.proofs.obligations import Budget
     from patchwork_ref.proofs.runner import THEOREMS, Task, check
 
-    names = dict.fromkeys([*first, *(THEOREMS if then_the_rest else ())])
-    tasks = [
-        Task(name, load_ruleset(ruleset), Budget()) for name in names for ruleset in THEOREMS[name].rulesets
-    ]
-    tasks.sort(key=lambda task: task.ruleset.name != DEFAULT)
-    verdicts = map(check, tasks)
-    return any(verdict.status != "proved" or verdict.reached != verdict.value for verdict in verdicts)
+    names = dict.fromkeys(name for pattern in patterns for name in select_ids([pattern], THEOREMS, "theorem"))
+    cases = [(name, ruleset) for name in names for ruleset in THEOREMS[name].rulesets]
+    for name, ruleset in sorted(cases, key=lambda case: case[1] != DEFAULT):
+        if ruleset == DEFAULT or not only_default:
+            verdict = check(Task(name, load_ruleset(ruleset), Budget()))
+            if verdict.status != "proved" or verdict.reached != verdict.value:
+                print(f"{name}: {verdict.detail}")
+                return 1
+    return 0
 
 
-def is_caught(target: str) -> bool:
-    if target == "proofs":
-        return fails(
-            ["model.rare-turns", "score.maximum", "law.well-formed", "law.payday-segments"],
-            then_the_rest=True,
-        )
+def run_tests(paths: Sequence[str]) -> int:
     import pytest
 
-    from patchwork_ref.proofs.limits import LIMIT_THEOREMS
+    return pytest.main(["--exitfirst", "--quiet", *paths])
 
-    # A check that is dropped refuses no true certificate, so forged ones judge too.
-    return fails(theorem.id for theorem in LIMIT_THEOREMS) or bool(pytest.main(["-x", str(FORGERIES)]))
 
+JOBS: dict[str, Callable[[Sequence[str]], int]] = {
+    "engine": serve_engine,
+    "prove": prove,
+    "prove-default": lambda patterns: prove(patterns, only_default=True),
+    "pytest": run_tests,
+}
 
 if __name__ == "__main__":
-    target, name, path = sys.argv[1:]
+    path, job, *words = sys.argv[1:]
     if sys.platform != "win32":
         import resource
 
         # A mutant may grow a number or a list without end.
-        resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30))
-    replace_module(name, Path(path).read_text("utf-8"))
-    if target != "game":
-        sys.exit(is_caught(target))
-    server = importlib.import_module("patchwork_ref.conformance.protocol.server")
-    server.serve(server.ReferenceEngine(), sys.stdin.buffer, sys.stdout.buffer)
+        resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    replace_sources(json.loads(Path(path).read_bytes()))
+    sys.exit(JOBS[job](words))
