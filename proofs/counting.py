@@ -1,4 +1,4 @@
-"""Bounds that follow from an invariant: turns, patches left, and patches needed to cover."""
+"""Bounds that follow from an invariant: turns, the lowest score, patches left, and patches needed to cover."""
 
 from collections.abc import Iterator
 from time import monotonic
@@ -55,6 +55,12 @@ def fewest_turns(model: Model, bound: int) -> Iterator[Obligation]:
 
     induction = Induction(model, _turn_ledger(model), invariant)
     return _at_end(induction, induction.ledger["turns"] >= bound)
+
+
+def lowest_score(model: Model, bound: int) -> Iterator[Obligation]:
+    return Induction(
+        model, invariant=lambda p, _: [model.score(p, seat) >= bound for seat in SEATS]
+    ).obligations()
 
 
 def fewest_left(model: Model, bound: int) -> Iterator[Obligation]:

@@ -375,12 +375,14 @@ def income_never_falls(model: Model) -> Iterator[Obligation]:
 
 @law(
     ONLY_BUYING_COSTS,
-    "No move but a purchase takes a button from anyone.",
+    "No move but a purchase takes a button or a point from anyone.",
     "advance.buttons leather.one-cell",
 )
 def only_buying_costs(model: Model) -> Iterator[Obligation]:
-    purses = zip(model.before.buttons, model.after.buttons, strict=True)
-    return Induction(model, every_move=[z3.Or(model.buys, new >= old) for old, new in purses]).obligations()
+    before, after = model.before, model.after
+    kept = [after.buttons[seat] >= before.buttons[seat] for seat in SEATS]
+    kept += [model.score(after, seat) >= model.score(before, seat) for seat in SEATS]
+    return Induction(model, every_move=[z3.Or(model.buys, z3.And(kept))]).obligations()
 
 
 @law(

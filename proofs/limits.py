@@ -1,7 +1,7 @@
 """The game's limits: each is a bound that Z3 proves, and a legal game that reaches it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 
@@ -11,7 +11,7 @@ from patchwork_ref.conformance.suite.shipped import long_games, short_games
 from patchwork_ref.formats.records import Record
 from patchwork_ref.formats.rulesets import DEFAULT, builtin_rulesets
 from patchwork_ref.game.moves import Buy, Leather
-from patchwork_ref.game.rules import legal_moves, scores
+from patchwork_ref.game.rules import legal_moves, score, scores
 
 from . import counting
 from .certificates import Tree, load_certificate, rule_out
@@ -79,9 +79,8 @@ class Limit:
     def theorem(self) -> Theorem:
         method = f"{self.method} The engine replays the witness, and no shipped game passes the bound."
         rules, uses = tuple(self.rules.split()), (*GROUNDS, *self.uses)
-        return Theorem(
-            self.id, self.statement, rules, method, self.abstraction, self.check, (self.ruleset,), uses
-        )
+        statement = f"Under the {self.ruleset} ruleset, {self.statement}"
+        return Theorem(self.id, statement, rules, method, self.abstraction, self.check, (self.ruleset,), uses)
 
 
 def _hold_model_to(witness: Record, figure: str, reached: int) -> None:
@@ -142,27 +141,78 @@ def _patches_to_cover(record: Record, square: bool, leather: bool) -> Iterator[i
             yield patches[seat]
 
 
-def _score_limit(ruleset: str, sign: int) -> Limit:
-    name, word = ("maximum", "more") if sign == MOST else ("minimum", "less")
-    return Limit(
-        f"score.{name}{'' if ruleset == DEFAULT else f'-{ruleset}'}",
-        f"Under the {ruleset} ruleset, no player scores {word} than {{value}}.",
+def _scores_in_play(record: Record) -> Iterator[int]:
+    return (score(state, seat) for state in record.states() for seat in SEATS)
+
+
+# They size an engine's integers, so each is proved for every edition.
+OF_EVERY_EDITION = [
+    Limit(
+        "score.maximum",
+        "no player's score ever exceeds {value}, at the end or before it.",
         SCORING,
-        sign,
+        MOST,
+        _scores_in_play,
+        "score",
+        f"{BY_TREE} Any game can be played to its end with no purchase, which costs no point.",
+        ONE_PLAYER,
+        (SEGMENTS, ALWAYS_A_MOVE, GAME_ENDS, ONLY_BUYING_COSTS),
+    ),
+    Limit(
+        "score.minimum",
+        "no player ends the game with a score below {value}.",
+        SCORING,
+        FEWEST,
         _scores,
         "score",
         BY_TREE,
         ONE_PLAYER,
         (SEGMENTS,),
-        ruleset,
-    )
+    ),
+    Limit(
+        "score.minimum-in-play",
+        "no player's score is below {value} at any point of the game.",
+        SCORING,
+        FEWEST,
+        _scores_in_play,
+        counting.lowest_score,
+        "Z3 checks the score at setup, and that no legal move takes it below the bound.",
+    ),
+    Limit(
+        "income.maximum",
+        "no player's income ever exceeds {value}.",
+        "patch.income income.whole-quilt buy.afford",
+        MOST,
+        lambda record: (player.income for state in record.states() for player in state.players),
+        "income",
+        f"{BY_TREE} Income never falls and every game ends, so the final income is the highest.",
+        ONE_PLAYER,
+        (SEGMENTS, ALWAYS_A_MOVE, GAME_ENDS, INCOME_NEVER_FALLS),
+    ),
+    Limit(
+        "buttons.maximum",
+        "no player ever holds more than {value} buttons.",
+        "advance.buttons income.whole-quilt buy.pay",
+        MOST,
+        lambda record: (player.buttons for state in record.states() for player in state.players),
+        "buttons",
+        f"{BY_TREE} Any game can be played to its end with no purchase, which costs no button.",
+        ONE_PLAYER,
+        (SEGMENTS, ALWAYS_A_MOVE, GAME_ENDS, ONLY_BUYING_COSTS),
+    ),
+]
+
+
+def id_in(edition: str, name: str) -> str:
+    """The id of a limit of the default edition, for this one."""
+    return name if edition == DEFAULT else f"{name}-{edition}"
 
 
 def _cover_limit(square: bool, leather: bool) -> Limit:
     target, by_area = "a 7×7 square" if square else "the quilt", square or leather
     return Limit(
         f"fill.fewest-for-{'square' if square else 'quilt'}{'' if leather else '-no-leather'}",
-        f"Covering {target} {'with' if leather else 'without'} leather takes at least {{value}} patches.",
+        f"covering {target} {'with' if leather else 'without'} leather takes at least {{value}} patches.",
         "patch.shape place.no-overlap leather.one-cell" + " tile.complete" * square,
         FEWEST,
         partial(_patches_to_cover, square=square, leather=leather),
@@ -176,21 +226,14 @@ def _cover_limit(square: bool, leather: bool) -> Limit:
 
 
 LIMITS = [
-    *(_score_limit(ruleset, sign) for ruleset in builtin_rulesets() for sign in (MOST, FEWEST)),
-    Limit(
-        "income.maximum",
-        "No player's income ever exceeds {value}.",
-        "patch.income income.whole-quilt buy.afford",
-        MOST,
-        lambda record: (player.income for state in record.states() for player in state.players),
-        "income",
-        f"{BY_TREE} Income never falls and every game ends, so the final income is the highest.",
-        ONE_PLAYER,
-        (SEGMENTS, ALWAYS_A_MOVE, GAME_ENDS, INCOME_NEVER_FALLS),
+    *(
+        replace(limit, id=id_in(edition, limit.id), ruleset=edition)
+        for limit in OF_EVERY_EDITION
+        for edition in builtin_rulesets()
     ),
     Limit(
         "turns.minimum",
-        "Every game takes at least {value} turns, not counting the sewing of leather.",
+        "every game takes at least {value} turns, not counting the sewing of leather.",
         "advance.past-opponent buy.time patch.time end.both-home",
         FEWEST,
         _turns,
@@ -199,7 +242,7 @@ LIMITS = [
     ),
     Limit(
         "turns.maximum",
-        "No game takes more than {value} turns, not counting the sewing of leather.",
+        "no game takes more than {value} turns, not counting the sewing of leather.",
         "advance.past-opponent buy.time patch.time turn.top-moves end.both-home",
         MOST,
         _turns,
@@ -209,7 +252,7 @@ LIMITS = [
     ),
     Limit(
         "turns.most-in-a-row",
-        "No player takes more than {value} turns running, not counting the sewing of leather.",
+        "no player takes more than {value} turns running, not counting the sewing of leather.",
         "turn.again turn.top-moves patch.time",
         MOST,
         _runs,
@@ -218,7 +261,7 @@ LIMITS = [
     ),
     Limit(
         "moves.maximum",
-        "No position has more than {value} legal moves.",
+        "no position has more than {value} legal moves.",
         "buy.next-three patch.shape place.rotate place.reflect",
         MOST,
         lambda record: (len(legal_moves(state)) for state in record.states()),
@@ -227,19 +270,8 @@ LIMITS = [
         TRUE_SHAPES,
     ),
     Limit(
-        "buttons.maximum",
-        "No player ever holds more than {value} buttons.",
-        "advance.buttons income.whole-quilt buy.pay",
-        MOST,
-        lambda record: (player.buttons for state in record.states() for player in state.players),
-        "buttons",
-        f"{BY_TREE} Any game can be played to its end with no purchase, which costs no button.",
-        ONE_PLAYER,
-        (SEGMENTS, ALWAYS_A_MOVE, GAME_ENDS, ONLY_BUYING_COSTS),
-    ),
-    Limit(
         "circle.minimum",
-        "The number of patches in the circle never falls below {value}.",
+        "the number of patches in the circle never falls below {value}.",
         "buy.last-patches buy.must-fit buy.patch-leaves",
         FEWEST,
         lambda record: (len(state.circle) for state in record.states()),
@@ -263,7 +295,7 @@ def _full_quilt(leather: bool) -> Theorem:
 
     return Theorem(
         f"fill.full-quilt{'' if leather else '-no-leather'}",
-        f"A legal game can fill a quilt completely{'' if leather else ', without any leather'}.",
+        f"Under the {DEFAULT} ruleset, a legal game can fill a quilt{'' if leather else ' without any leather'}.",
         ("place.edges", "place.no-overlap", "leather.full-quilt" if leather else "place.anywhere"),
         "The engine replays the witness. It needs no solver.",
         "Nothing: the witness is a real game.",

@@ -51,8 +51,9 @@ def tightest_bound(limit: Limit) -> tuple[int, Tree]:
         return tightest_bound(
             replace(limit, id="", proof=partial(fewest_to_cover, square=False, leather=False))
         )[0] + 1, []
-    # No count here can exceed the placements of all patches, or fall below zero.
-    loose, tight = (sum(len(patch.shape.placements) for patch in model.ruleset.patches), 0)[:: limit.sign]
+    # No figure here is as far from zero as the number of all placements.
+    far = sum(len(patch.shape.placements) for patch in model.ruleset.patches)
+    loose, tight = limit.sign * far, -limit.sign * far
     while abs(loose - tight) > 1:
         middle = (loose + tight) // 2
         try:

@@ -125,6 +125,8 @@ def candidates(limit: Limit, bound: int) -> Iterator[Record]:
     if limit.id == "moves.maximum":
         first = sorted(rules.patches, key=lambda patch: -len(patch.shape.placements))[: rules.offer_size]
         return iter([advance_until(Record(rules, circle_starting(rules, (patch.id for patch in first))))])
+    if limit.id.startswith("score.minimum-in-play"):
+        return iter([advance_until(Record(rules, circle_starting(rules, ())))])
     if limit.id == "turns.most-in-a-row":
         return _long_runs(bound, rules, rng)
     if limit.id.startswith("turns."):
