@@ -12,6 +12,7 @@ from patchwork_ref.game.ruleset import Ruleset
 
 from ..cover import OutOfTime
 from ..model import Term
+from ..obligations import NotProved
 from ..segments import Shopping
 
 # Restarts and sub-problems pay off in the hunt for an optimum, and here only slow HiGHS down.
@@ -21,6 +22,10 @@ OPTIONS = {
     "mip_allow_restart": False,
     **{f"mip_heuristic_run_{name}": False for name in ("rins", "rens", "root_reduced_cost")},
 }
+
+Status = highspy.HighsModelStatus
+# Every objective here is bounded, so the second means the first.
+NO_SOLUTION = (Status.kInfeasible, Status.kUnboundedOrInfeasible)
 
 
 def linear_shoppings(rules: Ruleset, players: int) -> list[Shopping]:
@@ -56,7 +61,7 @@ class Program:
         self._highs.addRow(-slack[0], math.inf, len(used), used.astype(np.int32), row[used])
 
     def maximum(self, objective: Term, *also: Term) -> float:
-        """With some more slacks for this once. It is `-inf` if there is no solution.
+        """With some more slacks for this once. It is `-inf` if there is no solution. Raises `NotProved`.
 
         In whole numbers the first solution is taken, so the objective only leads the way.
         """
@@ -71,9 +76,13 @@ class Program:
         highs.run()
         status, self._solution = highs.getModelStatus(), np.array(highs.getSolution().col_value)
         highs.deleteRows(len(also), np.arange(rows, rows + len(also), dtype=np.int32))
-        if status == highspy.HighsModelStatus.kTimeLimit:
+        if status == Status.kTimeLimit:
             raise OutOfTime
-        return self.value(objective) if status == highspy.HighsModelStatus.kOptimal else -math.inf
+        if status in NO_SOLUTION:
+            return -math.inf
+        if status != Status.kOptimal:
+            raise NotProved(f"HiGHS failed: {highs.modelStatusToString(status)}")
+        return self.value(objective)
 
     def value(self, term: Term) -> float:
         """In the latest solution."""

@@ -45,7 +45,8 @@ def _weights(slacks: list[Term], deadline: float) -> list[int]:
     program = Program(
         (np.append(0, -column) - margin for column, margin in zip(columns, margins, strict=True)), deadline
     )
-    program.maximum(np.append(0, -np.ones(len(slacks))))
+    if program.maximum(np.append(0, -np.ones(len(slacks)))) == -math.inf:
+        raise NotProved("the search found no weights for a case that it had ruled out")
     return [round(weight) for weight in program.solution]
 
 
