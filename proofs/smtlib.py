@@ -34,7 +34,8 @@ class Exporter:
         self._nodes: dict[int, tuple[Term, _Node]] = {}
 
     def __call__(self, question: Question) -> None:
-        head = [f"; {question.name}", "(set-logic QF_UFLIRA)", f"(set-info :status {question.expected})"]
+        # None of the standard's linear logics allows a multiple of a sum.
+        head = [f"; {question.name}", "(set-logic ALL)", f"(set-info :status {question.expected})"]
         commands = _commands([self._node(fact) for fact in question.facts])
         write_text(next(self._paths), "\n".join([*head, *commands, "(check-sat)", ""]))
 
