@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, combinations
 from time import monotonic
 from typing import Literal
 
@@ -54,6 +54,8 @@ def stopped_json(why: str) -> object:
 
 
 def find(rules: Ruleset, conditions: Sequence[Condition], seconds: float) -> Answer:
+    if clash := _contradiction(conditions):
+        return Answer("impossible", f"no number meets both {clash[0]} and {clash[1]}")
     if reason := obstacle(rules):
         return Answer("unknown", reason)
     if len(rules.patches) * len(rules.paydays) > MAX_CHOICES:
@@ -73,6 +75,16 @@ def find(rules: Ruleset, conditions: Sequence[Condition], seconds: float) -> Ans
     except NotProved as failure:
         return Answer("unknown", f"no game was found, and no proof: {failure}")
     return Answer("unknown", "time and buttons allow it, but none of the games that were tried does")
+
+
+def _contradiction(conditions: Sequence[Condition]) -> tuple[Condition, Condition] | None:
+    """Two conditions on one figure that leave it no value. That needs no proof about the game."""
+    for first, second in combinations(conditions, 2):
+        # Two ranges that meet at all do so at an end of one of them.
+        ends = ({first.figure: first.value}, {first.figure: second.value})
+        if first.figure == second.figure and not any(first.holds(end) and second.holds(end) for end in ends):
+            return first, second
+    return None
 
 
 def meets(game: Record, conditions: Sequence[Condition]) -> bool:
