@@ -13,10 +13,11 @@ from patchwork_ref.conformance.model.quilts import (
 from patchwork_ref.game.quilt import CELLS, Cell, Cells, Quilt
 from patchwork_ref.game.ruleset import Patch
 
+from .clock import check_within
 from .cover import OutOfTime, Tiling, find_cover
 from .model import Term
 
-# With no more empty cells than this, Z3 can decide a question too, and so checks the search's refusals.
+# With no more empty cells than this, Z3 is asked too when the search finds no tiling. It may give up.
 SMALL_BOARD = 25
 CROSS_CHECK_RESOURCES = 5_000_000
 
@@ -75,11 +76,12 @@ class Encoding:
         self._targets = question.targets
 
     def solve(self, seconds: float, resources: int = 0) -> Answer:
-        self.solver.set(timeout=max(1, int(seconds * 1000)), rlimit=resources, ctrl_c=False)
-        result = self.solver.check()
+        solver = self.solver.translate(z3.Context())
+        solver.set(rlimit=resources, ctrl_c=False)
+        result = check_within(solver, seconds)
         if result != z3.sat:
             return Answer("impossible" if result == z3.unsat else "unknown")
-        values = self.solver.model()
+        values = solver.model().translate(z3.main_ctx())
         target = next(t for t, chosen in zip(self._targets, self.chosen, strict=True) if values[chosen])
         patches = [key for key, placed in self.placed.items() if values[placed] and {*key[1]} & {*target}]
         leather = [cell for cell, sewn in self.leather.items() if values[sewn] and cell in target]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import z3
 
+from .clock import check_within
 from .model import Term
 
 
@@ -14,7 +15,7 @@ class NotProved(Exception):
 
 @dataclass(frozen=True)
 class Budget:
-    """For one question. Z3 counts resources alike on every machine; the clock is only a backstop."""
+    """For one question. Z3 counts resources alike on every machine, but a slow one may meet the clock first."""
 
     resources: int = 200_000_000
     seconds: float = 300
@@ -71,11 +72,9 @@ class Prover:
         context = z3.Context()
         solver = z3.Then("simplify", "propagate-values", "solve-eqs", "smt", ctx=context).solver()
         # Z3 would take Ctrl-C for itself, and answer `unknown`.
-        solver.set(
-            rlimit=self.budget.resources, timeout=max(1, int(self.budget.seconds * 1000)), ctrl_c=False
-        )
+        solver.set(rlimit=self.budget.resources, ctrl_c=False)
         solver.add(z3.And(question.facts).translate(context))
-        answer = solver.check()
+        answer = check_within(solver, self.budget.seconds)
         if answer == z3.unknown:
             raise NotProved(f"Z3 gave up ({solver.reason_unknown()}) on {question.name}")
         return solver.model().translate(z3.main_ctx()) if answer == z3.sat else None

@@ -10,9 +10,10 @@ from patchwork_ref.formats.records import entry_from_json
 from patchwork_ref.formats.rulesets import ruleset_from_json
 from patchwork_ref.game.quilt import CELLS, EMPTY, squares
 from patchwork_ref.proofs import fill
+from patchwork_ref.proofs.limits import LIMITS
 from patchwork_ref.proofs.model import Model
-from patchwork_ref.proofs.obligations import Budget, Prover
-from patchwork_ref.proofs.runner import THEOREMS, Task, check
+from patchwork_ref.proofs.obligations import Budget, NotProved, Prover, Question
+from patchwork_ref.proofs.runner import THEOREMS, Task, check, unchecked
 from tools.second_opinion import disagreement
 
 BEST = [27, 21, 16, 14, 25, 11, 20, 6, 29, 31, 12, 22, 24, 23]
@@ -63,6 +64,7 @@ def test_a_ruleset_with_no_leather_keeps_every_theorem_and_cvc5_agrees(cli, tmp_
     assert (done.returncode, done.report["theorems"][0]["id"]) == (0, "model.is-the-engine")
     files = sorted((tmp_path / "questions").glob("law.game-ends.file.*.smt2"))
     assert set(map(disagreement, files)) == {""}
+    assert "(set-logic ALL)" in files[0].read_text()
     files[-1].write_text(files[-1].read_text().replace(":status unsat", ":status sat"))
     assert disagreement(files[-1]).endswith("expected sat, got unsat")
 
@@ -95,6 +97,27 @@ def test_unknown_is_not_a_proof(cli):
         "fail",
         "unknown",
     )
+
+
+@pytest.mark.windows
+def test_the_clock_stops_a_hard_question_and_delays_no_easy_one():
+    pigeons = z3.IntVector("pigeon", 15)
+    in_holes = [z3.And(pigeon >= 0, pigeon < 14) for pigeon in pigeons]
+    with pytest.raises(NotProved, match="gave up"):
+        Prover(Budget(0, seconds=0.05)).solution(
+            Question("holes", [z3.Distinct(pigeons), *in_holes], z3.unsat)
+        )
+    for _ in range(3):
+        assert Prover(Budget(seconds=1e99)).solution(Question("holes", in_holes, z3.sat))
+
+
+def test_every_limit_names_its_edition_and_those_that_size_integers_have_all():
+    results = {name: unchecked(name) for name in THEOREMS}
+    for limit in LIMITS:
+        assert results[limit.id].statement.startswith(f"Under the {limit.ruleset} ruleset")
+    names = ("score.minimum-in-play", "score.maximum", "income.maximum", "buttons.maximum")
+    for suffix, values in {"": [-157, 85, 30, 93], "-halloween": [-157, 82, 31, 96]}.items():
+        assert [results[name + suffix].verdict.value for name in names] == values
 
 
 def test_listing_and_selecting(cli):

@@ -9,6 +9,7 @@ from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.game.quilt import AREA
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.proofs.certificates import load_certificate
+from patchwork_ref.proofs.clock import check_within
 from patchwork_ref.proofs.model import Term
 from tools.bench.commands import PROGRAM, time_and_memory
 
@@ -48,10 +49,9 @@ def measure() -> Iterator[str]:
     yield f"prove, every theorem: {seconds:.0f} s and {memory:.0f} MB"
     certified, _ = time_and_memory(PROGRAM, "prove", "score.maximum")
     rules, solver = load_ruleset(), z3.SolverFor("QF_FD")
-    solver.set(timeout=SECONDS * 1000)
     solver.add(direct_encoding(rules, load_certificate("score.maximum", rules).bound + 1))
     start = perf_counter()
-    answer = solver.check()
+    answer = check_within(solver.translate(z3.Context()), SECONDS)
     direct = perf_counter() - start
     yield (
         f"score.maximum with its lemmas: proved in {certified:.0f} s; "
