@@ -170,7 +170,11 @@ class _Comparison:
 
     def search(self) -> Claims:
         is_there = z3.Or(*self._fixed._matches(self._any), *(piece._has(ANY) for piece in self._found))
-        return {"search": is_there == (self._any in self._choices())}
+        choices = self._choices()
+        return {
+            "search": is_there == (self._any in choices),
+            "search for no move": z3.BoolVal([] not in choices),
+        }
 
 
 def _choices(most: int) -> Iterator[Obligation]:

@@ -181,7 +181,7 @@ def test_each_limit_says_what_it_proves():
     }
     for name, text in said.items():
         if name.startswith("score."):
-            assert ("scores more than" in text) == ("maximum" in name)
+            assert ("ever exceeds" in text) == ("maximum" in name)
         if name.startswith("fill."):
             assert ("without" in text) == name.endswith("no-leather")
             assert ("7×7" in text) == ("square" in name)

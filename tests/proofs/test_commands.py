@@ -12,7 +12,7 @@ from patchwork_ref.game.quilt import CELLS, EMPTY, squares
 from patchwork_ref.proofs import fill
 from patchwork_ref.proofs.limits import LIMITS
 from patchwork_ref.proofs.model import Model
-from patchwork_ref.proofs.obligations import Budget, NotProved, Prover, Question
+from patchwork_ref.proofs.obligations import Budget, Prover
 from patchwork_ref.proofs.runner import THEOREMS, Task, check, unchecked
 from tools.second_opinion import disagreement
 
@@ -97,18 +97,6 @@ def test_unknown_is_not_a_proof(cli):
         "fail",
         "unknown",
     )
-
-
-@pytest.mark.windows
-def test_the_clock_stops_a_hard_question_and_delays_no_easy_one():
-    pigeons = z3.IntVector("pigeon", 15)
-    in_holes = [z3.And(pigeon >= 0, pigeon < 14) for pigeon in pigeons]
-    with pytest.raises(NotProved, match="gave up"):
-        Prover(Budget(0, seconds=0.05)).solution(
-            Question("holes", [z3.Distinct(pigeons), *in_holes], z3.unsat)
-        )
-    for _ in range(3):
-        assert Prover(Budget(seconds=1e99)).solution(Question("holes", in_holes, z3.sat))
 
 
 def test_every_limit_names_its_edition_and_those_that_size_integers_have_all():

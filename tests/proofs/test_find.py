@@ -1,6 +1,7 @@
 import json
 from unittest.mock import Mock
 
+import highspy
 import pytest
 from jsonschema import validate
 
@@ -64,6 +65,25 @@ def test_impossible_under_a_ruleset_file_proves_its_lemmas(cli, tmp_path):
     )
     done = cli("find", "buttons >= 15", "--ruleset", "mine.json", "--json", "report.json")
     assert (done.returncode, done.report["status"], done.report["game"]) == (0, "impossible", None)
+
+
+@pytest.mark.parametrize(
+    "texts", [("score>=1", "score<=0"), ("empty=3", "tile=1", "empty=4"), ("income<=2", "income=3")]
+)
+def test_conditions_that_contradict_each_other_need_no_lemma(texts, lemmas):
+    answer = ask(*texts)
+    assert (answer.status, lemmas.called) == ("impossible", False)
+    assert answer.method.startswith("no number meets both")
+
+
+def test_conditions_that_only_just_agree_are_possible():
+    assert ask("income>=3", "income<=3", "income<=9", "empty>=10").status == "possible"
+
+
+def test_a_failure_of_highs_is_not_taken_for_no_solution(monkeypatch):
+    monkeypatch.setattr(highspy.Highs, "getModelStatus", lambda self: highspy.HighsModelStatus.kSolveError)
+    answer = ask("score >= 0")
+    assert (answer.status, answer.method.endswith("HiGHS failed: Solve error")) == ("unknown", True)
 
 
 def test_impossible_needs_its_lemmas(lemmas):

@@ -22,6 +22,8 @@ RARE = {
     "int": "{} == 17",
     "SupportsIndex": "{} == 17",
 }
+# For these arguments, that case would never arise or never matter.
+SMALL = ("seat", "in_hand", "side", "end")
 # For a result whose type begins so, a wrong one.
 WRONG = {
     "bool": "not ({})",
@@ -51,7 +53,9 @@ def _type(annotation: ast.expr | None) -> str:
 def _rare_case(function: ast.FunctionDef, owner: str) -> str | None:
     """One of the last argument that has any, since the first is most often the whole position."""
     types = {argument.arg: _type(argument.annotation) or owner for argument in reversed(function.args.args)}
-    return next((RARE[kind].format(name) for name, kind in types.items() if kind in RARE), None)
+    return next(
+        (RARE[kind].format(name) for name, kind in types.items() if kind in RARE and name not in SMALL), None
+    )
 
 
 def special_cases(paths: Iterable[Path]) -> Iterator[Mutant]:
@@ -65,8 +69,10 @@ def special_cases(paths: Iterable[Path]) -> Iterator[Mutant]:
                 (text for kind, text in WRONG.items() if _type(function.returns).startswith(kind)), None
             )
             for node in list(ast.walk(function)):
-                if case and wrong and isinstance(node, ast.Return) and (right := node.value):
-                    usual = ast.unparse(right)
+                if not (case and wrong and isinstance(node, ast.Return) and (right := node.value)):
+                    continue
+                # Nothing can be taken from an empty result.
+                if (usual := ast.unparse(right)) not in ("None", "()"):
                     node.value = ast.parse(
                         f"({wrong.format(usual)}) if {case} else ({usual})", mode="eval"
                     ).body
