@@ -7,17 +7,19 @@ from statistics import mean
 from docs.generator.pages import Site, figure, pictures, rule_link, table
 from patchwork_ref.conformance.suite.generate import play_out, uniform
 from patchwork_ref.formats.records import Record
-from patchwork_ref.formats.rulesets import load_ruleset
+from patchwork_ref.formats.rulesets import builtin_rulesets, load_ruleset
 from patchwork_ref.game.moves import Buy
 from patchwork_ref.game.rules import winner
 from patchwork_ref.game.setup import shuffled_circle
+from patchwork_ref.proofs.limits import id_in
 from patchwork_ref.proofs.runner import Result
 from patchwork_ref.render.svg import game_svg
 
 RANDOM_GAMES = 2000
 QUESTIONS = {
     "score.maximum": "The highest score",
-    "score.minimum": "The lowest score",
+    "score.minimum": "The lowest final score",
+    "score.minimum-in-play": "The lowest score at any point",
     "income.maximum": "The highest income",
     "buttons.maximum": "The most buttons ever held",
     "turns.minimum": "The fewest turns in a game",
@@ -31,8 +33,9 @@ QUESTIONS = {
     "fill.fewest-for-square-no-leather": "The same square without leather",
 }
 SIZES = [
-    ("the highest score", "score.maximum", "a signed byte"),
-    ("the lowest score", "score.minimum", "a signed byte, but 16 bits for a difference of scores"),
+    ("the highest score, at any point", "score.maximum", "a signed byte"),
+    ("the lowest final score", "score.minimum", "a signed byte, but 16 bits for a difference of scores"),
+    ("the lowest score at any point", "score.minimum-in-play", "16 bits"),
     ("buttons", "buttons.maximum", "7 bits"),
     ("income", "income.maximum", "5 bits"),
     ("a list of legal moves", "moves.maximum", "an array that long, and a 16-bit index"),
@@ -46,7 +49,7 @@ def limits(results: Sequence[Result]) -> str:
     rows: list[list[object]] = []
     for result in results:
         name, value, reached = result.theorem.id, result.verdict.value, result.verdict.reached
-        if value is not None and reached is not None:
+        if name in QUESTIONS and value is not None and reached is not None:
             low, high = sorted((value, reached))
             shown = (
                 f"**{value}**"
@@ -55,22 +58,20 @@ def limits(results: Sequence[Result]) -> str:
                 if high == low + 1
                 else f"open: {low} to {high}"
             )
-            question = QUESTIONS.get(name) or "{} in `{}`".format(
-                QUESTIONS[name.rpartition("-")[0]], name.rpartition("-")[2]
-            )
-            rows.append([f"[{question}](#{name})", shown, f"[game](games/{name}.md)"])
+            rows.append([f"[{QUESTIONS[name]}](#{name})", shown, f"[game](games/{name}.md)"])
     return table(["question", "answer", "shown by"], rows)
 
 
 def sizes(results: Sequence[Result]) -> str:
-    """The widest value that any built-in ruleset's theorem gives, for what an engine has to store."""
-    values = {result.theorem.id: result.verdict.value for result in results}
-    rows: list[list[object]] = []
-    for what, name, needs in SIZES:
-        kin = {key: value for key, value in values.items() if value is not None and key.startswith(name)}
-        widest = max(kin, key=lambda key: abs(kin[key]))
-        rows.append([what, f"[{kin[widest]}](#{widest})", needs, f"[game](games/{widest}.md)"])
-    return table(["to store", "limit", "so use", "shown by"], rows)
+    values, editions = {result.theorem.id: result.verdict.value for result in results}, builtin_rulesets()
+
+    def cell(name: str) -> str:
+        return f"[{values[name]}](#{name})" if name in values else "not proved"
+
+    rows: list[list[object]] = [
+        [what, *(cell(id_in(edition, name)) for edition in editions), needs] for what, name, needs in SIZES
+    ]
+    return table(["to store", *(f"`{edition}`" for edition in editions), "so use"], rows)
 
 
 def thesis(results: Sequence[Result]) -> str:
