@@ -136,13 +136,14 @@ def verify(files: tuple[str, ...], ruleset_name: str | None, timeout: float, jso
     if len(unchecked) > NOTED:
         report.notes[NOTED] = "more keys than these are not checked"
     for note in report.notes:
-        common.say(f"note: {printable(note)}")
+        common.say(f"note: {printable(excerpt(note, 500))}")
     if skipped:
-        common.say(f"Skipped, as no record file: {', '.join(skipped[:10])}{', …' * (len(skipped) > 10)}")
+        names = ", ".join(excerpt(name, 200) for name in skipped[:10])
+        common.say(f"Skipped, as no record file: {names}{', …' if skipped[10:] else ''}")
+    errors = f", {unread} could not be read" if unread else ""
     common.say(
-        f"{report.verdict} {counted(report.games, 'game')} checked, {failed} broke a rule"
-        f"{f', {unread} could not be read' * bool(unread)}; {_totals(compared)}, "
-        f"{counted(len(skipped), 'file')} skipped"
+        f"{report.verdict} {counted(report.games, 'game')} checked, {failed} broke a rule{errors}; "
+        f"{_totals(compared)}, {counted(len(skipped), 'file')} skipped"
     )
     common.write_json(json_file, report.to_json(compared=vars(compared), skipped=skipped))
     return common.COULD_NOT_RUN if unread else common.BROKEN if failed else common.HOLDS
@@ -232,7 +233,7 @@ def export(folder: Path, ruleset: str | None) -> None:
     suites = [path for rules in rulesets for path in exporting.paths(folder, rules)]
     guard(map(str, [*suites, *copies]), [ruleset])
     for path, count in exporting.export(folder, rulesets):
-        common.say(f"{path}: {counted(count, 'game')}")
+        common.say(f"{excerpt(str(path), 200)}: {counted(count, 'game')}")
     for path, records in copies.items():
         write_text(path, records)
-        common.say(f"{path}: {counted(len(records.splitlines()), 'position')}")
+        common.say(f"{excerpt(str(path), 200)}: {counted(len(records.splitlines()), 'position')}")

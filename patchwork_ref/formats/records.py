@@ -160,12 +160,12 @@ def read_entries(
 
     With `reports`, a report stands for the games in it.
     """
-    number = 0
+    number, name = 0, excerpt(str(path), 1000)
     try:
         with open_text(path) as stream:
             items: Iterable[Item] = JsonStream(stream, _KEYS, MAX_RECORD, bare=LIKE_A_KEY)
             for number, item in enumerate(_opened(items) if reports else items, 1):
-                place = f"{path}, line {item.line}, game {number}"
+                place = f"{name}, line {item.line}, game {number}"
                 try:
                     if item.problem:
                         raise InputError(item.problem)
@@ -174,7 +174,7 @@ def read_entries(
                 except InputError as error:
                     if number == 1 and looks_like_a_table(path, item.value):
                         advice = "it holds no games; if it is a patch table, `patchwork-ref table` checks it"
-                        raise InputError(f"{path}: {advice}") from None
+                        raise InputError(f"{name}: {advice}") from None
                     yield InputError(f"{place}: {error}")
                 else:
                     yield entry
@@ -182,7 +182,7 @@ def read_entries(
         yield error
         return
     if not number:
-        yield InputError(f"{path}: the file holds no games")
+        yield InputError(f"{name}: the file holds no games")
 
 
 def read_records(path: str | Path, ruleset: Ruleset | None = None) -> Iterator[Record]:

@@ -99,6 +99,15 @@ def test_verify_names_the_place_and_goes_on(cli, tmp_path):
     assert cli("verify", "-", stdin=json.dumps(FINISHED)).returncode == 0
 
 
+def test_a_file_name_cannot_begin_a_line(cli, tmp_path):
+    save(tmp_path, game([], "leather a1").to_json() | {"note": 1})
+    (tmp_path / "x\nPASS skipped").touch()
+    (tmp_path / "games.jsonl").rename(tmp_path / "x\nPASS read.jsonl")
+    (tmp_path / "x\nPASS unread.json").write_text("{")
+    done = cli("verify", ".")
+    assert "\nPASS" not in done.stdout + done.stderr
+
+
 def test_perft(cli, tmp_path):
     file = save(tmp_path, game([10, 30, 3]).to_json())
     assert cli("perft", file, "--depth", 1).stdout == f"{1 + 2 * 7 * 9}\n"

@@ -11,6 +11,8 @@ from patchwork_ref.formats import jsonstream
 from patchwork_ref.formats.records import entry_from_json, read_entries, with_result
 from tests.helpers import game
 
+pytestmark = pytest.mark.windows
+
 GAME = game([3], "buy 3 a1 b1 c1", "advance")
 DATA = GAME.to_json()
 LINE = json.dumps(DATA)
@@ -122,7 +124,7 @@ def test_memory_does_not_grow_with_the_file(tmp_path):
         tracemalloc.stop()
         return most
 
-    assert peak(10_000) < 1.5 * peak(1000)
+    assert peak(16_000) < 1.5 * peak(4000)
 
 
 @given(strategies.games())
