@@ -70,7 +70,7 @@ suite: $(VENV)/.tools
 
 edition: $(VENV)/.tools
 	$(BIN)/python -m tools.search.suite $(NAME)
-	$(BIN)/python -m tools.search.certify score.maximum-$(NAME) score.minimum-$(NAME)
+	$(BIN)/python -m tools.search.certify '*-$(NAME)'
 
 certificates: $(VENV)/.tools
 	$(BIN)/python -m tools.search.certify $(ONLY)

@@ -23,6 +23,11 @@ settings.load_profile("seeded")
 
 # The tests of the protocol, the process and the files. Any other test can carry the marker itself.
 ALSO_ON_WINDOWS = {"test_unruly_engines.py", "test_rulesets.py", "test_compatibility.py"}
+# These unruly engines differ from others only in what they reply, or when, and each is a whole run under Wine.
+SAME_ON_EVERY_SYSTEM = (
+    "[null]", "[true]", "[text]", "[debug]", "[pretty]", "[twice]", "[quit]",
+    "[crash]", "[crash-off-quilt]", "[hang-on-moves]",
+)  # fmt: skip
 
 # Commands that the tests start find this environment's `patchwork-ref` and `python`.
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -44,7 +49,7 @@ def pytest_ignore_collect(collection_path, config):
 
 
 def pytest_itemcollected(item):
-    if item.path.name in ALSO_ON_WINDOWS:
+    if item.path.name in ALSO_ON_WINDOWS and not item.name.endswith(SAME_ON_EVERY_SYSTEM):
         item.add_marker("windows")
 
 
