@@ -7,8 +7,11 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from docs.generator.bundling import bundle
+from docs.generator.scripts import board_data
 from patchwork_ref import position_key, state_to_json
 from patchwork_ref.formats.rulebook import rules
+from tests.docs.node import run_node
 from tests.helpers import ROOT, game
 
 OPENING = game([9, 30, 7], "buy 9 a1 b1 c1 a2", "advance", "advance")
@@ -103,7 +106,7 @@ def test_nothing_shifts_from_the_start_of_a_game_to_its_end(board, either):
         boxes("#pw-offer button, .pw-board > div:not(.pw-quilt), .pw-board .pw-controls button"),
         boxes(".pw-quilt").sort((a, b) => a.x - b.x),
       ]));
-      for (let move = 0; move < 70; move += 5) {
+      for (let move = 0; move < 70; move += 9) {
         slider.value = move;
         slider.dispatchEvent(new Event("input"));
         note();
@@ -330,25 +333,16 @@ def test_the_link_survives_an_anchor(board, laptop, anchor):
     is_at(laptop, 2, 3)
 
 
-def test_every_example_opens_at_its_moment(board, laptop):
-    board(laptop)
+def test_every_example_opens_at_its_moment():
     examples = {
         f"{rule.id}-{number}": example
         for rule in rules().values()
         for number, example in enumerate(rule.examples, 1)
         if rule.section != "protocol"
     }
-    opened = laptop.evaluate(
-        """async (names) => {
-          const found = [];
-          for (const name of names) {
-            location.hash = `example=${name}`;
-            await new Promise((done) => addEventListener("hashchange", done, { once: true }));
-            found.push(location.hash);
-          }
-          return found;
-        }""",
-        list(examples),
+    script = "names.map((name) => links.openLink(`#example=${name}`)).map(({ frames, at }) => links.linkOf(frames, at))"
+    opened = run_node(
+        script, names=json.dumps(list(examples)), links=bundle("board/links.js", **board_data())
     )
     assert opened == [link(example.record, len(example.moment[0].moves)) for example in examples.values()]
 

@@ -1,5 +1,6 @@
 """The built site and the HTML report, in Chromium."""
 
+import os
 import re
 
 import pytest
@@ -18,8 +19,10 @@ def fits(page):
     return page.evaluate("document.documentElement.scrollWidth <= 375")
 
 
-def violations(page):
-    found = Axe().run(page, options={"runOnly": ["wcag2a", "wcag2aa"], "resultTypes": ["violations"]})
+def violations(page, scheme):
+    """The themes differ only in their colours. A picture is one image, whose parts need no check."""
+    only = ["wcag2a", "wcag2aa"] if scheme == "light" else ["color-contrast"]
+    found = Axe().run(page, {"exclude": ["svg *"]}, {"runOnly": only, "resultTypes": ["violations"]})
     return [
         (violation["id"], violation["nodes"][0]["html"][:200]) for violation in found.response["violations"]
     ]
@@ -27,12 +30,9 @@ def violations(page):
 
 def test_no_page_scrolls_sideways(base, phone):
     site = ROOT / "site"
-    paths = [
-        *site.glob("*.html"),
-        *site.glob("rules/*.html"),
-        *site.glob("games/score.*.html"),
-        *site.glob("tests/*/*.html"),
-    ]
+    # The pages of games all come from one template, and so do those of tests.
+    samples = [site / "games" / "score.tie-1.html", max(site.glob("tests/*/*.html"), key=os.path.getsize)]
+    paths = [*site.glob("*.html"), *site.glob("rules/*.html"), *samples]
     wide = []
     for path in paths:
         if path.name != "404.html":
@@ -109,7 +109,7 @@ def test_how_to_play_goes_in_the_order_of_its_game_and_shows_each_thing_happen(b
 
 
 def test_the_viewer_steps_and_keeps_its_place(base, phone):
-    phone.goto(f"{base}games/score.maximum.html")
+    phone.goto(f"{base}games/place.anywhere-1.html")
     frame = phone.locator(".pw-frame:visible")
     expect(frame).to_contain_text("Setup")
     for key, text in (
@@ -136,12 +136,12 @@ def test_pages_are_accessible(base, phone, scheme):
     for path in (
         "index.html",
         "play.html#example=place.on-quilt-1",
-        "rules/tile.html",
+        "rules/advance.html",
         "check-your-engine.html",
         "editions.html",
     ):
         phone.goto(base + path)
-        problems += [(path, *violation) for violation in violations(phone)]
+        problems += [(path, *violation) for violation in violations(phone, scheme)]
     assert problems == [], problems
 
 
@@ -182,7 +182,7 @@ def test_the_report_leads_from_its_list_to_a_failure_and_its_rule(phone, tmp_pat
     phone.get_by_role("link", name=title).tap()
     expect(phone.get_by_role("heading", name=title)).to_be_in_viewport(ratio=1)
     assert fits(phone)
-    assert violations(phone) == []
+    assert violations(phone, scheme) == []
 
 
 def test_the_summary_of_forty_engines_fits_a_screen(laptop):

@@ -255,7 +255,7 @@ def by_verify(text, path):
 
 
 def by_the_board(script, given):
-    data = {name: board_data()[name] for name in ("EDITIONS", "TITLES")}
+    data = {name: value for name, value in board_data().items() if name in ("EDITIONS", "TITLES")}
     modules = {
         name: bundle(f"board/checking/{name}.js", **data) for name in ("records", "replay", "positions")
     }

@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from functools import cache
 
 import pytest
 
@@ -64,12 +65,22 @@ def test_the_prose_of_a_page_is_found(index, question, page, excerpt):
     assert excerpt in hit.entry.statements[hit.nearest]
 
 
+@pytest.mark.parametrize(
+    ("question", "page"),
+    [("Patch table", "patches"), ("exit code", "command-line"), ("highest score in Halloween", "theorems")],
+)
+def test_no_prose_comes_before_the_page_that_is_asked_for(index, question, page):
+    hit = index.search(question)[0]
+    assert (hit.entry.key, hit.answers) == (page, True)
+
+
 def test_every_entry_leads_somewhere_and_has_something_to_show(index):
     need((ROOT / "site").exists(), "the site is not built; run make docs")
+    read = cache(lambda page: (ROOT / "site" / f"{page}.html").read_text("utf-8"))
     for entry in index.entries[1:]:
         if entry.key not in rules():
             page, _, anchor = entry.key.partition("#")
-            assert f'id="{anchor}' in (ROOT / "site" / f"{page}.html").read_text("utf-8"), entry.key
+            assert f'id="{anchor}' in read(page), entry.key
         for text in entry.statements:
             assert len(text.split()) > 1, entry.key
             assert not any(debris in text for debris in ("<div", "<svg", "](", "**", "{#", "{.")), text
