@@ -7,6 +7,7 @@ from pathlib import Path
 from docs.generator.bundling import bundle, compact
 from docs.generator.pages import Site
 from docs.generator.search_index import index_json, site_index
+from docs.generator.solved_parts import endgames
 from patchwork_ref.formats.keys import digest
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.formats.rulesets import builtin_rulesets, load_ruleset, ruleset_to_json
@@ -71,6 +72,7 @@ def board_data() -> dict[str, object]:
         ],
         "TITLES": {rule.id: rule.title for rule in rules().values()},
         "EXAMPLES": list(_examples()),
+        "ENDGAMES": list(endgames()),
         "ART": _art(),
     }
 

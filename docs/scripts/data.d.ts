@@ -20,6 +20,9 @@ export const EXAMPLES: {
   seat?: number;
 }[];
 
+/** Each with the result of best play, and the moves of one best line. */
+export const ENDGAMES: { name: string; about: string | null; result: string; key: string; moves: string[] }[];
+
 /** Fragments of SVG and their measures, from patchwork_ref/render/art.py. */
 export const ART: {
   cell: number;

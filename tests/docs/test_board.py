@@ -11,6 +11,7 @@ from docs.generator.bundling import bundle
 from docs.generator.scripts import board_data
 from patchwork_ref import position_key, state_to_json
 from patchwork_ref.formats.rulebook import rules
+from patchwork_ref.formats.solved import ENDGAMES
 from tests.docs.node import run_node
 from tests.helpers import ROOT, game
 
@@ -323,6 +324,17 @@ def test_a_position_opens_by_paste_and_by_link_and_is_played_on(board, laptop):
     says(laptop, "#pw-verdict", 'cannot check "margin"')
     says(board(laptop, f"#position={key.replace('/20.', '/')}"), "#pw-verdict", "the law of leather")
     says(board(laptop, f"#position={key}.2"), "#pw-verdict", '"circle" has patch 2 twice')
+
+
+def test_a_solved_endgame_opens_with_its_result_and_its_line(board, laptop):
+    record = json.loads(ENDGAMES.read_text("utf-8").splitlines()[-1])
+    board(laptop).locator("#pw-endgame").select_option(record["name"])
+    button(laptop, "Set it up").click()
+    says(laptop, "#pw-verdict", f"player {record['winner']} wins")
+    is_at(laptop, 0, len(record["moves"]))
+    assert moves(laptop) == record["moves"]
+    check(laptop, record | {"margin": record["margin"] + 1})
+    says(laptop, "#pw-verdict", f"the margin is {record['margin']}, but")
 
 
 @pytest.mark.parametrize("anchor", [".md-skip", "#your-games .headerlink"])

@@ -99,6 +99,8 @@ def test_each_answer_is_one_sentence_that_needs_no_question():
         ("lowest score in Halloween", "score.minimum-halloween"),
         ("lowest score in the revised edition", "score.minimum-revised"),
         ("highest possible income", "income.maximum"),
+        ("highest possible income", "income.maximum-revised"),
+        ("highest possible income", "income.maximum-halloween"),
         ("longest possible game", "turns.maximum"),
         ("shortest possible game", "turns.minimum"),
     ],

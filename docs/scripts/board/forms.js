@@ -1,10 +1,10 @@
 // What lies under the board: another game, an example, and a game as a link or a record.
 import { circleStarting, counted, patchOf, shuffled } from "../../../examples/javascript/patchwork.mjs";
-import { EDITIONS, EXAMPLES, TITLES } from "../data.js";
+import { EDITIONS, ENDGAMES, EXAMPLES, TITLES } from "../data.js";
 import { copyText, element } from "../dom.js";
 import { editionNamed } from "./checking/json.js";
 import { freshGame, switchTo } from "./games.js";
-import { linkOf, openExample } from "./links.js";
+import { linkOf, openEndgame, openExample } from "./links.js";
 import { part, write } from "./parts.js";
 import { download, openPasted } from "./pasting.js";
 import { table } from "./table.js";
@@ -61,8 +61,12 @@ export function listenToForms() {
   part("example").append(
     ...EXAMPLES.map(({ name, rule, caption }) => element("option", { value: name }, `${TITLES[rule]}: ${caption}`)),
   );
+  part("endgame").append(
+    ...ENDGAMES.map(({ name, about }) => element("option", { value: name }, about ? `${name}: ${about}` : name)),
+  );
   opens("new", "That circle", newGame);
   opens("example", "That example", () => openExample(part("example", HTMLSelectElement).value));
+  opens("endgame", "That endgame", () => openEndgame(part("endgame", HTMLSelectElement).value));
   opens("record", "That text", () => openPasted(part("record", HTMLTextAreaElement).value));
   part("board").addEventListener("drawn", clearNotes);
   part("forms").addEventListener("input", clearNotes);

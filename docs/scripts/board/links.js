@@ -1,8 +1,8 @@
 // A game as the part of an address after "#". Links that were ever made must keep working.
 import { newGame, parseMove } from "../../../examples/javascript/patchwork.mjs";
-import { EXAMPLES } from "../data.js";
+import { ENDGAMES, EXAMPLES } from "../data.js";
 import { LIKE_A_KEY, editionNamed, within } from "./checking/json.js";
-import { positionKey } from "./checking/positions.js";
+import { positionKey, readPosition } from "./checking/positions.js";
 import { readRecords, recordOf } from "./checking/records.js";
 import { replay } from "./checking/replay.js";
 
@@ -30,6 +30,16 @@ export function openExample(name) {
   const { frames } = replay({ start: newGame(editionNamed(ruleset), circle), moves: moves.map(parseMove) });
   const verdict = { text: caption, rule, at, seat, refused: refused ? parseMove(refused) : undefined };
   return { frames, at, verdict, isDisposable: true };
+}
+
+/** @param {string} name @returns {Opened} */
+export function openEndgame(name) {
+  const endgame = ENDGAMES.find((other) => other.name === name);
+  if (!endgame) throw new Error(`there is no solved endgame "${name.slice(0, 80)}"`);
+  const { state, pieces } = readPosition(endgame.key);
+  const { frames } = replay({ start: state, pieces, moves: endgame.moves.map(parseMove) });
+  const text = `With best play from the start of ${name}, ${endgame.result}. Redo steps through one best line.`;
+  return { frames, at: 0, verdict: { text, at: 0 }, isDisposable: true };
 }
 
 /** @param {URLSearchParams} link @param {string} name */
@@ -74,5 +84,6 @@ function openGame(link) {
 export function openLink(hash) {
   const text = hash.slice(1);
   const link = new URLSearchParams(LIKE_A_KEY.test(text) ? `position=${text}` : text);
+  if (link.has("endgame")) return openEndgame(link.get("endgame") ?? "");
   return link.has("example") ? openExample(link.get("example") ?? "") : openGame(link);
 }

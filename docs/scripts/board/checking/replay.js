@@ -1,5 +1,5 @@
 // Plays a game through, and finds the first thing wrong with it, in the order that `verify` does.
-import { legalMoves, moveText, parseMove, refusal, step } from "../../../../examples/javascript/patchwork.mjs";
+import { legalMoves, moveText, parseMove, refusal, score, step } from "../../../../examples/javascript/patchwork.mjs";
 import { wrongState } from "./claims.js";
 import { within } from "./json.js";
 import { brokenLaw } from "./laws.js";
@@ -59,6 +59,14 @@ function faultInResult(frames, { scores, winner }) {
   return faultAtEnd(frames, { rule: "end.both-home", text });
 }
 
+/** Whatever best play gives, a finished game has to end with the margin that is claimed. @param {Frame[]} frames @param {Json} whole */
+function faultInMargin(frames, { margin }) {
+  const state = lastState(frames);
+  const reached = score(state, 0).total - score(state, 1).total;
+  if (margin === undefined || state.turn !== null || margin === reached) return null;
+  return faultAtEnd(frames, { rule: "score.winner", text: `the margin is ${reached}, but the record claims ${margin}` });
+}
+
 /** @param {Frame[]} frames @param {Json} request */
 function faultInRequest(frames, request) {
   const { cmd, move, rule } = request;
@@ -108,6 +116,7 @@ export function replay({ start, pieces, moves, claims = [], whole = {} }, deadli
     if (Number.isNaN(count)) unchecked.push(what);
     else fault = faultAtEnd(frames, wrongCount(lastState(frames), what, count, said));
   }
+  fault ??= faultInMargin(frames, whole);
   return { frames, fault: fault ?? faultInRequests(frames[0], whole.requests ?? []), unchecked };
 }
 
