@@ -34,7 +34,10 @@ function entry(game) {
     try {
       action();
     } catch (error) {
-      write(part("kept-note"), { text: `That game cannot be read: ${/** @type {Error} */ (error).message}.`, isFault: true });
+      write(part("kept-note"), {
+        text: `That game cannot be read: ${/** @type {Error} */ (error).message}.`,
+        isFault: true,
+      });
     }
   };
   const date = new Date(game.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
@@ -43,8 +46,14 @@ function entry(game) {
     "li",
     { class: "pw-controls" },
     element("span", {}, String(game.about), element("small", {}, remarks.filter(Boolean).join(", "))),
-    button("Reopen", guarded(() => reopen(game))),
-    button("Download", guarded(() => download(openKept(game)))),
+    button(
+      "Reopen",
+      guarded(() => reopen(game)),
+    ),
+    button(
+      "Download",
+      guarded(() => download(openKept(game))),
+    ),
     button("Delete", () => remove(game)),
   );
 }

@@ -22,7 +22,8 @@ export function openPasted(text) {
     records.length > 1 ? `${records.length} games, of which this is the first` : counted(game.moves.length, "move");
   let said = `The record is legal, and all that it claims is right: ${size}.`;
   if (records.length === 1 && !game.whole) said = "The position is well formed.";
-  if (unchecked) said = `No fault was found in ${size}, but the board cannot check ${unchecked}; patchwork-ref verify can.`;
+  if (unchecked)
+    said = `No fault was found in ${size}, but the board cannot check ${unchecked}; patchwork-ref verify can.`;
   return { frames, at: frames.length - 1, pasted, verdict: { text: said, isPartial: Boolean(unchecked) } };
 }
 

@@ -66,7 +66,8 @@ function prompt(state) {
   const why = refused && refusal(state, refused);
   if (why) return notAllowed(why);
   if (state.turn === null) return { text: "The game is over." };
-  if (table.hand.isSetDown && heldCells(state, table.hand)) return { text: "Choose Place, or that cell again, to sew it on." };
+  if (table.hand.isSetDown && heldCells(state, table.hand))
+    return { text: "Choose Place, or that cell again, to sew it on." };
   if (state.inHand) return { text: "Choose an empty cell for the leather." };
   return {
     text: table.hand.patch ? "Turn or flip it, and choose its place on the quilt." : "Choose a patch, or advance.",
@@ -102,7 +103,13 @@ function drawCircle(state) {
     card.classList.toggle("pw-dimmed", obstacle(state, patch.id) !== null);
   });
   const coming = [...patches.entries()].slice(offer(state).length).map(([place, patch]) => {
-    const look = { type: "button", value: place, tabindex: -1, title: described(patch), "aria-label": described(patch) };
+    const look = {
+      type: "button",
+      value: place,
+      tabindex: -1,
+      title: described(patch),
+      "aria-label": described(patch),
+    };
     return element("button", look, ...priced(patch, figure(patch, false, 0)));
   });
   part("coming").replaceChildren(...coming);
@@ -155,7 +162,9 @@ function drawQuilts() {
 /** All that changes when the piece in hand moves. */
 export function drawAim() {
   const { message, hand } = table;
-  const back = message?.onReturn ? [element("button", { type: "button", onclick: message.onReturn }, "Return to it")] : [];
+  const back = message?.onReturn
+    ? [element("button", { type: "button", onclick: message.onReturn }, "Return to it")]
+    : [];
   write(part("message"), message ?? prompt(current()), ...back);
   if (hand.isSetDown) part("carried").hidden = true;
   drawQuilts();

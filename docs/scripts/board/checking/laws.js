@@ -31,7 +31,8 @@ function* conservation(state) {
     yield broken("leather", "leather.spaces", reason);
   }
   const taken = rules.leather.length - leather.length;
-  if (inHand > taken) yield broken("leather", "leather.only-when-due", `${inHand} is in hand, but ${taken} left the track`);
+  if (inHand > taken)
+    yield broken("leather", "leather.only-when-due", `${inHand} is in hand, but ${taken} left the track`);
 
   const area = sum(bought(state).map(({ shape }) => shape.join("").replaceAll(".", "").length));
   const covered = sum(players.map((player) => CELLS.length - emptyCells(player)));
@@ -69,7 +70,11 @@ function* sewing(state, pieces) {
     for (const [place, { action, patch: id, cells = [] }] of texts.map(parseMove).entries()) {
       const patch = action === "buy" ? unsewn.find((other) => other.id === id) : undefined;
       if (action === "buy" && !patch) {
-        yield broken("pieces", "buy.patch-leaves", `${field} has patch ${id}, which is in the circle, sewn twice or unknown`);
+        yield broken(
+          "pieces",
+          "buy.patch-leaves",
+          `${field} has patch ${id}, which is in the circle, sewn twice or unknown`,
+        );
       }
       const hasItsShape = patch ? formsPatch(patch, cells) : cells.length === 1;
       if (!hasItsShape || cells.some((cell) => !onQuilt(cell) || covered.has(indexOf(cell)))) {
@@ -81,7 +86,11 @@ function* sewing(state, pieces) {
     }
     const differing = CELLS.filter((_, index) => covered.has(index) === (player.quilt[index] === EMPTY));
     if (differing.length) {
-      yield broken("pieces", "place.named-cells", `${field} and the quilt differ on ${differing.map(cellName).join(" ")}`);
+      yield broken(
+        "pieces",
+        "place.named-cells",
+        `${field} and the quilt differ on ${differing.map(cellName).join(" ")}`,
+      );
     }
     if (income !== player.income) {
       yield broken("pieces", "patch.income", `${field} give an income of ${income}, not ${player.income}`);
@@ -90,4 +99,5 @@ function* sewing(state, pieces) {
 }
 
 /** The first that it breaks. @param {State} state @param {(string[] | undefined)[]} pieces @returns {Note | null} */
-export const brokenLaw = (state, pieces) => conservation(state).next().value ?? sewing(state, pieces).next().value ?? null;
+export const brokenLaw = (state, pieces) =>
+  conservation(state).next().value ?? sewing(state, pieces).next().value ?? null;

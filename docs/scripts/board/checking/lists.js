@@ -33,7 +33,8 @@ function assembled({ rules, circle }, { action, patch: named, offer, cells: give
   const patch = patchOf(rules, Number(named ?? circle[offer]));
   const lying = action === "buy" && patch ? figure(patch, Boolean(flip), (((turns ?? 0) % 4) + 4) % 4) : [[0, 0]];
   const placed = isNumber(row) && isNumber(column) ? shifted(/** @type {Cell[]} */ (lying), [row, column]) : [];
-  if (action === "buy" && (named ?? offer ?? null) === null) throw new Error('a move of "legal" needs "patch" or "offer"');
+  if (action === "buy" && (named ?? offer ?? null) === null)
+    throw new Error('a move of "legal" needs "patch" or "offer"');
   // The notation ends at these, and any cell beyond them is just as far off the quilt.
   const cells = /** @type {Cell[]} */ (given?.length ? given : placed).map(
     ([r, c]) => /** @type {Cell} */ ([Math.min(Math.max(r, -1), 99), c >= 0 && c < 26 ? c : 25]),
@@ -51,7 +52,9 @@ function ruleAllowing(state, missing) {
   if (!present.length) {
     return patch.cost === state.players[state.turn ?? 0].buttons ? "buy.exact-price" : "buy.next-three";
   }
-  const [lackingWays, presentWays] = [lacking, present].map((moves) => moves.map(({ cells = [] }) => String(inCorner(cells))));
+  const [lackingWays, presentWays] = [lacking, present].map((moves) =>
+    moves.map(({ cells = [] }) => String(inCorner(cells))),
+  );
   const front = [0, 1, 2, 3].map((turns) => String(figure(patch, false, turns)));
   /** @param {string} way */
   const isFront = (way) => front.includes(way);
@@ -75,7 +78,10 @@ export function wrongList(state, items) {
   const missing = legalMoves(state).filter((move) => !texts.has(moveText(move)));
   if (!missing.length) return null;
   const some = missing.slice(0, SHOWN).map(moveText).join(", ");
-  return { rule: ruleAllowing(state, missing), text: `"legal" lacks ${counted(missing.length, "legal move")}, such as ${some}` };
+  return {
+    rule: ruleAllowing(state, missing),
+    text: `"legal" lacks ${counted(missing.length, "legal move")}, such as ${some}`,
+  };
 }
 
 /** @param {State} state @param {string} what @param {number} right @param {number} said @returns {Note | null} */

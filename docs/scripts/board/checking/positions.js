@@ -1,13 +1,5 @@
 // Reads and writes positions. It refuses what patchwork_ref/formats/positions.py refuses.
-import {
-  CELLS,
-  EMPTY,
-  SIDE,
-  emptyCells,
-  load,
-  patchOf,
-  view,
-} from "../../../../examples/javascript/patchwork.mjs";
+import { CELLS, EMPTY, SIDE, emptyCells, load, patchOf, view } from "../../../../examples/javascript/patchwork.mjs";
 import { EDITIONS } from "../../data.js";
 import {
   INTEGER,
@@ -87,7 +79,14 @@ export function positionKey({ rules, turn, lastMover, inHand, players, tile, lea
     return [time, buttons, income, BigInt(`0b${bits.join("")}`).toString(16)];
   });
   const status = [turn === null ? "over" : "turn", turn ?? lastMover, inHand];
-  const parts = [[EDITIONS.find(({ name }) => name === rules.name)?.digest], status, ...holdings, [tile], leather, circle];
+  const parts = [
+    [EDITIONS.find(({ name }) => name === rules.name)?.digest],
+    status,
+    ...holdings,
+    [tile],
+    leather,
+    circle,
+  ];
   return parts.map((part) => part.join(".")).join("/");
 }
 
@@ -185,10 +184,13 @@ function badTurn({ rules, turn, players, inHand }) {
   const areHome = players.every(({ time }) => time === rules.last_space);
   if (turn === null && inHand) return '"leather_due" is true, but "turn" says that the game is over';
   if (turn === null) return areHome ? null : `"turn" says that the game is over, but ${tokens}`;
-  if (inHand > emptyCells(players[turn])) return `"leather_due" is true, but player ${turn} has no room for the leather`;
+  if (inHand > emptyCells(players[turn]))
+    return `"leather_due" is true, but player ${turn} has no room for the leather`;
   if (inHand) return null;
   if (areHome) return `"turn" is ${turn}, but ${tokens}, so the game is over`;
-  return players[turn].time > players[1 - turn].time ? `"turn" is ${turn}, but ${tokens}, and the player behind moves` : null;
+  return players[turn].time > players[1 - turn].time
+    ? `"turn" is ${turn}, but ${tokens}, and the player behind moves`
+    : null;
 }
 
 /** @param {State} state */

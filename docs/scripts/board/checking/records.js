@@ -134,8 +134,10 @@ function readStart({ ruleset, circle, start }) {
   if (start === undefined && !circle) throw new Error('it needs "circle", or "start" in its place');
   if (start === undefined) return { start: newGame(rules, circle) };
   const { state, pieces } = within('"start"', () => readPosition(start, rules));
-  if (ruleset && state.rules !== rules) throw new Error(`"ruleset" is ${rules.name}, but that of "start" is ${state.rules.name}`);
-  if (circle && !isEqual(circle, state.circle)) throw new Error('"circle" is not that of "start"; a record needs only one of the two');
+  if (ruleset && state.rules !== rules)
+    throw new Error(`"ruleset" is ${rules.name}, but that of "start" is ${state.rules.name}`);
+  if (circle && !isEqual(circle, state.circle))
+    throw new Error('"circle" is not that of "start"; a record needs only one of the two');
   return { start: state, pieces };
 }
 

@@ -64,7 +64,10 @@ function faultInMargin(frames, { margin }) {
   const state = lastState(frames);
   const reached = score(state, 0).total - score(state, 1).total;
   if (margin === undefined || state.turn !== null || margin === reached) return null;
-  return faultAtEnd(frames, { rule: "score.winner", text: `the margin is ${reached}, but the record claims ${margin}` });
+  return faultAtEnd(frames, {
+    rule: "score.winner",
+    text: `the margin is ${reached}, but the record claims ${margin}`,
+  });
 }
 
 /** @param {Frame[]} frames @param {Json} request */
