@@ -23,11 +23,12 @@ from tools.faults.engines import edited, load
 
 
 @pytest.mark.parametrize("tight", [False, True], ids=["any", "tight"])
-@pytest.mark.parametrize("holds", p.PROPERTIES)
 @settings(max_examples=25)
 @given(data=st.data())
-def test_property(holds, tight, data):
-    holds(data.draw(strategies.games(tight=tight, finished=data.draw(st.booleans()))), play)
+def test_the_properties_of_a_game(tight, data):
+    record = data.draw(strategies.games(tight=tight, finished=data.draw(st.booleans())))
+    for holds in p.PROPERTIES:
+        holds(record, play)
 
 
 def test_tight_games_earn_the_tile():
