@@ -40,30 +40,33 @@ def _function(name: str) -> Term:
     return z3.Function(name, z3.IntSort(), z3.IntSort())
 
 
+def _set_below(place: int) -> Term:
+    """How many of the bits below that place are set, in the integer that `Stretch` is a part of."""
+    return z3.Int(f"set below {place}") if place else z3.IntVal(0)
+
+
+# The place of that integer's set bit which has `ANY` others below it.
+WANTED = z3.Int("the set bit that is wanted")
+
+
 class Stretch(Unknown):
-    """The bits of an unknown integer from `start` to below `stop`, shifted down to the lowest place.
+    """The bits of an unknown integer from `start` to below `stop`, shifted down to the lowest place."""
 
-    `_below(place)` counts the integer's set bits below that place, and `_nth(n)` is the place of the nth of them.
-    """
-
-    def __init__(self, explorer: Explorer, name: str, start: int, stop: int) -> None:
-        self.explorer, self._name, self._start, self._stop = explorer, name, min(start, stop), stop
-        self._below, self._nth = _function(f"set below in {name}"), _function(f"nth set in {name}")
+    def __init__(self, explorer: Explorer, start: int, stop: int) -> None:
+        self.explorer, self._start, self._stop = explorer, min(start, stop), stop
 
     def __and__(self, mask: int) -> "Stretch":
         if type(mask) is not int or mask < 0 or mask & (mask + 1):
             raise CannotFollow("a mask of anything but the lowest bits")
-        return Stretch(
-            self.explorer, self._name, self._start, min(self._stop, self._start + mask.bit_length())
-        )
+        return Stretch(self.explorer, self._start, min(self._stop, self._start + mask.bit_length()))
 
     def __rshift__(self, places: int) -> "Stretch":
         if type(places) is not int or places < 0:
             raise CannotFollow("a shift by anything but a constant")
-        return Stretch(self.explorer, self._name, self._start + places, self._stop)
+        return Stretch(self.explorer, self._start + places, self._stop)
 
     def bit_count(self) -> Number:
-        return Number(self.explorer, self._below(self._stop) - self._below(self._start))
+        return Number(self.explorer, _set_below(self._stop) - _set_below(self._start))
 
 
 class SetBitsTable(Unknown):
@@ -74,11 +77,24 @@ class SetBitsTable(Unknown):
             raise NotProved("the table of set bits is wrong")
         self._width = len(real).bit_length() - 1
 
-    def __getitem__(self, bits: Stretch) -> Row:
+    def __getitem__(self, bits: Stretch) -> "SetBits":
         if bits._stop - bits._start > self._width:
             raise CannotFollow("a number that may lie beyond the table of set bits")
-        before = bits._below(bits._start)
-        return Row(bits.explorer, bits.bit_count().term, lambda n: bits._nth(before + n) - bits._start, 0)
+        return SetBits(bits)
+
+
+class SetBits(Unknown):
+    """The places of a stretch's set bits. Only that of the wanted one may be looked up."""
+
+    def __init__(self, bits: Stretch) -> None:
+        self._bits = bits
+
+    def __getitem__(self, index: Number) -> Number:
+        bits = self._bits
+        is_wanted = bits.explorer.decide(_set_below(bits._start) + term_of(index) == ANY)
+        if not (is_wanted and 0 <= index < bits.bit_count()):
+            raise CannotFollow("a look at another set bit than the nth")
+        return Number(bits.explorer, WANTED - bits._start)
 
 
 def _places_set(number: int) -> tuple[int, ...]:
@@ -87,13 +103,13 @@ def _places_set(number: int) -> tuple[int, ...]:
 
 def _nth_set_bit(longest: int) -> Obligation:
     explorer, table = Explorer(), lanes._SET_BITS_OF_TEN
-    bits = Stretch(explorer, "any bits", 0, longest)
-    known = [bits._below(0) == 0, ANY >= 0, bits.bit_count().term > ANY]
+    bits = Stretch(explorer, 0, longest)
+    known = [ANY >= 0, bits.bit_count().term > ANY]
     explorer.hint(known)
     nth_set_bit = Follower(stand_ins=[(table, SetBitsTable(table))])(lanes.nth_set_bit)
 
     def claims() -> Claims:
-        return {"nth set bit": term_of(nth_set_bit(bits, Number(explorer, ANY))) == bits._nth(ANY)}
+        return {"nth set bit": term_of(nth_set_bit(bits, Number(explorer, ANY))) == WANTED}
 
     return Obligation(known, goals_of("of any number", explorer.paths(claims)))
 

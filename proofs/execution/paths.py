@@ -9,7 +9,7 @@ from ..model import Term
 from ..obligations import NotProved
 
 MAX_PATHS = 20_000
-MAX_QUESTIONS_ON_A_PATH = 1000
+MAX_QUESTIONS_ON_A_PATH = 500
 PRUNING_RESOURCES = 200_000
 NEVER = z3.BoolVal(False)
 

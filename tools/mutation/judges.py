@@ -18,7 +18,7 @@ from tools.mutation.mutants import ROOT, Mutant
 SECONDS = 600
 # The theorems that read each module, the quickest first. Any other module is read by `model.is-the-engine` alone.
 READERS = {
-    "patchwork_ref.game.quilt": (QUILT_IS_CELLS,),
+    "patchwork_ref.game.quilt": (QUILT_IS_CELLS, "score.maximum"),
     "patchwork_ref.game.lanes": (QUILT_IS_CELLS, MOVES_ARE_LISTED),
     "patchwork_ref.game.choices": (MOVES_ARE_LISTED,),
     "patchwork_ref.game.ruleset": (QUILT_IS_CELLS, "law.patch-areas", IS_THE_ENGINE),
