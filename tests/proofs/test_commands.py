@@ -13,7 +13,7 @@ from patchwork_ref.proofs import fill
 from patchwork_ref.proofs.limits import LIMITS
 from patchwork_ref.proofs.model import Model
 from patchwork_ref.proofs.obligations import Budget, Prover
-from patchwork_ref.proofs.runner import THEOREMS, Task, check, unchecked
+from patchwork_ref.proofs.runner import THEOREMS, Task, all_proved, check, prove, theorems_of, unchecked
 from tools.second_opinion import disagreement
 
 BEST = [27, 21, 16, 14, 25, 11, 20, 6, 29, 31, 12, 22, 24, 23]
@@ -58,11 +58,16 @@ def test_a_law_is_refuted_only_by_a_legal_game():
     assert (rich.status, before.leather, after.leather) == ("refuted", (5, 8), ())
 
 
-def test_a_ruleset_with_no_leather_keeps_every_theorem_and_cvc5_agrees(cli, tmp_path):
-    (tmp_path / "mine.json").write_text(json.dumps(tiny(name="../mine", leather=[])))
-    done = cli("prove", "--ruleset", "mine.json", "--smtlib", "questions", "--json", "report.json")
-    assert (done.returncode, done.report["theorems"][0]["id"]) == (0, "model.is-the-engine")
-    files = sorted((tmp_path / "questions").glob("law.game-ends.file.*.smt2"))
+def test_a_ruleset_with_no_leather_keeps_every_theorem():
+    ruleset = ruleset_from_json(tiny(leather=[]))
+    results = prove(theorems_of(ruleset), Budget(), jobs=0, only=ruleset)
+    assert (all_proved(results), results[0].theorem.id) == (True, "model.is-the-engine")
+
+
+def test_cvc5_agrees_with_the_questions_that_are_written(cli, tmp_path):
+    (tmp_path / "mine.json").write_text(json.dumps(tiny(name="../mine")))
+    assert cli("prove", "law.well-formed", "--ruleset", "mine.json", "--smtlib", "questions").returncode == 0
+    files = sorted((tmp_path / "questions").glob("law.well-formed.file.*.smt2"))
     assert set(map(disagreement, files)) == {""}
     assert "(set-logic ALL)" in files[0].read_text()
     files[-1].write_text(files[-1].read_text().replace(":status unsat", ":status sat"))
@@ -91,7 +96,7 @@ def test_a_question_costs_the_same_whatever_came_before(monkeypatch):
 
 
 def test_unknown_is_not_a_proof(cli):
-    done = cli("prove", "law.well-formed", "--rlimit", 1, "--json", "report.json")
+    done = cli("prove", "law.well-formed", "--ruleset", "original", "--rlimit", 1, "--json", "report.json")
     assert (done.returncode, done.report["verdict"], done.report["theorems"][0]["status"]) == (
         1,
         "fail",
