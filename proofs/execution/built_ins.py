@@ -32,6 +32,25 @@ class Entries(Unknown):
         return self._row.explorer.decide(has_just(self._row, other))
 
 
+class OnePass(Unknown):
+    """An iterator over a row. All that can be done with it is to take the whole row, once."""
+
+    def __init__(self, row: Row) -> None:
+        self._rows = [row]
+
+    def _take(self) -> Row:
+        if not self._rows:
+            raise CannotFollow("a second pass over an iterator")
+        return self._rows.pop()
+
+
+def entries_of(values: Any) -> Any:
+    """What `tuple` gives."""
+    if isinstance(values, OnePass):
+        return values._take()
+    return values if isinstance(values, Row) else tuple(values)
+
+
 def _isinstance(value: object, kinds: Any) -> bool:
     if isinstance(value, Number):
         return issubclass(int, kinds)
@@ -40,18 +59,20 @@ def _isinstance(value: object, kinds: Any) -> bool:
     return isinstance(value, kinds)
 
 
-def _map(function: Callable[[object], object], row: Any) -> object:
-    if not isinstance(row, Row):
-        return map(function, row)
-    entry = z3.Int("any entry")
+def _map(function: Callable[[object], object], values: Any) -> object:
+    if not isinstance(values, Row | OnePass):
+        return map(function, values)
+    row, entry = entries_of(values), z3.Int("any entry")
     first, *others = row.explorer.paths(lambda: function(Number(row.explorer, entry)))
     # The search for paths is not trusted, so the one that it found must be taken for certain.
     if others or not isinstance(first.result, Number) or first.condition.num_args():
         raise CannotFollow("a `map` that does not treat all entries alike")
     image = term_of(first.result)
-    return Row(
-        row.explorer, row.length, lambda place: z3.substitute(image, (entry, row.at(place))), row.longest
-    )
+
+    def at(place: Term) -> Term:
+        return z3.substitute(image, (entry, row.at(place)))
+
+    return OnePass(Row(row.explorer, row.length, at, row.longest))
 
 
 # They ask of an unknown only what it can answer or refuse. A stand-in raises `ValueError` just where Python does.
@@ -62,7 +83,7 @@ BUILT_INS: dict[object, object] = {
     isinstance: _isinstance,
     map: _map,
     len: lambda value: Number(value.explorer, value.length) if isinstance(value, Row) else len(value),
-    tuple: lambda values: values if isinstance(values, Row) else tuple(values),
+    tuple: entries_of,
     set: lambda values: Entries(values) if isinstance(values, Row) else set(values),
     operator.index: lambda value: value if isinstance(value, Number) else operator.index(value),
 }

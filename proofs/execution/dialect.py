@@ -36,10 +36,10 @@ OF_STAND_INS = ("explorer", "term", "length", "at", "longest", "places")
 
 @dataclass(frozen=True)
 class Dialect:
-    """A proof that accounts for some `private` attributes lets the code read them, and assign those `stored`."""
+    """A proof that accounts for some `private` attributes lets the code read them, and one function assign them."""
 
     private: Collection[str] = ()
-    stored: Collection[str] = ()
+    stored_by: str = ""
 
     def check(self, function: FunctionType) -> None:
         """Raises `NotProved` at the first construct that is not of the dialect."""
@@ -53,10 +53,10 @@ class Dialect:
         assert isinstance(definition, ast.FunctionDef)
         for statement in definition.body:
             for node in ast.walk(statement):
-                if objection := self._objection(node):
+                if objection := self._objection(node, may_store=code.co_name == self.stored_by):
                     raise NotProved(f"cannot follow {objection} in {code.co_qualname}")
 
-    def _objection(self, node: ast.AST) -> str:
+    def _objection(self, node: ast.AST, may_store: bool) -> str:
         if not isinstance(node, CONSTRUCTS):
             return f"the construct {type(node).__name__}"
         match node:
@@ -66,11 +66,11 @@ class Dialect:
                         return "`is`, but for `is None`,"
             case ast.Try(finalbody=[_, *_]) | ast.ExceptHandler(type=None):
                 return "a `finally` or a bare `except`"
-            case ast.Attribute(attr=name, ctx=ast.Store()) if name in self.stored:
+            case ast.Attribute(attr=name, ctx=ast.Store()) if may_store and name in self.private:
                 return ""
             case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
                 return "an assignment to part of a value"
-            case ast.Attribute(attr=name) if name in ("__name__", *self.private, *self.stored):
+            case ast.Attribute(attr=name) if name in ("__name__", *self.private):
                 return ""
             case ast.Attribute(attr=name) if name.startswith("_") or name in OF_STAND_INS:
                 return f"the attribute {name}"

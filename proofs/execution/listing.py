@@ -21,6 +21,8 @@ from patchwork_ref.game.steps import LEATHER_MOVES
 from ..model import Model, Term
 from ..obligations import NotProved, Obligation
 from ..theorem import MOVES_ARE_LISTED, Theorem, by
+from . import nth_bit
+from .built_ins import OnePass, entries_of
 from .dialect import Dialect
 from .following import Follower, members_of
 from .paths import CannotFollow, Claims, Explorer, goals_of
@@ -38,80 +40,6 @@ def most_pieces(model: Model) -> int:
 
 def _function(name: str) -> Term:
     return z3.Function(name, z3.IntSort(), z3.IntSort())
-
-
-def _set_below(place: int) -> Term:
-    """How many of the bits below that place are set, in the integer that `Stretch` is a part of."""
-    return z3.Int(f"set below {place}") if place else z3.IntVal(0)
-
-
-# The place of that integer's set bit which has `ANY` others below it.
-WANTED = z3.Int("the set bit that is wanted")
-
-
-class Stretch(Unknown):
-    """The bits of an unknown integer from `start` to below `stop`, shifted down to the lowest place."""
-
-    def __init__(self, explorer: Explorer, start: int, stop: int) -> None:
-        self.explorer, self._start, self._stop = explorer, min(start, stop), stop
-
-    def __and__(self, mask: int) -> "Stretch":
-        if type(mask) is not int or mask < 0 or mask & (mask + 1):
-            raise CannotFollow("a mask of anything but the lowest bits")
-        return Stretch(self.explorer, self._start, min(self._stop, self._start + mask.bit_length()))
-
-    def __rshift__(self, places: int) -> "Stretch":
-        if type(places) is not int or places < 0:
-            raise CannotFollow("a shift by anything but a constant")
-        return Stretch(self.explorer, self._start + places, self._stop)
-
-    def bit_count(self) -> Number:
-        return Number(self.explorer, _set_below(self._stop) - _set_below(self._start))
-
-
-class SetBitsTable(Unknown):
-    """The places of the set bits of every number with up to `width` bits."""
-
-    def __init__(self, real: list[tuple[int, ...]]) -> None:
-        if type(real) is not list or real != list(map(_places_set, range(len(real)))):
-            raise NotProved("the table of set bits is wrong")
-        self._width = len(real).bit_length() - 1
-
-    def __getitem__(self, bits: Stretch) -> "SetBits":
-        if bits._stop - bits._start > self._width:
-            raise CannotFollow("a number that may lie beyond the table of set bits")
-        return SetBits(bits)
-
-
-class SetBits(Unknown):
-    """The places of a stretch's set bits. Only that of the wanted one may be looked up."""
-
-    def __init__(self, bits: Stretch) -> None:
-        self._bits = bits
-
-    def __getitem__(self, index: Number) -> Number:
-        bits = self._bits
-        is_wanted = bits.explorer.decide(_set_below(bits._start) + term_of(index) == ANY)
-        if not (is_wanted and 0 <= index < bits.bit_count()):
-            raise CannotFollow("a look at another set bit than the nth")
-        return Number(bits.explorer, WANTED - bits._start)
-
-
-def _places_set(number: int) -> tuple[int, ...]:
-    return tuple(place for place in range(number.bit_length()) if number >> place & 1)
-
-
-def _nth_set_bit(longest: int) -> Obligation:
-    explorer, table = Explorer(), lanes._SET_BITS_OF_TEN
-    bits = Stretch(explorer, 0, longest)
-    known = [ANY >= 0, bits.bit_count().term > ANY]
-    explorer.hint(known)
-    nth_set_bit = Follower(stand_ins=[(table, SetBitsTable(table))])(lanes.nth_set_bit)
-
-    def claims() -> Claims:
-        return {"nth set bit": term_of(nth_set_bit(bits, Number(explorer, ANY))) == WANTED}
-
-    return Obligation(known, goals_of("of any number", explorer.paths(claims)))
 
 
 class Table(Unknown):
@@ -161,14 +89,14 @@ class _Comparison:
     def __init__(
         self, explorer: Explorer, follow: Follower, fixed: tuple[Number, ...], found: list[Found]
     ) -> None:
-        parts = [(piece, piece, Number(explorer, piece.places.length)) for piece in found]
+        parts = tuple((piece, piece, Number(explorer, piece.places.length)) for piece in found)
         self._choices = partial(follow(Choices), fixed, parts)
         self._fixed, self._found, self._any = row_of(explorer, fixed), found, Number(explorer, ANY)
         self._listed = reduce(add, (piece._moves() for piece in found), self._fixed)
 
     def go_through(self) -> Claims:
         choices, listed = self._choices(), self._listed
-        row = choices.__iter__()
+        row = choices.__iter__()._take()
         is_same = z3.Implies(z3.And(ANY >= 0, row.length > ANY), row.at(ANY) == listed.at(ANY))
         return {
             "length": term_of(choices.__len__()) == listed.length,
@@ -203,13 +131,16 @@ def _choices(most: int) -> Iterator[Obligation]:
     follow = Follower(
         classes=[Choices],
         stand_ins=[
-            (lanes.set_bits, lambda bits: bits.places),
+            (lanes.set_bits, lambda bits: OnePass(bits.places)),
             (lanes.nth_set_bit, _nth_within),
-            (chain, lambda *rows: reduce(add, (row_of(explorer, row) for row in rows))),
-            (tuple, lambda choices: choices.__iter__()),
+            (
+                chain,
+                lambda *parts: OnePass(reduce(add, (row_of(explorer, entries_of(part)) for part in parts))),
+            ),
+            (tuple, lambda choices: choices.__iter__()._take()),
         ],
         unchanged=(Hashable, slice, IndexError),
-        dialect=Dialect(private=["__getitem__"], stored=Choices.__slots__),
+        dialect=Dialect(private=["__getitem__", *Choices.__slots__], stored_by="__init__"),
     )
     advance = Number(explorer, z3.Int("the advance"))
     for fixed, count in product([(), (advance,)], range(most + 1)):
@@ -235,7 +166,7 @@ def obligations(model: Model) -> Iterator[Obligation]:
         if list(lanes.set_bits(sum(1 << place for place in finder.labels))) != sorted(finder.labels):
             raise NotProved("the moves of a piece on an empty quilt are not its set bits")
     yield from _choices(most_pieces(model))
-    yield _nth_set_bit(max(max(finder.labels) for finder in finders) + 1)
+    yield nth_bit.obligation(max(max(finder.labels) for finder in finders) + 1)
 
 
 LISTS_ARE_MOVES = Theorem(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, product
-from typing import Any
+from typing import Any, NamedTuple
 
 import z3
 
@@ -135,7 +135,9 @@ def _follower() -> Follower:
         classes=(Quilt, Patch, Finder),
         # Two tables, which take no unknown, and two halves of a constructor. What each gives is checked.
         unchanged=(engine.bits_of, engine._square_masks, engine._new, engine._store_bits),
-        dialect=Dialect(private=("_masks", "_purchases", "_spreaders", "_everywhere"), stored=["_memo"]),
+        dialect=Dialect(
+            private=("_masks", "_purchases", "_spreaders", "_everywhere", "_memo"), stored_by="on"
+        ),
     )
 
 
@@ -166,14 +168,29 @@ def _plain_placements(rows: Iterable[str]) -> list[Cells]:
     return sorted(found)
 
 
-def _wrong_fits(follow: Follower, real: Shape, placements: list[Cells]) -> Iterator[str]:
-    if (
-        sorted(real.placements) != placements
-        or type(real._masks) is not dict
-        or sorted(real._masks) != placements
-    ):
-        yield "the placements"
-    shape = AnyShape(real)
+class Piece(NamedTuple):
+    """A patch or the leather. `search` is the engine's way to its free placements, through the finder."""
+
+    shape: Shape
+    finder: Finder[Move]
+    search: Callable[[Any], Any]
+    # From the definition, each move that sews it, with the cells.
+    moves: dict[Move, Cells]
+
+
+def _pieces(follow: Follower, model: Model) -> Iterator[tuple[str, Piece]]:
+    moves: dict[Move, Cells] = {Leather(cell): (cell,) for cell in CELLS}
+    yield "leather", Piece(SINGLE_CELL, LEATHER_MOVES, follow(LEATHER_MOVES).on, moves)
+    for patch in model.ruleset.patches:
+        moves = {Buy(patch.id, cells): cells for cells in _plain_placements(patch.shape.rows)}
+        search = partial(follow(purchases), follow(patch))
+        yield f"patch {patch.id}", Piece(patch.shape, patch._purchases, search, moves)
+
+
+def _wrong_fits(follow: Follower, piece: Piece) -> Iterator[str]:
+    placements, masks, shape = sorted(piece.moves.values()), piece.shape._masks, AnyShape(piece.shape)
+    if sorted(piece.shape.placements) != placements or type(masks) is not dict or sorted(masks) != placements:
+        yield "the list of placements"
     if _supposing(follow, (), False).fits(shape, OTHER_CELLS):
         yield "the refusal of other cells"
     for cells in placements:
@@ -181,30 +198,29 @@ def _wrong_fits(follow: Follower, real: Shape, placements: list[Cells]) -> Itera
         if not free.fits(shape, cells) or taken.fits(shape, cells):
             yield "a fit"
         sewn, added = free.covering(cells), dict.fromkeys((row * SIDE + column for row, column in cells), ONE)
-        if type(sewn) is not type(free) or (free.bits.places, sewn.bits.places) != (
-            ANY_QUILT,
-            ANY_QUILT | added,
-        ):
+        is_new = type(sewn) is type(free) and free.bits.places == ANY_QUILT
+        if not is_new or sewn.bits.places != ANY_QUILT | added:
             yield "the sewing"
 
 
-def _wrong_searches(
-    follow: Follower, real: Finder[Any], search: Callable[[Any], Any], moves: dict[Move, Cells]
-) -> Iterator[str]:
+def _wrong_searches(follow: Follower, piece: Piece) -> Iterator[str]:
     """A finder remembers its last answer. That is right at first, and stays so, whether or not it serves again."""
-    finder, quilt, last_answer = follow(real), _supposing(follow, (), False), Unknown()
+    finder, quilt, last_answer = follow(piece.finder), _supposing(follow, (), False), Unknown()
     finder._memo = memo = Remembered(quilt.bits, is_same=True), last_answer
-    if search(quilt) is not last_answer or finder._memo is not memo:
+    if piece.search(quilt) is not last_answer or finder._memo is not memo:
         yield "the answer that is remembered"
     finder._memo = Remembered(quilt.bits, is_same=False), last_answer
-    answer = search(quilt)
+    owner, found, counted = answer = piece.search(quilt)
     if finder._memo[0] is not quilt.bits or finder._memo[1] is not answer:
         yield "the answer that is remembered"
-    owner, found, counted = answer
-    listed = {real.labels[place]: bit for place, bit in found.places.items()}
-    is_right = listed == {move: _all(cells, covered=False) for move, cells in moves.items()}
-    if not is_right or len(found.places) != len(moves) or counted != found.bit_count() or owner is not finder:
+    listed = {piece.finder.labels[place]: bit for place, bit in found.places.items()}
+    is_right = listed == {move: _all(cells, covered=False) for move, cells in piece.moves.items()}
+    is_counted = len(found.places) == len(piece.moves) and counted == found.bit_count()
+    if not (is_right and is_counted and owner is finder):
         yield "the search for free placements"
+    new = Finder(piece.shape, tuple)
+    if not (_remembers_rightly(piece.finder, piece.moves.__getitem__) and _remembers_rightly(new, tuple)):
+        yield "the answer that is remembered at first"
 
 
 def _remembers_rightly(finder: Finder[Any], cells_of: Callable[[Any], Cells]) -> bool:
@@ -214,36 +230,10 @@ def _remembers_rightly(finder: Finder[Any], cells_of: Callable[[Any], Cells]) ->
     return answer == (finder, sum(1 << place for place in free), len(free))
 
 
-def _check_piece(
-    follow: Follower,
-    name: str,
-    rows: Iterable[str],
-    shape: Shape,
-    finder: Finder[Any],
-    search: Callable[[Any], Any],
-    move_on: Callable[[Cells], Move],
-) -> None:
-    placements = _plain_placements(rows)
-    moves = {move_on(cells): cells for cells in placements}
-    wrong = chain(_wrong_fits(follow, shape, placements), _wrong_searches(follow, finder, search, moves))
-    if part := next(wrong, None):
-        raise NotProved(f"{name}: {part} is not what plain sets of cells give")
-    if not _remembers_rightly(finder, moves.__getitem__) or not _remembers_rightly(
-        Finder(shape, tuple), tuple
-    ):
-        raise NotProved(
-            f"{name}: the answer that is remembered at first is not what plain sets of cells give"
-        )
-
-
 def _check_pieces(follow: Follower, model: Model) -> None:
-    search = follow(LEATHER_MOVES).on
-    _check_piece(follow, "leather", ["#"], SINGLE_CELL, LEATHER_MOVES, search, lambda cells: Leather(*cells))
-    for patch in model.ruleset.patches:
-        shape, search = patch.shape, partial(follow(purchases), follow(patch))
-        _check_piece(
-            follow, f"patch {patch.id}", shape.rows, shape, patch._purchases, search, partial(Buy, patch.id)
-        )
+    for name, piece in _pieces(follow, model):
+        if part := next(chain(_wrong_fits(follow, piece), _wrong_searches(follow, piece)), None):
+            raise NotProved(f"{name}: {part} is not what plain sets of cells give")
     side = model.ruleset.tile_side
     if sorted(squares(side)) != _plain_placements(["#" * side] * side):
         raise NotProved("the squares are not what plain sets of cells give")

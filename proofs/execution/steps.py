@@ -19,7 +19,7 @@ from ..model import ADVANCE, BUY, LEATHER, NOBODY, SEATS, Model, Position, Term,
 from ..obligations import Obligation
 from ..theorem import IS_THE_ENGINE, MOVES_ARE_LISTED, PATCH_AREAS, QUILT_IS_CELLS, WELL_FORMED, Theorem, by
 from . import values
-from .built_ins import has_just
+from .built_ins import OnePass, has_just
 from .following import fields_of
 from .paths import CannotFollow, Claims, goals_of
 from .stand_ins import MoveList, Refused, World
@@ -217,7 +217,8 @@ def _new_game(model: Model) -> Iterator[Obligation]:
     is_circle = z3.And(circle.length == len(ids), has_just(circle, ids), is_last)
     is_tied = z3.And(_is_circle(circle, p, ANY_PATCH), *p.in_circle.values())
 
-    def claims(**given: object) -> Claims:
+    def claims(argument: str) -> Claims:
+        given = {argument: OnePass(circle) if argument == "circle" else Unknown()}
         try:
             state = world.follow(patchwork_ref.new_game)(**given, ruleset=world.ruleset)
         except Refused:
@@ -228,9 +229,9 @@ def _new_game(model: Model) -> Iterator[Obligation]:
             "position": z3.Implies(is_tied, is_same == model.at_setup()),
         }
 
-    for name, given in (("circle", circle), ("seed", Unknown())):
-        paths = world.explorer.paths(partial(claims, **{name: given}))
-        yield Obligation([circle.length >= 0], goals_of(f"at setup from a {name}", paths))
+    for argument in ("circle", "seed"):
+        paths = world.explorer.paths(partial(claims, argument))
+        yield Obligation([circle.length >= 0], goals_of(f"at setup from a {argument}", paths))
 
 
 def _positions(model: Model) -> Iterator[Obligation]:

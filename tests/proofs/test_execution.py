@@ -18,7 +18,7 @@ from patchwork_ref.game import steps as engine_steps
 from patchwork_ref.game.choices import Choices
 from patchwork_ref.game.moves import patch_id
 from patchwork_ref.game.steps import Steps
-from patchwork_ref.proofs.execution import listing, quilts, steps
+from patchwork_ref.proofs.execution import listing, nth_bit, quilts, steps
 from patchwork_ref.proofs.execution.paths import CannotFollow, Explorer
 from patchwork_ref.proofs.execution.unknowns import Number, Row, row_of
 from patchwork_ref.proofs.model import Model, of_seat
@@ -90,6 +90,7 @@ ROUND_THE_STEPS = {
         "",
         "at setup from a circle",
     ),
+    "a circle that is no tuple": (setup.set_up, "tuple(circle)", "circle", "at setup"),
     "one id for another": (
         patch_id,
         "index(value)",
@@ -138,6 +139,7 @@ OF_LISTS = {
         "cannot be followed|index",
     ),
     "a search": (Choices.__contains__, " and bits >> finder.bit_of[item] & 1", "", "search"),
+    "a list that shrinks": (Choices.__len__, "return ", "self._size -= 1; return 1 + ", "an assignment"),
     "a set bit": (lanes.nth_set_bit, "position += width", "position += min(width, 119)", "nth set bit"),
 }
 EDITS = [
@@ -171,7 +173,7 @@ def test_a_wrong_entry_in_the_patch_table_fails():
 def test_a_wrong_entry_in_the_table_of_set_bits_fails(monkeypatch):
     monkeypatch.setattr(lanes, "_SET_BITS_OF_TEN", [*lanes._SET_BITS_OF_TEN[:-1], ()])
     with pytest.raises(NotProved, match="table of set bits"):
-        listing._nth_set_bit(100)
+        nth_bit.obligation(100)
 
 
 class Capped(Model):
