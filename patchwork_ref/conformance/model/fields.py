@@ -1,4 +1,4 @@
-"""What each step of the rules reads and writes. All that the diagnosis knows of cause and effect follows from it."""
+"""What each step of the rules reads and writes. All that a run knows of cause and effect follows from it."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -22,6 +22,18 @@ FIELDS = (
 )
 OF_RESULT: Fields = frozenset(["scores", "winner"])
 OF_POSITION: Fields = frozenset(FIELDS) - OF_RESULT - {"moves"}
+
+# A reply can be wrong in some fields in more than one way, and each way has a name. `other` is a figure of the player
+# who did not move, and `over` is whether the game has ended. `leather` is whether some is due. A legal move can be
+# `denied`, and an illegal one `allowed`; `listed` is what a right list shows.
+WAYS = {
+    **{field: (field,) for field in FIELDS},
+    "turn": ("turn", "over"),
+    "leather": ("leather", "leather-list"),
+    "moves": ("denied", "allowed", "listed"),
+    "other": ("other",),
+}
+FIELD_OF = {way: field for field, ways in WAYS.items() for way in ways} | {"leather_due": "leather"}
 
 
 class Flow(NamedTuple):
@@ -53,7 +65,7 @@ STEPS = {
     "scores": _flow("turn", "scores winner"),
     **dict.fromkeys(["winner", "tie"], _flow("scores turn", "winner")),
     "convention": _flow("", "quilt moves"),
-    # These handle whole positions, so only the evidence tells which fields a change to them concerns.
+    # These handle whole positions, so only the replies tell which fields a change to them concerns.
     **dict.fromkeys(["set_up", "make", "reports"], _flow("", "")),
 }
 FIGURES = {
@@ -69,6 +81,7 @@ FIGURES = {
     "time": STEPS["move"],
     "income": _flow("", "income"),
     "shape": _flow("", "quilt moves"),
+    "patch": _flow("", "circle moves"),
 }
 
 
@@ -107,7 +120,7 @@ def read_by(field: str, reported: Fields) -> Fields:
 
 @cache
 def hidden_by(field: str, reported: Fields) -> Fields:
-    """The fields that cannot be judged once this one is wrong: it may itself show a fault in an unreported one."""
+    """The fields that cannot be trusted once this one is wrong: it may itself show a fault in an unreported one."""
     suspects = read_by(field, reported) - reported
     later = FIELDS[FIELDS.index(field) + 1 :]
     return frozenset(

@@ -1,8 +1,10 @@
-"""What the runner asks of quilts, to steer games and to describe other engines. The rules need none of it."""
+"""What the runner asks of quilts, to make games and to describe other engines. The rules need none of it."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 
+from patchwork_ref.game.moves import Buy, Leather, Move, cells_of
 from patchwork_ref.game.quilt import (
     ALL_BITS,
     CELLS,
@@ -15,8 +17,44 @@ from patchwork_ref.game.quilt import (
     in_corner,
     shape_of,
 )
+from patchwork_ref.game.symmetry import images
 
 _NOT_LAST_COLUMN = bits_of(tuple(cell for cell in CELLS if cell.column < SIDE - 1))
+# The cells just beyond each edge.
+EDGE_OF = {
+    cell: edge
+    for along in range(SIDE)
+    for edge, cell in (
+        ("top", Cell(-1, along)),
+        ("left", Cell(along, -1)),
+        ("bottom", Cell(SIDE, along)),
+        ("right", Cell(along, SIDE)),
+    )
+}
+EDGES = ("top", "left", "bottom", "right")
+
+
+def shifted(cells: Cells, down: int, right: int) -> Cells:
+    return tuple(Cell(row + down, column + right) for row, column in cells)
+
+
+def block(top: int, bottom: int, left: int, right: int) -> Cells:
+    return tuple(Cell(row, column) for row in range(top, bottom) for column in range(left, right))
+
+
+def quilt_of_pieces(pieces: Iterable[Move]) -> Quilt:
+    return Quilt(reduce(or_, (bits_of(cells_of(move)) for move in pieces), 0))
+
+
+def moved(move: Move, cells: Cells) -> Move:
+    """The same piece on other cells."""
+    return Buy(move.patch, cells) if isinstance(move, Buy) else Leather(*cells)
+
+
+@lru_cache(maxsize=1 << 14)
+def orientations(move: Move) -> list[Move]:
+    """The move on the quilt in each of its eight orientations."""
+    return [moved(move, cells) if cells else move for cells in images(cells_of(move))]
 
 
 def without(quilt: Quilt, cells: Cells) -> Quilt:

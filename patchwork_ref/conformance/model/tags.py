@@ -1,71 +1,76 @@
-"""Describes a turn as a set of tags. Coverage, steering and diagnosis all speak in these."""
+"""Describes a moment as a set of tags. Goals and the diagnosis both speak in these."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple, cast
+from random import Random
+from typing import cast
 
-from patchwork_ref.conformance.model.quilts import (
-    covers_any,
-)
+from patchwork_ref.conformance.model.fields import OF_RESULT
+from patchwork_ref.conformance.model.illegal import kind_of, near_misses
+from patchwork_ref.conformance.model.moment import Moment, Tag, Tags
+from patchwork_ref.conformance.model.quilts import EDGES, covers_any
+from patchwork_ref.conformance.model.script import Start
 from patchwork_ref.game.moves import Advance, Buy, Leather, Move
 from patchwork_ref.game.quilt import AREA, SIDE, Cells, Shape, in_corner, squares
 from patchwork_ref.game.refusals import broken_rule
-from patchwork_ref.game.rules import offer, scores, winner
+from patchwork_ref.game.rules import offer, placements, scores, winner
 from patchwork_ref.game.state import State
 
-Tag = str | tuple[str, object]
-Tags = frozenset[Tag]
-
-EDGES = ("top", "left", "bottom", "right")
-
-
-class Turn(NamedTuple):
-    """An action and the leather that it earned, from state `first` to state `last` of its game.
-
-    The last turn of a game has `result` too: the tags of what the scores can show.
-    """
-
-    first: int
-    last: int
-    tags: Tags
-    result: Tags = frozenset()
+# A move that was made shows that its `whole` patch is not denied, and that this `part` of its placements is not.
+ANY_EXTENT: Tags = frozenset(["whole", "part"])
+_NOT_OVER: Tags = frozenset(["not-over"])
 
 
-def turns_of(moves: Sequence[Move], states: Sequence[State], due: Sequence[State] = ()) -> list[Turn]:
-    """The setup, then each turn. `states` holds one more item than `moves`.
-
-    Where `states` follow an engine, `due` holds what each move should have led to.
-    """
-    due = due or states
-    ruleset: Tag = ("ruleset", states[0].ruleset.name)
-    turns = [Turn(0, 0, frozenset(["setup", "not-over", ruleset]))]
-    starts = [index for index, move in enumerate(moves) if not (index and isinstance(move, Leather))]
-    owned: tuple[list[int], list[int]] = ([], [])
-    story: set[Tag] = set()
-    discarded: set[int] = set()
-    for first, last in zip(starts, [*starts[1:], len(moves)], strict=False):
-        before, action, after = states[first], moves[first], due[last]
-        seat = before.mover
-        tags = {"turn", ruleset, *move_tags(states[0], before, action), *_track(before, action, after)}
-        if isinstance(action, Buy):
-            owned[seat].append(action.patch)
-        if "payday" in tags:
-            tags.update(_payday(after, seat, owned[seat]))
-        if any(("enters", space) in tags for space in discarded):
-            tags.add("follows-discard")
-        if before.leather != due[first + 1].leather:
-            tags.update(_leather_taken(before, due[first + 1], after))
-        if "leather-discarded" in tags:
-            discarded.update(set(before.leather).difference(after.leather))
-        tile_tags = set(_tile(before, due[first + 1], after))
-        story |= tile_tags & _STORY
-        tags |= tile_tags
-        result = frozenset([ruleset, *story, *_result(due[: last + 1])] if after.is_over else ())
-        turns.append(Turn(first, last, frozenset(tags), result))
-    return turns
+def shown_by(moment: Moment, field: str) -> list[Tags]:
+    """What a reply shows by being right in this field. A list shows several things."""
+    state = moment.before
+    if field == "listed":
+        ruleset = "ruleset", state.ruleset.name
+        return [
+            frozenset([("patch", number), ruleset]) for number in offer(state) if placements(state, number)
+        ]
+    if field == "allowed":
+        return [illegal_tags(state, moment.move)] if moment.move else _left_out_of_list(state)
+    return [reply_tags(moment, field)]
 
 
-def move_tags(setup: State, state: State, move: Move) -> Iterator[Tag]:
+@lru_cache(maxsize=1 << 10)
+def _left_out_of_list(state: State) -> list[Tags]:
+    return [illegal_tags(state, move) for move in near_misses(state, Random(0))]
+
+
+def reply_tags(moment: Moment, field: str) -> Tags:
+    """For a field of a state. That there is no score yet says nothing of how this turn will be scored."""
+    if field in OF_RESULT:
+        if moment.result_tags is None:
+            moment.result_tags = _result_tags(moment) if moment.after.is_over else _NOT_OVER
+        return moment.result_tags
+    if moment.tags is None:
+        moment.tags = frozenset([("ruleset", moment.after.ruleset.name), *_turn(moment)])
+    return moment.tags
+
+
+def _turn(moment: Moment) -> Iterator[Tag]:
+    """Its action, and the leather that has been sewn on since."""
+    action, after = moment.action, moment.after
+    if moment.request != "play" or not action.move:
+        yield "setup" if moment.request in ("start", "deal") else moment.request
+        return
+    before = action.before
+    on_track = set(_track(before, action.move, after))
+    yield from ("turn", *ANY_EXTENT, *move_tags(moment.start, before, action.move), *on_track)
+    if action is not moment:
+        yield "leather"
+    if "payday" in on_track:
+        yield from _payday(moment)
+    if "leather-gone" in on_track and any(("enters", space) in on_track for space in _discarded(action)):
+        yield "follows-discard"
+    if before.leather != action.after.leather:
+        yield from _leather_taken(before, action.after, after)
+    yield from _tile(before, action.after, after)
+
+
+def move_tags(start: Start, state: State, move: Move) -> Iterator[Tag]:
     """What could make an engine doubt that this move is legal."""
     seat = state.mover
     mover = state.players[seat]
@@ -78,10 +83,10 @@ def move_tags(setup: State, state: State, move: Move) -> Iterator[Tag]:
     yield "patch", patch.id
     if patch.id in on_offer:
         yield "offer", on_offer.index(patch.id)
-        if _wrapped(setup, state, patch.id):
+        if _wrapped(start.circle, state, patch.id):
             yield "wrapped"
-    yield "after-purchase" if len(state.circle) < len(setup.circle) else "first-purchase"
-    if state.players != setup.players:
+    yield "after-purchase" if len(state.circle) < len(state.ruleset.patches) else "first-purchase"
+    if any(player.time for player in state.players):
         yield "after-move"
     if len(state.circle) <= state.ruleset.offer_size:
         yield "few-left"
@@ -113,14 +118,19 @@ def move_tags(setup: State, state: State, move: Move) -> Iterator[Tag]:
         yield "crowded"
 
 
-def illegal_tags(state: State, move: Move) -> Iterator[Tag]:
+def illegal_tags(state: State, move: Move) -> Tags:
     """The rule that forbids the move, and how narrowly."""
+    return frozenset(_illegal(state, move))
+
+
+def _illegal(state: State, move: Move) -> Iterator[Tag]:
     rule, mover = broken_rule(state, move), state.players[state.mover]
     yield rule or "legal"
     yield "ruleset", state.ruleset.name
-    yield "seat", state.last_mover if state.turn is None else state.turn
+    yield "seat", state.mover
+    yield "probe", kind_of(state, move)
     if not isinstance(move, Buy) or move.patch not in state.ruleset.patch:
-        yield "advance" if isinstance(move, Advance) else "leather"
+        yield type(move).__name__.lower()
         return
     patch = state.ruleset.patch[move.patch]
     yield "buy"
@@ -135,9 +145,9 @@ def illegal_tags(state: State, move: Move) -> Iterator[Tag]:
         yield "tile-would-pay"
 
 
-def _wrapped(setup: State, state: State, patch: int) -> bool:
-    """Whether the offer runs past the end of the setup's list to reach this patch."""
-    order, first = setup.circle, state.circle[0]
+def _wrapped(order: tuple[int, ...], state: State, patch: int) -> bool:
+    """Whether the offer runs past the end of the list that it began with to reach this patch."""
+    first = state.circle[0]
     return patch != first and patch in order and first in order and order.index(patch) < order.index(first)
 
 
@@ -147,7 +157,8 @@ def _placement(shape: Shape, cells: Cells) -> tuple[list[Tag], Cells, Cells]:
     rows, columns = {cell.row for cell in cells}, {cell.column for cell in cells}
     reached = (0 in rows, 0 in columns, SIDE - 1 in rows, SIDE - 1 in columns)
     tags: list[Tag] = [("edge", edge) for edge, touches in zip(EDGES, reached, strict=True) if touches]
-    tags += ["at-edge"] * bool(tags)
+    if tags:
+        tags.append("at-edge")
     figure = in_corner(cells)
     if figure in shape.orientations:
         tags.append(("orientation", shape.orientations.index(figure)))
@@ -211,13 +222,22 @@ def _track(before: State, action: Move, after: State) -> Iterator[Tag]:
         yield "full-quilt"
 
 
-def _payday(after: State, seat: int, owned: list[int]) -> Iterator[Tag]:
-    table = after.ruleset.patch
+def _payday(moment: Moment) -> Iterator[Tag]:
+    """Only what was sewn on in this game counts: a loaded position is given its income."""
+    table, seat = moment.after.ruleset.patch, moment.before.mover
+    own = [made.move for made in moment.played if made.before.mover == seat]
+    owned = [move.patch for move in own if isinstance(move, Buy)]
     yield from (("owns", number) for number in owned)
     if sum(table[number].income > 0 for number in owned) > 1:
         yield "several-earners"
-    if AREA - after.players[seat].quilt.empty_cells > sum(table[number].area for number in owned):
+    if any(isinstance(move, Leather) for move in own):
         yield "owns-leather"
+
+
+def _discarded(action: Moment) -> Iterator[int]:
+    for made in action.played[:-1]:
+        if not made.after.leather_due:
+            yield from set(made.before.leather).difference(made.after.leather)
 
 
 def _leather_taken(before: State, after_action: State, after: State) -> Iterator[Tag]:
@@ -270,8 +290,16 @@ def _near_misses(state: State, seat: int, gaps: list[int]) -> Iterator[Tag]:
                 yield "last-cell-missing"
 
 
-def _result(states: Sequence[State]) -> Iterator[Tag]:
-    last, side = states[-1], states[-1].ruleset.tile_side
+def _result_tags(moment: Moment) -> Tags:
+    played = moment.played
+    story = _STORY.intersection(
+        tag for made in played for tag in _tile(made.action.before, made.action.after, made.after)
+    )
+    return frozenset([("ruleset", moment.after.ruleset.name), *story, *_result(moment.after, played)])
+
+
+def _result(last: State, played: list[Moment]) -> Iterator[Tag]:
+    side = last.ruleset.tile_side
     (first, second), victor = scores(last) or (0, 0), winner(last) or 0
     yield "game-over"
     yield "winner", victor
@@ -284,7 +312,7 @@ def _result(states: Sequence[State]) -> Iterator[Tag]:
     for what, lead in (
         ("buttons", mine.buttons - theirs.buttons),
         ("income", mine.income - theirs.income),
-        ("tile", (last.tile == victor) - (last.tile == 1 - victor)),
+        ("tile", {victor: 1, 1 - victor: -1, None: 0}.get(last.tile)),
     ):
         if lead:
             yield "more" if lead > 0 else "less", what
@@ -299,5 +327,6 @@ def _result(states: Sequence[State]) -> Iterator[Tag]:
         yield "only-square", gaps.index(0)
     if last.tile == victor and 0 < abs(first - second) < last.ruleset.tile_points:
         yield "tile-decides"
-    if next(state for state in states if state.tile == last.tile).players[last.tile].quilt == quilt:
+    won = next((made.after for made in played if made.after.tile == last.tile), last)
+    if won.players[last.tile].quilt == quilt:
         yield "decisive"

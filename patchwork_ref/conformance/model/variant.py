@@ -7,10 +7,11 @@ from functools import cache, cached_property, lru_cache
 from inspect import signature
 from typing import Any, Literal
 
-from patchwork_ref.conformance.model.fields import LEGALITY
+from patchwork_ref.conformance.model.fields import FIGURES, LEGALITY, STEPS, Flow, joined
+from patchwork_ref.conformance.model.figures import Figure
 from patchwork_ref.conformance.model.narrowing import on_empty_quilt, selection_of, shared, within
 from patchwork_ref.conformance.model.parts import STANDARD, Convention
-from patchwork_ref.formats.rulesets import builtin_rulesets
+from patchwork_ref.conformance.model.script import Start
 from patchwork_ref.game.choices import Choices
 from patchwork_ref.game.lanes import Finder
 from patchwork_ref.game.moves import Buy, Leather, Move
@@ -36,16 +37,20 @@ def _selection(key: Hashable, finder: Finder[Move], is_wanted: Callable[[Move], 
 class Match(Steps):
     """One game in progress. A replaced step may look at its past, and at what is being asked."""
 
-    def __init__(self, variant: "Variant", ruleset: Ruleset, circle: tuple[int, ...], dealt: bool) -> None:
-        self.variant, self.circle = variant, circle
+    def __init__(self, variant: "Variant", start: Start) -> None:
+        self.variant, self.start = variant, start
         self.past: list[tuple[State, Move]] = []
         self.playing: Move | None = None
         # The shapes as the engine declared them.
         self.drawn: Mapping[int, Shape] = {}
-        self.asking: Asking = "deal" if dealt else "start"
-        self.state = self.set_up(ruleset, circle)
-        if dealt:
-            self.state = self.state._replace(circle=circle)
+        self.asking: Asking = "deal" if start.is_dealt else "start"
+        table = variant.table(start.ruleset)
+        if start.position:
+            self.state = start.position.state._replace(ruleset=table)
+        else:
+            self.state = self.set_up(table, start.circle)
+        if start.is_dealt:
+            self.state = self.state._replace(circle=start.circle)
 
     def convention(self, state: State) -> Convention:
         """A step of the adapter: how it reads a move in parts."""
@@ -88,6 +93,10 @@ class Match(Steps):
     def moves(self) -> list[Move]:
         return [move for _, move in self.past]
 
+    @property
+    def states(self) -> list[State]:
+        return [*(state for state, _ in self.past), self.state]
+
     def leather_of(self, seat: int) -> Cells:
         return tuple(
             move.cell for state, move in self.past if isinstance(move, Leather) and state.turn == seat
@@ -107,7 +116,7 @@ class Match(Steps):
             moves = shared(moves, self.legal_moves(self.state))
         if not self.variant.replacing("fit", "fit_leather"):
             return moves
-        # Most such deviations allow more, not less. A move that a sample misses gives way when it is played.
+        # Most such hypotheses allow more, not less. A move that a sample misses gives way when it is played.
         sample = map(moves.__getitem__, range(0, len(moves), len(moves) // _SAMPLE + 1))
         return moves if all(map(self.accepts, sample)) else shared(moves, self.listed())
 
@@ -208,20 +217,40 @@ Replacement = Callable[[At], object]
 
 
 @dataclass(frozen=True)
-class Deviation:
-    """A way to play other than by the rules. `detail` tells apart those that are fitted to one sentence."""
+class Hypothesis:
+    """One way in which an engine may differ from the rules: replaced steps or figures, with the rule that it breaks."""
 
     rule: str
     sentence: str
-    steps: Mapping[str, Replacement] = field(compare=False)
-    # Rules of other sections that it may break too, or keep out of sight.
+    steps: Mapping[str, Replacement] = field(default_factory=dict, compare=False)
+    figures: tuple[Figure, ...] = ()
+    # The patch or the space that it concerns.
+    subject: str = ""
+    # Other rules that it breaks too.
     also: tuple[str, ...] = ()
+    # Tells apart those that are fitted to one sentence.
     detail: Hashable = None
-    # It matters only where another deviation, or a ruleset file, has led.
+    # It matters only where another hypothesis, or a ruleset file, has led.
     is_knock_on: bool = False
+    # Whether it holds only for one seat, action or ruleset, and the name of that ruleset.
     is_narrowed: bool = False
+    ruleset: str = ""
+    # The ruleset that the engine plays, if the hypothesis is that it plays another.
+    edition: str = ""
 
-    def only(self, where: str, applies: Callable[[At], bool]) -> "Deviation":
+    def __hash__(self) -> int:
+        return hash(self.sentence)
+
+    @cached_property
+    def flow(self) -> Flow:
+        return joined([*map(STEPS.__getitem__, self.steps), *(FIGURES[own.name] for own in self.figures)])
+
+    @property
+    def entry(self) -> Figure | None:
+        """The figure, if it is one of one patch."""
+        return self.figures[0] if self.subject.startswith("patch") else None
+
+    def only(self, where: str, applies: Callable[[At], bool]) -> "Hypothesis":
         def narrowed(usual: Replacement) -> Replacement:
             return lambda at: usual(at) if applies(at) else at.usual
 
@@ -231,26 +260,18 @@ class Deviation:
         )
 
 
-# A figure of a ruleset, or of one of its patches: ("last_space", 0), ("cost", 7).
-Key = tuple[str, int]
-PATCH_FIGURES = ("cost", "time", "income", "shape")
-
-
 @dataclass(frozen=True)
 class Variant:
-    """`figures` holds the engine's own figures for each ruleset, by its name, where they are not the true ones."""
-
-    deviations: tuple[Deviation, ...] = ()
-    figures: tuple[Ruleset, ...] = ()
+    hypotheses: tuple[Hypothesis, ...] = ()
 
     @cached_property
     def steps(self) -> frozenset[str]:
-        return frozenset(name for deviation in self.deviations for name in deviation.steps)
+        return frozenset(name for hypothesis in self.hypotheses for name in hypothesis.steps)
 
-    def replacing(self, *steps: str) -> tuple[Deviation, ...]:
+    def replacing(self, *steps: str) -> tuple[Hypothesis, ...]:
         if self.steps.isdisjoint(steps):
             return ()
-        return tuple(own for own in self.deviations if not own.steps.keys().isdisjoint(steps))
+        return tuple(own for own in self.hypotheses if not own.steps.keys().isdisjoint(steps))
 
     @cached_property
     def limits_moves(self) -> bool:
@@ -258,77 +279,36 @@ class Variant:
 
     @cached_property
     def _kind(self) -> type[Match]:
-        return _match_class(self.deviations)
+        return _match_class(tuple(own for own in self.hypotheses if own.steps))
+
+    @cached_property
+    def _of_figures(self) -> tuple[Hypothesis, ...]:
+        return tuple(own for own in self.hypotheses if own.figures)
 
     def table(self, ruleset: Ruleset) -> Ruleset:
-        return next((own for own in self.figures if own.name == ruleset.name), ruleset)
+        """The engine's own figures for a ruleset."""
+        return _table(ruleset, self._of_figures) if self._of_figures else ruleset
 
-    def start(self, ruleset: Ruleset, circle: tuple[int, ...], dealt: bool = False) -> Match:
-        return self._kind(self, self.table(ruleset), circle, dealt)
+    def begin(self, start: Start) -> Match:
+        return self._kind(self, start)
 
-    def with_table(self, table: Ruleset) -> "Variant":
-        others = (own for own in self.figures if own.name != table.name)
-        tables = [*others] if builtin_rulesets().get(table.name) == table else [*others, table]
-        return Variant(self.deviations, tuple(sorted(tables, key=lambda own: own.name)))
+    def adding(self, *hypotheses: Hypothesis) -> "Variant":
+        return Variant((*self.hypotheses, *hypotheses))
 
-    def with_figure(self, ruleset: Ruleset, key: Key, value: object) -> "Variant":
-        return self.with_table(with_figure(self.table(ruleset), key, value))
-
-    def adding(self, deviation: Deviation) -> "Variant":
-        return Variant((*self.deviations, deviation), self.figures)
-
-    def without(self, *deviations: Deviation) -> "Variant":
-        return Variant(tuple(own for own in self.deviations if own not in deviations), self.figures)
+    def without(self, *hypotheses: Hypothesis) -> "Variant":
+        gone = set(hypotheses)
+        return Variant(tuple(own for own in self.hypotheses if own not in gone))
 
 
 REFERENCE = Variant()
 
 
-def figure(ruleset: Ruleset, key: Key) -> Any:
-    name, patch = key
-    return getattr(ruleset.patch[patch] if patch else ruleset, name)
-
-
-def with_figure(ruleset: Ruleset, key: Key, value: Any) -> Ruleset:
-    name, number = key
-    if not number:
-        return replace(ruleset, **{name: value})
-    patches = (_changed(patch, name, value) if patch.id == number else patch for patch in ruleset.patches)
-    return replace(ruleset, patches=tuple(patches))
-
-
 @lru_cache(maxsize=1 << 12)
-def _changed(patch: Patch, name: str, value: Any) -> Patch:
-    return replace(patch, **{name: value})
-
-
-def same_figure(one: object, other: object) -> bool:
-    if isinstance(one, Shape) and isinstance(other, Shape):
-        return one.cells in other.orientations
-    return one == other
-
-
-def changed_keys(ours: Ruleset, theirs: Ruleset) -> list[Key]:
-    names = ("start_buttons", "last_space", "paydays", "leather", "offer_size")
-    keys = [(name, 0) for name in (*names, "tile_side", "tile_points", "empty_penalty")]
-    keys += [
-        (name, patch.id)
-        for patch in ours.patches
-        if theirs.patch.get(patch.id, patch) is not patch
-        for name in PATCH_FIGURES
-    ]
-    return [key for key in keys if not same_figure(figure(ours, key), figure(theirs, key))]
-
-
-def carried_over(ours: Ruleset, theirs: Ruleset, other: Ruleset) -> Ruleset:
-    """An engine's figures for another ruleset: it most likely has the same slips wherever the true figures agree."""
-    table = other
-    if ours.patch.keys() == other.patch.keys() != theirs.patch.keys():
-        patches = tuple(other.patch.get(patch.id, patch) for patch in theirs.patches)
-        table = with_figure(other, ("patches", 0), patches)
-    for key in changed_keys(ours, theirs):
-        if key[1] in (0, *table.patch) and figure(ours, key) == figure(table, key):
-            table = with_figure(table, key, figure(theirs, key))
+def _table(ruleset: Ruleset, hypotheses: tuple[Hypothesis, ...]) -> Ruleset:
+    table = ruleset
+    for hypothesis in hypotheses:
+        for figure in hypothesis.figures if hypothesis.ruleset in ("", ruleset.name) else ():
+            table = figure.applied(table)
     return table
 
 
@@ -343,9 +323,9 @@ def _replacing(name: str, usual: Callable[..., object], new: Replacement) -> Cal
 
 
 @lru_cache(maxsize=1 << 11)
-def _match_class(deviations: tuple[Deviation, ...]) -> type[Match]:
-    if not deviations:
+def _match_class(hypotheses: tuple[Hypothesis, ...]) -> type[Match]:
+    if not hypotheses:
         return Match
-    base = _match_class(deviations[:-1])
-    steps = {name: _replacing(name, getattr(base, name), new) for name, new in deviations[-1].steps.items()}
-    return type("Deviant", (base,), steps)
+    base = _match_class(hypotheses[:-1])
+    steps = {name: _replacing(name, getattr(base, name), new) for name, new in hypotheses[-1].steps.items()}
+    return type("Replaced", (base,), steps)
