@@ -9,7 +9,7 @@ from typing import Any
 
 Cell = tuple[int, int]
 
-FEATURES = ["moves", "rejects", "parts", "deal", "undo"]
+FEATURES = ["moves", "rejects", "parts", "deal", "undo", "load"]
 
 # id, cost, time, income, shape
 TABLE = """
@@ -97,6 +97,16 @@ class Game:
         for player in twin.players:
             player.quilt = set(player.quilt)
         return twin
+
+    def load(self, state: dict[str, Any]) -> None:
+        """For the feature `load`, which an engine may leave out."""
+        self.circle, self.leather = state["circle"], state["leather"]
+        self.turn, self.tile = state["turn"], state["tile"]
+        for seat, (player, given) in enumerate(zip(self.players, state["players"], strict=True)):
+            player.time, player.buttons, player.income = given["time"], given["buttons"], given["income"]
+            player.quilt = {(row, column) for row, column in CELLS if given["quilt"][row][column] != "."}
+            if player.time == END:
+                self.first_home = seat
 
     def play(self, kind: str, patch: int, cells: frozenset[Cell]) -> str | None:
         """Returns why the move is illegal, or else plays it."""
@@ -215,6 +225,9 @@ class Engine:
         if "circle" in request:
             self.game = self.rules(request["circle"], request["ruleset"])
             self.earlier.clear()
+        elif request["cmd"] == "load":
+            self.game, self.earlier = self.rules(request["state"]["circle"], request["ruleset"]), []
+            self.game.load(request["state"])
         elif request["cmd"] == "undo":
             self.game = self.earlier.pop()
         else:

@@ -16,7 +16,7 @@ _PLACEMENTS: dict[str, dict[object, object]] = {}
 
 
 def with_features(*features: str) -> tuple[str, str]:
-    return '["moves", "rejects", "parts", "deal", "undo"]', repr(list(features))
+    return '["moves", "rejects", "parts", "deal", "undo", "load"]', repr(list(features))
 
 
 # Each profile hides part of the engine from the runner.

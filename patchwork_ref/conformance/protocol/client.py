@@ -4,10 +4,12 @@ import codecs
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from math import inf
 from time import monotonic
 from typing import TypeVar
 
-from patchwork_ref.conformance.protocol.messages import HELLO, PROTOCOL, Breach, Hello, decode, not_one_line
+from patchwork_ref.conformance.model.trace import Breach
+from patchwork_ref.conformance.protocol.messages import HELLO, PROTOCOL, Hello, decode, not_one_line
 from patchwork_ref.conformance.protocol.transport import CannotRun, Ended, Silent, TooLong, Transport
 from patchwork_ref.formats.errors import excerpt
 
@@ -42,8 +44,14 @@ def _is_stray(line: bytes) -> bool:
 
 class Client:
     def __init__(
-        self, launch: Callable[[], Transport], timeout: float, log: Callable[[str, str], object] | None = None
+        self,
+        launch: Callable[[], Transport],
+        timeout: float,
+        log: Callable[[str, str], object] | None = None,
+        time_limit: float | None = None,
     ) -> None:
+        """Once `time_limit` is up, it raises `KeyboardInterrupt` in place of waiting for any reply."""
+        self._time_limit, self._end = time_limit, monotonic() + (time_limit or inf)
         self._launch, self._timeout, self._log = launch, timeout, log
         self._engine: Transport | None = None
         self._ahead: deque[str] = deque()
@@ -186,7 +194,7 @@ class Client:
         """The reply, and any stray lines before it."""
         if self._log:
             self._log(">", request)
-        deadline = monotonic() + limit
+        deadline = min(self._in_time() + limit, self._end)
         strays: list[bytes] = []
         try:
             while len(strays) < MAX_STRAY_LINES:
@@ -204,12 +212,19 @@ class Client:
                 message = f"The engine {ended} before it answered."
                 raise Breach("protocol.stays-up", message, _text(_shown(strays))) from None
         except Silent as silence:
+            self._in_time()
             if not strays:
                 raise self._why_silent(engine, silence.args[0], limit) from None
         breach = not_one_line()
-        breach.message += f" {_QUIET_FLAGS}" * (request == HELLO)
+        if request == HELLO:
+            breach.message += f" {_QUIET_FLAGS}"
         breach.reply = _text(_shown(strays))
         raise breach
+
+    def _in_time(self) -> float:
+        if (now := monotonic()) >= self._end:
+            raise KeyboardInterrupt(f"the time limit of {self._time_limit:g} s was up")
+        return now
 
     def _described(self, breach: Breach, request: str, line: bytes) -> Breach:
         breach.request = breach.request or request

@@ -1,7 +1,7 @@
 """How one engine speaks: its ids, its table and its moves in parts. All else in the runner uses ours."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count
@@ -11,7 +11,9 @@ import msgspec
 from msgspec import UNSET
 
 from patchwork_ref.conformance.model.parts import Convention, Parts, corner_of
-from patchwork_ref.conformance.protocol.messages import Breach, Hello, MoveParts, Outcome, decode
+from patchwork_ref.conformance.model.script import OPENINGS, Position, Request, Start
+from patchwork_ref.conformance.model.trace import Breach
+from patchwork_ref.conformance.protocol.messages import Hello, MoveParts, Outcome, decode
 from patchwork_ref.conformance.protocol.pairing import Entry, pair, read_table
 from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.formats.notation import parse_move
@@ -23,7 +25,10 @@ from patchwork_ref.game.ruleset import Patch, Ruleset
 
 # Stands for any id that the engine's table does not have.
 UNKNOWN = 0
-_encode = msgspec.json.Encoder().encode
+
+
+def _json(value: object) -> str:
+    return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
 
 
 @lru_cache(maxsize=1 << 10)
@@ -52,7 +57,8 @@ class Dialect:
         for spelt in (lambda id: str(id).lower(), str, lambda id: id):
             self._ours |= {spelt(theirs): number for number, theirs in self.ids.items()}
         self._is_renumbered = any(number != theirs for number, theirs in self.ids.items())
-        self._requests: dict[tuple[str, Convention], str] = {}
+        self._moves: dict[tuple[str, Convention], str] = {}
+        self._figures: dict[Ruleset, str] = {}
         self._texts: dict[str, str] = {}
         self._placed: dict[tuple[MoveParts, Convention, int], str] = {}
 
@@ -63,38 +69,70 @@ class Dialect:
         found = ours if is_changed else self.entries.get(patch) or ours
         return found.shape if found else None
 
-    def circle(self, circle: tuple[int, ...]) -> tuple[int, ...]:
-        """Without the patches that the engine lacks, and with its extra ones just before the last."""
-        if not self.ids or self.ids.keys() == set(circle):
-            return circle
-        kept = [patch for patch in circle if patch in self.ids]
-        return (*kept[:-1], *(patch for patch in self.ids if patch not in circle), *kept[-1:])
+    def request(self, start: Start, request: Request, way: Convention) -> str:
+        if request.move:
+            text = self._play(start.ruleset, request.move, way)
+            place = request.place if self.in_parts else None
+            return (
+                f'{{"cmd": "play", {text}}}'
+                if place is None
+                else f'{{"cmd": "play", {text}, "offer": {place}}}'
+            )
+        if request.kind not in OPENINGS:
+            return f'{{"cmd": "{request.kind}"}}'
+        parts = [f'"cmd": "{request.kind}"', f'"ruleset": {json.dumps(start.ruleset.name)}']
+        if start.position:
+            parts.append(f'"state": {self._position(start.ruleset, start.position, way)}')
+        elif not start.is_dealt:
+            parts.append(f'"circle": {json.dumps(self.own(start.circle))}')
+        if not is_builtin(start.ruleset):
+            parts.append(f'"rules": {self._rules(start.ruleset)}')
+        return f"{{{', '.join(parts)}}}"
 
-    def opening(self, ruleset: Ruleset, circle: Sequence[int] | None) -> str:
-        request: dict[str, object] = {"cmd": "deal" if circle is None else "start", "ruleset": ruleset.name}
-        if circle is not None:
-            request["circle"] = [self.ids.get(patch, patch) for patch in circle]
-        if not is_builtin(ruleset):
-            request["rules"] = rules = ruleset_to_json(ruleset)
+    def own(self, patches: Iterable[int]) -> list[PatchId]:
+        return [self.ids.get(patch, patch) for patch in patches]
+
+    def own_text(self, move: Move) -> str:
+        if isinstance(move, Buy) and self._is_renumbered:
+            return f"buy {self.ids.get(move.patch, move.patch)} {str(move).split(' ', 2)[-1]}"
+        return str(move)
+
+    def _position(self, ruleset: Ruleset, position: Position, way: Convention) -> str:
+        state = position.state
+        players = [
+            {
+                "time": time,
+                "buttons": buttons,
+                "income": income,
+                "quilt": quilt.rows,
+                "pieces": [msgspec.Raw(f"{{{self._play(ruleset, move, way)}}}") for move in pieces],
+            }
+            for (time, buttons, income, quilt), pieces in zip(state.players, position.pieces, strict=True)
+        ]
+        shared = {"turn": state.turn, "leather_due": False, "circle": self.own(state.circle)}
+        return _json(shared | {"leather": state.leather, "tile": state.tile, "players": players})
+
+    def _rules(self, ruleset: Ruleset) -> str:
+        if ruleset not in self._figures:
+            rules = ruleset_to_json(ruleset)
             for entry in rules["patches"]:  # type: ignore[attr-defined]
                 # An engine may then keep its own drawing or take this one, as they are the same way up.
                 drawn = self.shape(ruleset, entry["id"])
                 if drawn and drawn.cells in ruleset.patch[entry["id"]].shape.orientations:
                     entry["shape"] = drawn.rows
                 entry["id"] = self.ids.get(entry["id"], entry["id"])
-        return json.dumps(request)
+            self._figures[ruleset] = json.dumps(rules)
+        return self._figures[ruleset]
 
-    def play(self, ruleset: Ruleset, move: Move, place: int | None, way: Convention) -> str:
-        if not (request := self._requests.get(key := (text_of(move), way))):
-            request = msgspec.json.format(_encode(self._play(ruleset, move, way)), indent=0).decode()
-            self._requests[key] = request
-        return f'{request[:-1]}, "offer": {place}}}' if self.in_parts and place is not None else request
+    def _play(self, ruleset: Ruleset, move: Move, way: Convention) -> str:
+        """The keys of a move, as JSON without its braces."""
+        if not (text := self._moves.get(key := (text_of(move), way))):
+            text = self._moves[key] = _json(self._keys(ruleset, move, way))[1:-1]
+        return text
 
-    def _play(self, ruleset: Ruleset, move: Move, way: Convention) -> dict[str, object]:
-        text, cells = str(move), cells_of(move)
-        if isinstance(move, Buy) and self._is_renumbered:
-            text = f"buy {self.ids.get(move.patch, move.patch)} {text.split(' ', 2)[-1]}"
-        request: dict[str, object] = {"cmd": "play", "move": text}
+    def _keys(self, ruleset: Ruleset, move: Move, way: Convention) -> dict[str, object]:
+        text, cells = self.own_text(move), cells_of(move)
+        request: dict[str, object] = {"move": text}
         if not self.in_parts:
             return request
         request["action"] = text.partition(" ")[0]
@@ -114,7 +152,8 @@ class Dialect:
         if may_refuse and outcome.illegal is not None:
             return outcome.illegal
         if (view := outcome.state) is None:
-            raise Breach("protocol.reply-fields", f"The reply has no `state`{' or `illegal`' * may_refuse}.")
+            wanted = "`state` or `illegal`" if may_refuse else "`state`"
+            raise Breach("protocol.reply-fields", f"The reply has no {wanted}.")
         first, second = view.players
         if UNSET in (view.turn, first.time, first.buttons, second.time, second.buttons):
             raise Breach(

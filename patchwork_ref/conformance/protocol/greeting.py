@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from patchwork_ref.conformance.model.variant import REFERENCE, Variant, carried_over
+from patchwork_ref.conformance.catalogue.figures import as_declared
+from patchwork_ref.conformance.model.trace import Breach
+from patchwork_ref.conformance.model.variant import REFERENCE, Variant
 from patchwork_ref.conformance.protocol.client import Client
 from patchwork_ref.conformance.protocol.dialect import Dialect
-from patchwork_ref.conformance.protocol.messages import FEATURES, HELLO, PROTOCOL, Breach, Hello
+from patchwork_ref.conformance.protocol.messages import FEATURES, HELLO, PROTOCOL, Hello
 from patchwork_ref.conformance.protocol.transport import CannotRun
 from patchwork_ref.formats.errors import excerpt
 from patchwork_ref.formats.rulesets import builtin_rulesets, is_builtin, load_ruleset, ruleset_name
@@ -19,7 +21,7 @@ from patchwork_ref.game.ruleset import Ruleset
 class Greeting:
     rulesets: list[Ruleset]
     dialect: Dialect
-    # The declared table, as figures for each ruleset.
+    # The true rules, with the table that it declares.
     variant: Variant
     # What may explain a failure, and what is merely worth saying.
     warnings: list[str]
@@ -49,10 +51,14 @@ def greet(clients: Sequence[Client], chosen: Sequence[Ruleset]) -> Greeting:
         breach.request = HELLO
         clients[0].breaches[breach.rule], is_sound = breach, False
         dialect = Dialect(Hello(PROTOCOL), described)
-    variant = REFERENCE
-    for ruleset in rulesets if dialect.entries else ():
-        if (table := carried_over(described, dialect.declared, ruleset)) != ruleset:
-            variant = variant.with_table(table)
+    variant = as_declared(described, dialect.declared) if dialect.entries else REFERENCE
+    # It most likely has the same slips in any other ruleset, wherever the true figures agree.
+    idle = (
+        own
+        for own in variant.hypotheses
+        if all(variant.without(own).table(r) == variant.table(r) for r in rulesets)
+    )
+    variant = variant.without(*idle)
     warnings = [
         f"The engine did not declare the ruleset {ruleset.name}; it declared {_listed(hello.rulesets)}. "
         "What follows may show only that it does not play that ruleset."

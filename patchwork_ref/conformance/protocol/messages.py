@@ -2,23 +2,24 @@
 
 import codecs
 import json
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from patchwork_ref.conformance.model.trace import Breach
 from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.jsonstream import convert, whole_number
 from patchwork_ref.formats.notation import MoveText
 from patchwork_ref.formats.rulesets import DEFAULT
-from patchwork_ref.formats.states import Number, PatchId, StateView
+from patchwork_ref.formats.states import Number, PatchId, Row, Seat, StateView
+from patchwork_ref.game.quilt import SIDE
 
 T = TypeVar("T")
 
 PROTOCOL = 1
 HELLO = json.dumps({"cmd": "hello", "protocol": PROTOCOL})
-FEATURES = ("moves", "rejects", "parts", "deal", "undo")
+FEATURES = ("moves", "rejects", "parts", "deal", "undo", "load")
 
 Coordinate = Annotated[int, Meta(ge=-10_000, le=10_000)]
 
@@ -54,6 +55,34 @@ class PlayRequest(MoveParts, frozen=True, kw_only=True, tag_field="cmd", tag="pl
     action: Literal["advance", "buy", "leather"] | UnsetType = UNSET  # type: ignore[assignment]
 
 
+class Piece(MoveParts, frozen=True, kw_only=True):
+    move: MoveText
+    action: Literal["buy", "leather"] | UnsetType = UNSET  # type: ignore[assignment]
+
+
+class LoadedPlayer(Struct):
+    time: Number
+    buttons: Number
+    income: Number
+    quilt: Annotated[tuple[Row, ...], Meta(min_length=SIDE, max_length=SIDE)]
+    pieces: list[Piece] = []
+
+
+class LoadedState(Struct):
+    turn: Seat
+    leather_due: bool
+    circle: tuple[PatchId, ...]
+    leather: tuple[Number, ...]
+    tile: Seat | None
+    players: tuple[LoadedPlayer, LoadedPlayer]
+
+
+class LoadRequest(Struct, tag_field="cmd", tag="load"):
+    state: LoadedState
+    ruleset: str = DEFAULT
+    rules: dict[str, Any] | None = None
+
+
 class MovesRequest(Struct, tag_field="cmd", tag="moves"):
     pass
 
@@ -62,7 +91,7 @@ class UndoRequest(Struct, tag_field="cmd", tag="undo"):
     pass
 
 
-Request = HelloRequest | StartRequest | DealRequest | PlayRequest | MovesRequest | UndoRequest
+Request = HelloRequest | StartRequest | DealRequest | LoadRequest | PlayRequest | MovesRequest | UndoRequest
 
 
 class TableEntry(Struct):
@@ -91,18 +120,6 @@ class Outcome(Struct):
 
 class Listing(Struct):
     moves: list[MoveText | MoveParts]
-
-
-@dataclass
-class Breach(Exception):
-    """A breach of the protocol."""
-
-    rule: str
-    message: str
-    reply: str = ""
-    request: str = ""
-    stderr: str = ""
-    endless: bool = False
 
 
 _ANY_JSON = msgspec.json.Decoder(float_hook=whole_number)

@@ -9,7 +9,8 @@ from itertools import combinations, permutations, product
 from patchwork_ref.conformance.model.quilts import (
     shape_from,
 )
-from patchwork_ref.conformance.protocol.messages import Breach, TableEntry
+from patchwork_ref.conformance.model.trace import Breach
+from patchwork_ref.conformance.protocol.messages import TableEntry
 from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.formats.jsonstream import convert
 from patchwork_ref.formats.rulesets import MAX_PATCHES

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 from random import Random
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import msgspec
 
@@ -13,6 +13,7 @@ from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.formats.files import MAX_DOCUMENT
 from patchwork_ref.formats.jsonstream import convert
 from patchwork_ref.formats.notation import parse_move
+from patchwork_ref.formats.positions import state_from_json
 from patchwork_ref.formats.rulesets import (
     DEFAULT,
     builtin_rulesets,
@@ -29,7 +30,7 @@ from patchwork_ref.game.setup import set_up, shuffled_circle
 from patchwork_ref.game.state import State
 from patchwork_ref.game.tracing import implements
 
-COMMANDS = ("hello", "start", "deal", "play", "moves", "undo")
+COMMANDS = ("hello", "start", "deal", "load", "play", "moves", "undo")
 
 
 class ReferenceEngine:
@@ -38,6 +39,7 @@ class ReferenceEngine:
     def __init__(self, extra: Ruleset | None = None) -> None:
         self._extra = extra
         self._states: list[State] = []
+        self._given: tuple[object, Ruleset] | None = None
         # Seeded, so that a run can be repeated.
         self._shuffler = Random(0)
 
@@ -47,7 +49,7 @@ class ReferenceEngine:
         except ValueError as error:
             return {"error": str(error)}
 
-    @implements("protocol.game-unchanged", "protocol.undo", "protocol.repeatable")
+    @implements("protocol.game-unchanged", "protocol.undo", "protocol.repeatable", "protocol.load")
     def _answer(self, request: Mapping[str, object]) -> dict[str, object]:
         command = request.get("cmd")
         if command == "hello":
@@ -58,10 +60,15 @@ class ReferenceEngine:
         elif command == "deal":
             rules = self._ruleset(convert(request, messages.DealRequest))
             self._states = [set_up(rules, shuffled_circle(rules, self._shuffler))]
+        elif command == "load":
+            load = convert(request, messages.LoadRequest)
+            self._states = [
+                state_from_json(cast(Mapping[str, object], request["state"]), self._ruleset(load))
+            ]
         elif command not in COMMANDS:
             raise InputError(f"`cmd` must be one of {', '.join(COMMANDS)}, not {excerpt(repr(command))}")
         elif not self._states:
-            raise InputError(f"send start or deal before {command}")
+            raise InputError(f"send start, deal or load before {command}")
         elif command == "moves":
             return {"moves": list(map(str, legal_moves(self._states[-1])))}
         elif command == "undo":
@@ -81,10 +88,15 @@ class ReferenceEngine:
         about = {"name": "patchwork-ref", "features": list(FEATURES), "rulesets": list(names)}
         return {"protocol": PROTOCOL, **about, "patches": ruleset_to_json(named_ruleset(DEFAULT))["patches"]}
 
-    def _ruleset(self, request: messages.StartRequest | messages.DealRequest) -> Ruleset:
-        return (
-            ruleset_from_json(request.rules) if request.rules else named_ruleset(request.ruleset, self._extra)
-        )
+    def _ruleset(
+        self, request: messages.StartRequest | messages.DealRequest | messages.LoadRequest
+    ) -> Ruleset:
+        if not request.rules:
+            return named_ruleset(request.ruleset, self._extra)
+        # Every game of a run brings the same figures.
+        if not self._given or self._given[0] != request.rules:
+            self._given = request.rules, ruleset_from_json(request.rules)
+        return self._given[1]
 
 
 @implements("protocol.answers", "protocol.flush", "protocol.stays-up", "protocol.one-line", "protocol.exits")
