@@ -1,1 +1,1 @@
-"""Which games to play: shipped, generated and steered."""
+"""Which scripts to play. `stages.py` puts them in order."""

@@ -1,13 +1,14 @@
 """Seeded legal games. Random play never earns the tile, so some styles pack tightly."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
-from typing import TypeVar
 
+from patchwork_ref.conformance.model.chance import pick
 from patchwork_ref.conformance.model.quilts import (
     looseness,
     without,
 )
+from patchwork_ref.conformance.model.script import Start
 from patchwork_ref.conformance.model.variant import REFERENCE, Match, Variant
 from patchwork_ref.formats.records import Record
 from patchwork_ref.game.moves import Advance, Move, cells_of
@@ -16,13 +17,7 @@ from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.setup import shuffled_circle
 from patchwork_ref.game.state import State
 
-T = TypeVar("T")
 Style = Callable[[State, Sequence[Move], Random], Move]
-
-
-def pick(items: Sequence[T], rng: Random) -> T:
-    # Unlike `choice`, `random()` gives the same stream in every version of Python.
-    return items[int(rng.random() * len(items))]
 
 
 def uniform(state: State, moves: Sequence[Move], rng: Random) -> Move:
@@ -59,7 +54,7 @@ def any_style(ruleset: Ruleset, rng: Random) -> Style:
 
 
 def longest_game(ruleset: Ruleset) -> int:
-    """No true game is longer. One under deviations may never end."""
+    """No true game is longer. One under a variant may never end."""
     return 2 * ruleset.last_space + len(ruleset.leather) + len(ruleset.patches)
 
 
@@ -70,21 +65,33 @@ def play_on(match: Match, styles: Sequence[Style], rng: Random) -> Match:
     return match
 
 
-def resumed(game: Record, variant: Variant = REFERENCE, dealt: bool = False) -> Match:
-    match = variant.start(game.ruleset, game.circle, dealt)
-    for move in game.moves:
+def resumed(start: Start, moves: Iterable[Move], variant: Variant = REFERENCE) -> Match:
+    match = variant.begin(start)
+    for move in moves:
         match.go(move)
     return match
 
 
-def record_of(match: Match, ruleset: Ruleset) -> Record:
-    return Record(ruleset, match.circle, tuple(move for _, move in match.past))
+def record_of(match: Match) -> Record:
+    return Record(match.start.ruleset, match.start.circle, tuple(match.moves))
 
 
-def play_out(start: Record, styles: Sequence[Style], rng: Random) -> Record:
-    return record_of(play_on(resumed(start), styles, rng), start.ruleset)
+def play_out(game: Record, styles: Sequence[Style], rng: Random) -> Record:
+    return record_of(play_on(resumed(Start(game.ruleset, game.circle), game.moves), styles, rng))
 
 
-def generated_game(ruleset: Ruleset, rng: Random, variant: Variant = REFERENCE) -> Record:
-    match = variant.start(ruleset, shuffled_circle(variant.table(ruleset), rng))
-    return record_of(play_on(match, (any_style(ruleset, rng), any_style(ruleset, rng)), rng), ruleset)
+def shuffled_start(ruleset: Ruleset, rng: Random, variant: Variant) -> Start:
+    return Start(ruleset, shuffled_circle(variant.table(ruleset), rng))
+
+
+def generated_match(ruleset: Ruleset, rng: Random, variant: Variant) -> Match:
+    match = variant.begin(shuffled_start(ruleset, rng, variant))
+    return play_on(match, (any_style(ruleset, rng), any_style(ruleset, rng)), rng)
+
+
+def generated_game(ruleset: Ruleset, rng: Random) -> Record:
+    return record_of(generated_match(ruleset, rng, REFERENCE))
+
+
+def seeded(ruleset: Ruleset, seed: int, name: object) -> Random:
+    return Random(f"{seed}/{ruleset.name}/{name}")

@@ -1,0 +1,50 @@
+"""The goals that some scripts would meet, if an engine with every field answered them rightly."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from patchwork_ref.conformance.catalogue.goals import Goal, Goals
+from patchwork_ref.conformance.model.moment import Moment, moments_of
+from patchwork_ref.conformance.model.script import Script
+from patchwork_ref.conformance.verdict.coverage import Right
+from patchwork_ref.conformance.verdict.reported import every_field_in
+from patchwork_ref.game.ruleset import Ruleset
+
+Wanted = dict[Goals, set[Goal]]
+
+
+def wanted_of(ruleset: Ruleset, sorts: Iterable[Goals]) -> Wanted:
+    return {goals: set(goals.of(ruleset)) for goals in sorts}
+
+
+def rightly_answered(scripts: Iterable[Script]) -> list[Right]:
+    return [(moment, every_field_in(moment)) for script in scripts for moment in moments_of(script)]
+
+
+def met_by(answered: Sequence[Right], wanted: Wanted) -> Wanted:
+    by_field: dict[str, list[Moment]] = {}
+    found: Wanted = {}
+    for goals, left in wanted.items():
+        if left and goals.field not in by_field:
+            by_field[goals.field] = [moment for moment, fields in answered if goals.field in fields]
+        if (
+            left
+            and by_field[goals.field]
+            and (met := left.intersection(goals.met(by_field[goals.field], left)))
+        ):
+            found[goals] = met
+    return found
+
+
+def strike(wanted: Wanted, met: Wanted) -> None:
+    for goals, found in met.items():
+        wanted[goals] -= found
+
+
+def meeting(scripts: Iterable[Script], wanted: Wanted) -> Iterator[Script]:
+    """Those that meet a goal which none before them did. It ends once none is left."""
+    for script in scripts:
+        if met := met_by(rightly_answered([script]), wanted):
+            strike(wanted, met)
+            yield script
+            if not any(wanted.values()):
+                return
