@@ -1,1 +1,1 @@
-"""Playing games against an engine, and the evidence that comes back."""
+"""Sends scripts to an engine, and records traces."""

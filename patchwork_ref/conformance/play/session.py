@@ -1,83 +1,90 @@
 """Plays scripts against an engine's processes.
 
-Invariant: each request of a trace suits the position that the engine had reported before it. A game that was sent
-ahead is cut where that stops being so.
+Invariants: every game that is played is in `games`; and each request of a trace suits the position that the engine had
+reported before it. A game that was sent ahead is cut where that stops being so.
 """
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import cycle
-from time import monotonic
 from typing import NamedTuple
 
+from msgspec import UNSET
+
+from patchwork_ref.conformance.model.illegal import kind_of
+from patchwork_ref.conformance.model.script import Request, Script, Start, dealt
+from patchwork_ref.conformance.model.trace import Breach, Trace, group_of
 from patchwork_ref.conformance.model.variant import REFERENCE, Match, Variant
-from patchwork_ref.conformance.play.evidence import Trace
 from patchwork_ref.conformance.play.exchange import Exchange
-from patchwork_ref.conformance.play.health import Health, Incident
-from patchwork_ref.conformance.play.referee import Referee, group_of
+from patchwork_ref.conformance.play.health import Health
 from patchwork_ref.conformance.protocol.client import Client
 from patchwork_ref.conformance.protocol.dialect import Dialect
-from patchwork_ref.conformance.protocol.messages import Breach
-from patchwork_ref.conformance.suite.scripts import DEAL, START, Ask, Script
-from patchwork_ref.formats.rulesets import is_builtin
-from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
+from patchwork_ref.conformance.protocol.greeting import Greeting
+from patchwork_ref.conformance.suite.adapt import nearest_requests, rehearsed
+from patchwork_ref.conformance.verdict.compare import Comparison, compare
+from patchwork_ref.conformance.verdict.status import Run
+from patchwork_ref.formats.states import StateView
+from patchwork_ref.game.moves import Buy
 from patchwork_ref.game.quilt import Shape
+from patchwork_ref.game.refusals import broken_rule
 from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.setup import circle_starting
 from patchwork_ref.game.steps import RULES
 
 # Games that must go as planned before more are sent ahead, and how many are then.
 STREAK = 3
-GAMES_AHEAD = 12
+GAMES_AHEAD = 24
 # Moves to try in place of one that the engine refuses.
 SUBSTITUTES = 3
+OUT_OF_STEP = "the engine's replies were out of step with the requests"
 
 
 class _Sent(NamedTuple):
+    script: Script
     exchange: Exchange
     trace: Trace
-    asks: Sequence[Ask]
-    requests: Sequence[str]
+    requests: Sequence[Request]
+    lines: Sequence[str]
 
 
 class Session:
-    def __init__(self, clients: Sequence[Client], dialect: Dialect) -> None:
-        self.clients, self.dialect = clients, dialect
-        # Those of the `declared` features that are still used.
-        self.features = set(clients[0].hello.features)
-        self.declared = frozenset(self.features)
+    def __init__(
+        self, clients: Sequence[Client], dialect: Dialect, on_game: Callable[[Comparison], None]
+    ) -> None:
+        self.clients, self.dialect, self._on_game = clients, dialect, on_game
+        self.declared = frozenset(clients[0].hello.features)
+        # Those that are still used. An engine that takes no circle takes no position either.
+        self.features = set(self.declared)
         if "deal-only" in self.declared:
-            self.features.add("deal")
-        self.health = Health(self.features)
+            self.features = self.features - {"load"} | {"deal"}
+        self.games: list[Comparison] = []
+        self.games_played = self.replies_compared = 0
         self.stopped = ""
-        # Kinds of probe that the engine accepts, for no known reason. Each would end its game.
+        # Breakdowns on requests that were sent ahead, and that the engine's game had left behind.
+        self.provoked = 0
+        # Each of these would end its game: kinds of probe that it accepts, and rules on whose probes it breaks down.
         self.avoided: set[str] = set()
-        # Whether a refusal changes the game, so that nothing after one is evidence.
+        # Whether a refusal changes the game, so that nothing after one can be compared.
         self.refusals_spoil = False
-        self._drawn: dict[str, dict[int, Shape]] = {}
+        self._health = Health(self.features)
+        self._drawn: dict[Ruleset, dict[int, Shape]] = {}
         self._exchanges = [Exchange(client, dialect) for client in clients]
-        self._takes_batches, self._streak = False, 0
+        self._takes_batches, self._streak, self._seats = False, 0, "{}"
 
-    def referee(self, variant: Variant, trace: Trace) -> Referee:
-        if (drawn := self._drawn.get(trace.ruleset.name)) is None:
-            shapes = ((number, self.dialect.shape(trace.ruleset, number)) for number in self.dialect.entries)
-            drawn = self._drawn[trace.ruleset.name] = {number: shape for number, shape in shapes if shape}
-        return Referee(variant, trace, self.declared, drawn)
-
-    def judge(self, variant: Variant, trace: Trace) -> Referee:
-        return self.referee(variant, trace).hear_all()
-
-    def try_batches(self, ruleset: Ruleset) -> None:
-        opening, exchange = DEAL if "deal-only" in self.declared else START, self._exchanges[0]
-        trace = Trace(ruleset, self.dialect.circle(circle_starting(ruleset, ())), [opening])
+    def try_batches(self, ruleset: Ruleset, declared: Variant) -> None:
+        start = (
+            dealt(ruleset) if "deal-only" in self.declared else Start(ruleset, circle_starting(ruleset, ()))
+        )
+        exchange, trace = self._exchanges[0], self._blank(Script(start, ()), declared)
+        trace.requests.append(start.request)
         try:
-            request = exchange.request(trace, opening)
-            self._takes_batches = exchange.client.takes_batches(request, partial(exchange.read, trace))
+            (line,) = exchange.lines(trace, trace.requests)
+            self._takes_batches = exchange.client.takes_batches(line, partial(exchange.read, trace))
         except Breach as breach:
-            exchange.incidents.append(Incident(trace, 0, breach))
-            self._close(exchange, trace, monotonic())
+            trace.breaches, exchange.fatal = [(0, breach)], breach
+            self._close(exchange, compare(declared, trace))
         # They will come again, in a game that can be shown.
         exchange.client.slips.clear()
         self.dialect.seats.clear()
@@ -85,45 +92,56 @@ class Session:
 
     def stop_if_out_of_step(self) -> bool:
         if is_out := not all(client.is_in_step() for client in self.clients):
-            self.stopped = "the engine's replies were out of step with the requests"
+            self.stopped = OUT_OF_STEP
         return is_out
 
-    def play_all(self, scripts: Iterable[Script], variant: Variant) -> Iterator[Referee]:
-        """While games go as planned they are sent whole, and the engine works on while its replies are judged."""
-        waiting, sent = iter(scripts), deque[_Sent]()
+    def play_all(self, scripts: Iterable[Script], variant: Variant) -> Iterator[tuple[Script, Comparison]]:
+        """While games go as planned they are sent whole, and the engine works on while its replies are compared."""
+        waiting, sent = (script for script in scripts if script.needs <= self.features), deque[_Sent]()
         exchanges, exchange = cycle(self._exchanges), self._exchanges[0]
         # Games that were sent to a process which has since broken down. They go again, before any other is sent.
         orphans = 0
-        while not self.stopped:
-            while not orphans and len(sent) < self._room and (script := next(waiting, None)):
+        script = next(waiting, None)
+        while (script or sent) and not self.stopped:
+            if script and not (orphans or script.after_deal) and len(sent) < self._room:
                 exchange = exchange if script.follows else next(exchanges)
                 sent.append(self._send_ahead(exchange, script, variant))
+                script = next(waiting, None)
+                continue
             if sent:
-                referee = self._collect(sent.popleft(), variant)
-                orphans = len(sent) if referee.trace.broke_down else max(0, orphans - 1)
-            elif script := next(waiting, None):
-                referee = self.play(script, variant, exchange=exchange)
-            else:
-                return
-            is_on_course = not (referee.differences or referee.is_lost or referee.trace.broke_down)
+                done, game = sent[0].script, self._collect(sent.popleft(), variant)
+                orphans = len(sent) if game.trace.broke_down else max(0, orphans - 1)
+            elif script:
+                done, game, script = script, self.play(script, variant, exchange), next(waiting, None)
+            is_on_course = not (game.differences or game.is_lost or game.trace.broke_down)
             self._streak = self._streak + 1 if is_on_course else 0
-            yield referee
+            yield done, game
 
-    def play(
-        self, script: Script, variant: Variant, dealt: Trace | None = None, exchange: Exchange | None = None
-    ) -> Referee:
-        """One request at a time, each chosen by the replies so far. It goes on from a deal, if that is given."""
-        exchange, began = exchange or self._exchanges[0], monotonic()
-        trace = dealt or self._blank(script, variant)
-        if not trace.asks:
-            exchange.put(trace, script.asks[:1])
-        referee = self.judge(variant, trace)
-        for ask in self._asks(script, referee.match):
-            if trace.broke_down or referee.is_lost or not self._insist(exchange, referee, ask):
+    def play(self, script: Script, variant: Variant, exchange: Exchange | None = None) -> Comparison:
+        """One request at a time, each chosen by the replies so far."""
+        exchange, trace = exchange or self._exchanges[0], self._blank(script, variant)
+        exchange.put(trace, script.requests[:1])
+        game = compare(variant, trace)
+        if script.after_deal and not (trace.broke_down or game.is_lost):
+            script = script.after_deal(trace.start)
+        for request in () if game.is_lost else nearest_requests(script, game.match, self._is_worth_sending):
+            if trace.broke_down or game.is_lost or not self._insist(exchange, game, request):
                 break
-        trace.script = script if _are_alike(trace.asks, self._suited(script)) else None
-        self._close(exchange, trace, began)
-        return referee
+        return self._close(exchange, game)
+
+    def repeat(self, earlier: Trace, requests: Sequence[Request], variant: Variant) -> Comparison:
+        """Sends again some of the requests of a game, just as they were."""
+        exchange = self._exchanges[0]
+        trace = Trace(earlier.start, self.declared, earlier.drawn, sending=earlier.sending)
+        lines = exchange.lines(trace, requests)
+        if self._takes_batches:
+            exchange.client.send_ahead(lines)
+        exchange.put(trace, requests, lines)
+        return self._close(exchange, compare(variant, trace))
+
+    def restart(self) -> None:
+        """The next game gets a new process."""
+        self.clients[0].finish()
 
     def stop(self, why: str) -> None:
         """At once, wherever the engine is."""
@@ -131,145 +149,155 @@ class Session:
         for client in self.clients:
             client.stop()
 
-    def restart(self) -> None:
-        """The next game gets a new process."""
-        self.clients[0].finish()
+    def finish(self) -> None:
+        for client in self.clients:
+            client.finish()
+        if any(client.out_of_step for client in self.clients):
+            # Replies were matched to the wrong requests, so nothing that they showed can be trusted.
+            self.games, self.stopped = [], OUT_OF_STEP
 
-    def repeat(self, game: Trace, asks: Sequence[Ask]) -> Trace:
-        """Sends again some of the requests that the engine has answered in a game."""
-        exchange, began = self._exchanges[0], monotonic()
-        trace = Trace(game.ruleset, game.circle, sending=game.sending)
-        requests = [exchange.request(trace, ask) for ask in asks]
-        if self._takes_batches:
-            exchange.client.send_ahead(requests)
-        exchange.put(trace, asks, requests)
-        self._close(exchange, trace, began)
-        return trace
+    def as_run(self, greeting: Greeting, is_whole: bool) -> Run:
+        breaches = [breach for client in self.clients for breach in client.breaches.values()]
+        features = (self.declared | {"deal"}) - {"load"} if "deal-only" in self.declared else self.declared
+        has_exited = self.clients[0].seen_to_exit
+        return Run(self.games, greeting.rulesets, features, greeting.variant, breaches, has_exited, is_whole)
+
+    def forget(self, games: Sequence[Comparison]) -> None:
+        """Only for games with nothing wrong in them."""
+        gone = set(games)
+        self.games = [game for game in self.games if game not in gone]
+
+    def reports(self, field: str) -> bool:
+        """Whether any game has ended in a state with this field."""
+        views = (
+            reply for game in self.games for reply in game.trace.replies[-1:] if isinstance(reply, StateView)
+        )
+        return any(getattr(view, field) is not UNSET for view in views)
+
+    def lacking_for(self, script: Script) -> set[str]:
+        """The features without which its last request would not be sent."""
+        asks_list = {"moves"} if script.requests[-1].kind == "moves" else set()
+        return {*script.needs, *asks_list} - self.features
+
+    def has_mended_seats(self) -> bool:
+        """Whether, since it was last asked, it has learnt how the engine numbers the players."""
+        before, self._seats = self._seats, repr(self.dialect.seats)
+        return before != self._seats
 
     @property
     def _room(self) -> int:
         return min(self._streak - STREAK + 1, GAMES_AHEAD * len(self.clients)) if self._takes_batches else 0
 
     def _blank(self, script: Script, variant: Variant) -> Trace:
-        trace = Trace(script.ruleset, script.circle and self.dialect.circle(script.circle))
+        ruleset = script.start.ruleset
+        if (drawn := self._drawn.get(ruleset)) is None:
+            shapes = ((number, self.dialect.shape(ruleset, number)) for number in self.dialect.entries)
+            drawn = self._drawn[ruleset] = {number: shape for number, shape in shapes if shape}
+        trace = Trace(
+            script.start.for_table(variant.table(ruleset)), self.declared, drawn, follows=script.follows
+        )
         if "convention" in variant.steps:
             # The engine misreads the parts of a move, so it gets them its own way.
-            match = variant.start(script.ruleset, ())
+            match = variant.begin(trace.start)
             match.asking = "play"
             trace.sending = match.convention(match.state)
         return trace
 
     def _send_ahead(self, exchange: Exchange, script: Script, variant: Variant) -> _Sent:
-        trace, suited = self._blank(script, variant), self._suited(script)
-        asks = suited
-        is_as_made = variant == REFERENCE and is_builtin(script.ruleset)
-        if script.circle and (self.avoided or self.health.untried or not is_as_made):
-            asks = [START, *self._rehearsed(script, variant.start(script.ruleset, trace.circle))]
-        trace.script = script if asks is suited or _are_alike(asks, suited) else None
-        requests = [exchange.request(trace, ask) for ask in asks]
-        exchange.client.send_ahead(requests)
-        return _Sent(exchange, trace, asks, requests)
+        trace = self._blank(script, variant)
+        if script.start.is_dealt or (variant == REFERENCE and not self.avoided):
+            requests = [r for r in script.requests if r.kind == "play" or r.suits(self.features)]
+        else:
+            requests = [
+                script.requests[0],
+                *rehearsed(script, variant.begin(trace.start), self._is_worth_sending),
+            ]
+        lines = exchange.lines(trace, requests)
+        exchange.client.send_ahead(lines)
+        return _Sent(script, exchange, trace, requests, lines)
 
-    def _rehearsed(self, script: Script, match: Match) -> Iterator[Ask]:
-        for ask in self._asks(script, match):
-            yield ask
-            if ask.kind == "undo":
-                match.state, _ = match.past.pop()
-            elif ask.move and ask.kind == "play":
-                match.go(ask.move)
-
-    def _collect(self, sent: _Sent, variant: Variant) -> Referee:
-        (exchange, trace, asks, requests), began = sent, monotonic()
-        exchange.put(trace, asks, requests)
-        referee, kept = self.judge(variant, trace), len(trace.asks)
-        if referee.differences or referee.is_lost:
-            kept = self._suited_until(self.referee(variant, trace))
-        if kept < len(trace.asks):
+    def _collect(self, sent: _Sent, variant: Variant) -> Comparison:
+        _, exchange, trace, requests, lines = sent
+        exchange.put(trace, requests, lines)
+        game = compare(variant, trace)
+        kept = (
+            self._suited_until(Comparison(variant, trace))
+            if game.differences or game.is_lost
+            else len(requests)
+        )
+        if kept >= len(trace.requests):
+            return self._close(exchange, game)
+        cut = replace(trace.only(range(kept)), was_cut=True)
+        if self.dialect.in_parts or "rejects" not in self.declared:
             # What we should not have sent is no fault of the engine's.
-            if self.dialect.in_parts or "rejects" not in self.declared:
-                self.health.provoked += trace.broke_down
-                exchange.incidents = [incident for incident in exchange.incidents if incident.ask < kept]
-            referee = self.judge(variant, replace(trace.only(range(kept)), was_cut=True))
-        self._close(exchange, trace, began)
-        return referee
+            self.provoked += trace.broke_down
+        elif trace.broke_down:
+            # But an engine that refuses illegal moves may be sent any.
+            return self._close(exchange, game)
+        return self._close(exchange, compare(variant, cut))
 
-    def _suited_until(self, referee: Referee) -> int:
-        trace = referee.trace
-        for index, ask in enumerate(trace.asks):
-            state = referee.hear_all(index).match.state
-            is_stale = ask.place != ask._replace(circle=state.circle).place and bool(ask.circle)
-            is_unplayable = ask.move and ask.kind == "play" and not RULES.allows(state, ask.move)
-            was_refused = index and isinstance(trace.replies[index - 1], str) and self.refusals_spoil
-            if index and (referee.is_lost or is_stale or is_unplayable or was_refused):
+    def _suited_until(self, game: Comparison) -> int:
+        trace = game.trace
+        for index, request in list(enumerate(trace.requests))[1:]:
+            state = game.catch_up(index).match.state
+            is_stale = bool(request.circle) and request.place != request._replace(circle=state.circle).place
+            is_unplayable = request.move and request.kind == "play" and not RULES.allows(state, request.move)
+            was_refused = self.refusals_spoil and isinstance(trace.replies[index - 1], str)
+            if game.is_lost or is_stale or is_unplayable or was_refused:
                 return index
-        return len(trace.asks)
+        return len(trace.requests)
 
-    def _suited(self, script: Script) -> list[Ask]:
-        return [ask for ask in script.asks if ask.kind == "play" or ask.suits(self.features)]
+    def _is_worth_sending(self, request: Request, match: Match) -> bool:
+        """For any request but a `play`."""
+        if not request.move:
+            return request.suits(self.features) and (request.kind != "undo" or bool(match.past))
+        if RULES.allows(match.state, request.move):
+            return request.kind == "try"
+        if request.kind == "probe":
+            if (
+                self.avoided
+                and {kind_of(match.state, request.move), broken_rule(match.state, request.move)}
+                & self.avoided
+            ):
+                return False
+            if match.variant.limits_moves and match.accepts(request.move):
+                return False
+        return request.suits(self.features)
 
-    def _asks(self, script: Script, match: Match) -> Iterator[Ask]:
-        """The script, as nearly as it suits the position. The caller moves `match` on."""
-        for ask in script.asks[1:]:
-            if ask.move and ask.kind == "play":
-                yield from _towards(ask.move, match)
-            elif self._is_worth_asking(ask, match):
-                yield ask._replace(circle=match.state.circle)
-
-    def _is_worth_asking(self, ask: Ask, match: Match) -> bool:
-        if not ask.move:
-            return ask.suits(self.features) and (ask.kind != "undo" or bool(match.past))
-        is_legal = RULES.allows(match.state, ask.move)
-        if not ask.probes:
-            # An experiment, whose outcome is open.
-            return is_legal or ask.suits(self.features)
-        probe = ask.probes[0]
-        if is_legal or probe.kind in self.avoided or probe.rule in self.health.untried:
-            return False
-        return ask.suits(self.features) and not (match.variant.limits_moves and match.accepts(ask.move))
-
-    def _insist(self, exchange: Exchange, referee: Referee, ask: Ask) -> bool:
+    def _insist(self, exchange: Exchange, game: Comparison, request: Request) -> bool:
         """Whether the game can go on.
 
         A refused patch is tried in another place, which tells a fault of placing from one of buying. Then a few other
         moves are tried, and last the first of all.
         """
-        trace = referee.trace
+        trace = game.trace
         for left in range(SUBSTITUTES, -1, -1):
-            if not exchange.put(trace, [ask]):
+            if not exchange.put(trace, [request]):
                 return False
-            referee.hear_all()
+            game.catch_up()
             if not isinstance(trace.replies[-1], str):
                 return True
-            if self.refusals_spoil or ask.kind != "play":
+            if self.refusals_spoil or request.kind != "play":
                 return not self.refusals_spoil
-            if not (options := referee.match.options()):
+            if not (options := game.match.options()):
                 return False
-            if left == SUBSTITUTES and isinstance(ask.move, Buy):
-                options = [m for m in options if group_of(m) == ask.move.patch and m != ask.move] or options
-            ask = ask._replace(move=options[len(options) * max(0, left - 1) // SUBSTITUTES])
+            if left == SUBSTITUTES and isinstance(move := request.move, Buy):
+                options = [
+                    other for other in options if group_of(other) == move.patch and other != move
+                ] or options
+            request = request._replace(move=options[len(options) * max(0, left - 1) // SUBSTITUTES])
         return False
 
-    def _close(self, exchange: Exchange, trace: Trace, began: float) -> None:
-        incidents, exchange.incidents = exchange.incidents, []
-        for incident in incidents:
-            self.health.blame(incident)
-        if not trace.broke_down:
-            self.health.survived()
-        elif incidents:
-            self.stopped = self.stopped or self.health.broke(incidents[-1], monotonic() - began)
-
-
-def _are_alike(asks: Sequence[Ask], others: Sequence[Ask]) -> bool:
-    return [(ask.kind, ask.move) for ask in asks] == [(ask.kind, ask.move) for ask in others]
-
-
-def _towards(move: Move, match: Match) -> Iterator[Ask]:
-    """Unplanned leather is sewn on first. A move that can no longer be played gives way to another."""
-    if match.state.leather_due and not isinstance(move, Leather) and (options := match.options()):
-        yield Ask("play", options[0], (), match.state.circle)
-    if match.can_play(move):
-        yield Ask("play", move, (), match.state.circle)
-    elif match.state.leather_due or not isinstance(move, Leather):
-        other = ADVANCE if match.can_play(ADVANCE) else next(iter(match.options()), None)
-        if other:
-            yield Ask("play", other, (), match.state.circle)
+    def _close(self, exchange: Exchange, game: Comparison) -> Comparison:
+        trace = game.trace
+        if trace.broke_down and exchange.fatal:
+            self.stopped = self.stopped or self._health.broke(trace, exchange.fatal)
+            if trace.requests[-1].kind == "probe" and (move := trace.requests[-1].move):
+                self.avoided.update(filter(None, [broken_rule(game.match.state, move)]))
+        else:
+            self._health.survived()
+        self.games.append(game)
+        self.games_played += 1
+        self.replies_compared += len(game.moments)
+        self._on_game(game)
+        return game
