@@ -1,1 +1,4 @@
-"""From evidence to causes: fitting deviations, naming the rest, and shrinking."""
+"""Explains wrong replies: it searches for hypotheses, tries to refute them, and finds a short game for each failure.
+
+None of it is trusted. A poor diagnosis gives a poor report, and never a wrong verdict. Start at `learner.py`.
+"""

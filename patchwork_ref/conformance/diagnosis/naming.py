@@ -1,97 +1,128 @@
-"""Names the rule for differences that nothing explains: the one whose sign tells best where the engine is wrong."""
+"""Names the rule for differences that nothing explains: of those that their moves exercised, the one that fits best."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from patchwork_ref.conformance.diagnosis.knowledge import NEEDS
-from patchwork_ref.conformance.diagnosis.symptoms import (
-    ANY_EXTENT,
-    Agreement,
-    Site,
-    Symptom,
-    agreements,
-    signs_of,
-    symptom,
-    visible,
-)
-from patchwork_ref.conformance.model.tags import Tags
-from patchwork_ref.conformance.play.referee import Referee
-from patchwork_ref.formats.states import StateView
+from patchwork_ref.conformance.catalogue.goals import NAMING_SIGNS
+from patchwork_ref.conformance.diagnosis.causes import field_of, last_of
+from patchwork_ref.conformance.diagnosis.games import Games
+from patchwork_ref.conformance.model.fields import Fields
+from patchwork_ref.conformance.model.moment import Tags
+from patchwork_ref.conformance.model.tags import ANY_EXTENT, reply_tags, shown_by
+from patchwork_ref.conformance.model.trace import group_of
+from patchwork_ref.conformance.verdict.compare import WrongReply
+from patchwork_ref.conformance.verdict.coverage import Right, right_fields
+from patchwork_ref.conformance.verdict.suspects import LOAD
+from patchwork_ref.formats.notation import parse_move
+from patchwork_ref.game.moves import Buy
+from patchwork_ref.game.quilt import in_corner
 
-# Games in which right and wrong replies are counted.
-GAMES = 150
+# Right and wrong replies are counted in so many games, and a name is chosen by so many wrong ones.
+GAMES, WRONG_REPLIES = 150, 600
+# So few moves are single entries of a table, and follow no pattern.
+FEW = 3
 _ACTIONS: Tags = frozenset(["advance", "buy"])
-# For a field that no sign accounts for.
-_LAST_RESORT = {
-    "time": "buy.time",
-    "buttons": "buy.pay",
-    "income": "patch.income",
-    "quilt": "place.named-cells",
-    "circle": "buy.token-moves",
-    "other": "turn.opponent-untouched",
-    "leather": "leather.at-once",
-    "leather-list": "leather.spaces",
-    "tile": "tile.award",
-    "scores": "score.at-end",
-    "winner": "score.winner",
-    "denied": "buy.next-three",
-    "allowed": "place.anywhere",
-    "turn": "turn.behind-moves",
-    "over": "end.both-home",
-}
 
 
 class Name(NamedTuple):
     rule: str
     subject: str
-    sign: Symptom
+    # Where it shows.
+    way: str
+    tags: Tags
+
+    def fits(self, wrong: WrongReply) -> bool:
+        way, tags = sign_of(wrong)
+        return way == self.way and self.tags <= tags
+
+
+def sign_of(wrong: WrongReply) -> tuple[str, Tags]:
+    if (field := field_of(wrong)) != wrong.field:
+        return field, reply_tags(last_of(wrong), field)
+    move, later = wrong.difference.move, wrong.game.moments[wrong.difference.index :]
+    made = next((moment.move for moment in later if moment.request == "play"), None) if move else None
+    # A patch that was refused, and then taken in another place, is denied only in part.
+    if move and made and wrong.difference.actual == "refused" and group_of(made) == group_of(move):
+        return wrong.way, wrong.tags - {"whole"}
+    return wrong.way, wrong.tags
+
+
+def wrong_moves(wrongs: Sequence[WrongReply]) -> list[str]:
+    return sorted(
+        {text for wrong in wrongs for text in wrong.difference.moves or [str(wrong.difference.move)]}
+    )
 
 
 class Namer:
-    def __init__(self, referees: Collection[Referee]) -> None:
-        self._referees = list(referees)[:: len(referees) // GAMES + 1]
-        views = (reply for r in referees for reply in r.trace.replies[-1:] if isinstance(reply, StateView))
-        self._reported = frozenset().union(*map(visible, views))
+    def __init__(self, games: Games) -> None:
+        self._games, every = games, list(games.compared.values())
+        self._sample = every[:: len(every) // GAMES + 1]
 
-    def name(self, sites: Sequence[Site]) -> tuple[Name, list[Site]]:
-        """With the differences that bear its sign."""
-        sampled = {*self._referees}
+    def name(self, wrongs: Sequence[WrongReply], rule: str = "") -> tuple[Name, list[WrongReply]]:
+        """With the differences that bear its sign. The name is that of the `rule`, if some move exercised it."""
+        found = {wrong: sign_of(wrong) for wrong in wrongs[:WRONG_REPLIES]}
+        if self._lacks_placements(wrongs):
+            return Name("place.anywhere", "", "denied", frozenset(["buy"])), list(found)
         # A patch may be denied altogether for many reasons, but in some places only for where it lies.
-        found = {site: symptom(*site) for site in sites}
-        found = {site: each for site, each in found.items() if each.tags & ANY_EXTENT == {"part"}} or found
+        found = {wrong: sign for wrong, sign in found.items() if sign[1] & ANY_EXTENT == {"part"}} or found
+        hits: dict[Name, list[WrongReply]] = {}
+        for wrong, (way, tags) in found.items():
+            for name in _names(way, tags, self._games.reported):
+                hits.setdefault(name, []).append(wrong)
         # Where the engine is wrong only after one kind of action, the other kind says nothing for or against a rule.
-        action = frozenset.intersection(*(each.tags for each in found.values())) & _ACTIONS
-        hits: dict[Name, list[Site]] = {}
-        for site, each in found.items():
-            for name in _names(each, self._reported):
-                hits.setdefault(name, []).append(site)
+        action = frozenset.intersection(*(tags for _, tags in found.values())) & _ACTIONS
+        sampled = set(self._sample)
 
         def fit(name: Name) -> float:
-            right = self._times_right(name.sign.field, name.sign.tags | action)
-            wrong = sum(site.referee in sampled for site in hits[name]) or 1
-            return len(hits[name]) * wrong / (wrong + right)
+            wrong = sum(each.game in sampled for each in hits[name]) or 1
+            return len(hits[name]) * wrong / (wrong + self._times_right(name.way, name.tags | action))
 
         # Long games have more of every tag, so a sign that fits only most differences may be mere company.
-        best = max([name for name in hits if len(hits[name]) == len(found)] or hits, key=fit)
+        fitting = [name for name in hits if len(hits[name]) == len(found)]
+        best = max([name for name in hits if name.rule == rule] or fitting or hits, key=fit)
         return best, hits[best]
 
+    def _lacks_placements(self, wrongs: Sequence[WrongReply]) -> bool:
+        """Whether it only denies a few purchases, of patches that it allows elsewhere the same way up."""
+        if (
+            any(wrong.difference.field != "denied" for wrong in wrongs)
+            or len(texts := wrong_moves(wrongs)) > FEW
+        ):
+            return False
+        allowed = set().union(*(trace.orientations[0] for trace in self._games.compared))
+        return all(
+            isinstance(m, Buy) and (m.patch, in_corner(m.cells)) in allowed for m in map(parse_move, texts)
+        )
+
     @cached_property
-    def _rows(self) -> list[Agreement]:
-        return [row for referee in self._referees for row in agreements(referee, is_wary=False)]
+    def _right(self) -> list[Right]:
+        return [right for game in self._sample for right in right_fields(game)]
 
-    def _times_right(self, field: str, tags: Tags) -> int:
-        return sum(tags <= row.tags and field in row.fields for row in self._rows)
+    def _times_right(self, way: str, tags: Tags) -> int:
+        # A list would count for every kind of illegal move at once.
+        moments = (moment for moment, fields in self._right if way in fields and moment.request != "moves")
+        return sum(tags <= shown for moment in moments for shown in shown_by(moment, way))
 
 
-def _names(found: Symptom, reported: Collection[str]) -> Iterator[Name]:
-    signs = [(rule, sign) for rule, sign in signs_of(found, reported) if rule != "patch.ids"]
+def _names(way: str, tags: Tags, reported: Fields) -> Iterator[Name]:
+    signs = [
+        (rule, sign) for rule, own in NAMING_SIGNS.items() for sign in own if sign.fits(way, tags, reported)
+    ]
     for rule, sign in signs:
         if not rule.startswith("patch."):
-            yield Name(rule, "", Symptom(sign.field, sign.tags))
-        elif any(sign in ways for ways in NEEDS[rule]):
+            yield Name(rule, "", way, sign.tags)
+        elif rule != "patch.ids":
             kind = "owns" if "payday" in sign.tags else "patch"
-            for tag in sorted((tag for tag in found.tags if tag[0] == kind), key=str):
-                yield Name(rule, f"patch {tag[1]}", Symptom(sign.field, sign.tags | {tag}))
-    if all(rule.startswith("patch.") for rule, _ in signs):
-        yield Name(_LAST_RESORT[found.field], "", Symptom(found.field, frozenset()))
+            for tag in sorted((tag for tag in tags if tag[0] == kind), key=str):
+                yield Name(rule, f"patch {tag[1]}", way, sign.tags | {tag})
+    if "load" in tags:
+        yield Name(LOAD, "", way, frozenset(["load"]))
+    elif all(rule.startswith("patch.") for rule, _ in signs):
+        # No rule's sign fits, so it is the first that shows in this field at all.
+        first = next(
+            r
+            for r, own in NAMING_SIGNS.items()
+            if r[:6] not in ("setup.", "patch.") and any(s.field == way for s in own)
+        )
+        yield Name(first, "", way, frozenset())

@@ -5,21 +5,39 @@ Invariants: each result is smaller than the last, and the engine was seen to fai
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeVar
 
 from patchwork_ref.conformance.diagnosis.trials import Trial, ending_with
-from patchwork_ref.conformance.model.variant import Match, Variant
-from patchwork_ref.conformance.suite.generate import longest_game
-from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
+from patchwork_ref.conformance.model.script import loading
+from patchwork_ref.conformance.model.variant import Variant
+from patchwork_ref.conformance.suite.adapt import advance_to_the_end, towards
+from patchwork_ref.conformance.suite.positions import (
+    Layout,
+    Side,
+    is_within_limits,
+    layout_of,
+    patches_of,
+    position_of,
+)
+from patchwork_ref.conformance.suite.replays import position_after
+from patchwork_ref.game.moves import ADVANCE, Buy, Move
+from patchwork_ref.game.ruleset import Ruleset
 
 T = TypeVar("T")
 
-MAX_CANDIDATES = 120
+MAX_CANDIDATES = 200
 
 
-def size(trial: Trial) -> tuple[int, int]:
-    return len(trial.lead), sum(isinstance(move, Buy) for move in trial.lead)
+def size(trial: Trial) -> tuple[int, ...]:
+    """Fewer moves count for most. Then the setup is plainer than any position, and less is plainer."""
+    moves = len(trial.lead), len(patches_of(trial.lead))
+    if not (position := trial.start.position):
+        return moves
+    state = position.state
+    disorder = sum(one > other for one, other in zip(state.circle, state.circle[1:], strict=False))
+    times, buttons = sum(p.time for p in state.players), sum(p.buttons for p in state.players)
+    return *moves, sum(map(len, position.pieces)), disorder, times, buttons, state.mover
 
 
 def _edits(moves: Sequence[Move]) -> Iterator[list[Move]]:
@@ -33,33 +51,83 @@ def _edits(moves: Sequence[Move]) -> Iterator[list[Move]]:
             yield [*moves[:index], ADVANCE, *moves[index + 1 :]]
 
 
-def _repaired(match: Match, moves: Sequence[Move], to_the_end: bool) -> Match:
-    """Skips the moves that can no longer be played, and sews on any leather that has come due."""
-    for move in moves:
-        while match.state.leather_due and not (isinstance(move, Leather) and match.can_play(move)):
-            if not (options := match.options()):
-                return match
-            match.go(options[0])
-        if match.can_play(move):
-            match.go(move)
-    while to_the_end and len(match.past) < longest_game(match.state.ruleset):
-        if not (options := [ADVANCE] if match.can_play(ADVANCE) else match.options()):
-            break
-        match.go(options[0])
-    return match
-
-
-def _smaller(trial: Trial, variant: Variant, to_the_end: bool) -> Iterator[Trial]:
+def _with_fewer_moves(trial: Trial, variant: Variant, to_the_end: bool) -> Iterator[Trial]:
+    circle = trial.start.circle
     for lead in _edits(trial.lead):
-        wanted = [move.patch for move in (*lead, trial.move) if isinstance(move, Buy)]
-        order = [p for p in dict.fromkeys([*wanted, *sorted(trial.circle)]) if p in trial.circle[:-1]]
-        for circle in dict.fromkeys([trial.circle, (*order, trial.circle[-1])]):
-            moves = tuple(_repaired(variant.start(trial.ruleset, circle), lead, to_the_end).moves)
-            other = replace(trial, circle=circle, lead=moves)
-            if to_the_end and trial.kind == "play":
-                other = ending_with(trial.ruleset, circle, moves)
-            if size(other) < size(trial):
-                yield other
+        wanted = patches_of([*lead, *filter(None, [trial.move])])
+        order = [patch for patch in dict.fromkeys([*wanted, *sorted(circle)]) if patch in circle[:-1]]
+        for start in map(trial.start.with_circle, dict.fromkeys([circle, (*order, *circle[-1:])])):
+            match = variant.begin(start)
+            for move in (move for wish in lead for move in towards(wish, match)):
+                match.go(move)
+            moves = tuple((advance_to_the_end(match) if to_the_end else match).moves)
+            yield (
+                ending_with(start, moves)
+                if to_the_end and trial.kind == "play"
+                else replace(trial, start=start, lead=moves)
+            )
+
+
+def _from_later(trial: Trial, variant: Variant) -> Iterator[Trial]:
+    """From a position of the game itself, the latest first."""
+    match = trial.before(variant)
+    for count in range(len(trial.lead), 0, -1) if match else ():
+        if match and (position := position_after(trial.start, match.past[:count], match.states[count])):
+            yield replace(trial, start=loading(trial.start.ruleset, position), lead=trial.lead[count:])
+
+
+def _plainer_sides(side: Side, table: Ruleset) -> Iterator[Side]:
+    pieces, saved = side.pieces, table.start_buttons + side.time
+    for fewer in ((), *([*pieces[:n], *pieces[n + 1 :]] for n in range(len(pieces)))):
+        # Without a purse to match, the score of an emptier quilt could pass its limit.
+        yield from (side._replace(pieces=fewer, buttons=buttons) for buttons in (side.buttons, saved))
+    yield from (side._replace(buttons=buttons) for buttons in (table.start_buttons, side.buttons // 2))
+
+
+def _plainer_layouts(layout: Layout, table: Ruleset, wanted: Sequence[int]) -> Iterator[Layout]:
+    mover, other = layout.mover, layout.other
+    # The opponent's leather is put back where the position needs it.
+    other = other._replace(pieces=[move for move in other.pieces if isinstance(move, Buy)])
+    layout = layout._replace(other=other)
+    for offer in (wanted, layout.offer[: table.offer_size], layout.offer[: table.offer_size + 1]):
+        yield layout._replace(offer=offer)
+    # Paydays are most often evenly spaced, so that a move meets one just the same after so many spaces less.
+    for back in sorted({mover.time, *(space + 1 for space in table.paydays), mover.time // 2}, reverse=True):
+        yield layout._replace(
+            mover=mover._replace(time=mover.time - back), other=other._replace(time=other.time - back)
+        )
+    yield from (
+        layout._replace(other=side)
+        for side in (*_plainer_sides(other, table), other._replace(time=mover.time))
+    )
+    yield from (layout._replace(mover=side) for side in _plainer_sides(mover, table))
+    yield layout._replace(seat=0)
+
+
+def _from_plainer(trial: Trial, variant: Variant) -> Iterator[Trial]:
+    start = trial.start
+    table, wanted = variant.table(start.ruleset), patches_of([*trial.lead, *filter(None, [trial.move])])
+    for layout in (
+        _plainer_layouts(layout_of(start.position), table, list(dict.fromkeys(wanted)))
+        if start.position
+        else ()
+    ):
+        if position := position_of(table, layout):
+            yield replace(trial, start=loading(start.ruleset, position))
+
+
+def _smaller(trial: Trial, variant: Variant, to_the_end: bool, can_load: bool) -> Iterator[Trial]:
+    later = _from_later(trial, variant) if can_load else ()
+    for other in chain(later, _with_fewer_moves(trial, variant, to_the_end), _from_plainer(trial, variant)):
+        if size(other) < size(trial) and _may_be_sent(other, variant):
+            yield other
+
+
+def _may_be_sent(trial: Trial, variant: Variant) -> bool:
+    if not trial.start.position:
+        return True
+    match = trial.after(variant)
+    return match is not None and all(is_within_limits(state, trial.start.ruleset) for state in match.states)
 
 
 def shrink(
@@ -69,6 +137,7 @@ def shrink(
     still_fails: Callable[[Trial], tuple[Trial, T] | None],
     tries: int,
     to_the_end: bool = False,
+    can_load: bool = False,
 ) -> T | None:
     """`still_fails` asks the engine, at most `tries` times, and answers with the part that fails and its proof.
 
@@ -77,9 +146,8 @@ def shrink(
     tried, proof, improved = set[Trial](), None, True
     while improved:
         improved = False
-        for other in islice(_smaller(trial, variant, to_the_end), max(0, MAX_CANDIDATES - len(tried))):
-            if other in tried:
-                continue
+        untried = (other for other in _smaller(trial, variant, to_the_end, can_load) if other not in tried)
+        for other in islice(untried, max(0, MAX_CANDIDATES - len(tried))):
             tried.add(other)
             if not promising(other):
                 continue
