@@ -8,6 +8,7 @@ from itertools import zip_longest
 from typing import Any
 
 from patchwork_ref.formats.records import Record
+from patchwork_ref.formats.states import StateView
 from patchwork_ref.game.events import counted
 from patchwork_ref.game.quilt import quilt_of
 from patchwork_ref.render import art, panels
@@ -17,6 +18,14 @@ from patchwork_ref.render.svg import pieces_of, sewn, signed
 # By the paths that a failure's `expected` and `actual` use, such as `players[0].time`.
 Fields = Mapping[str, Any]
 _SEATS = (0, 1)
+
+
+def fields_of(view: StateView) -> dict[str, Any]:
+    """The turn, the tokens and the purses, as an engine reported them."""
+    found: dict[str, Any] = {"turn": view.turn}
+    for seat, player in enumerate(view.players):
+        found |= {f"players[{seat}].time": player.time, f"players[{seat}].buttons": player.buttons}
+    return found
 
 
 def _of_player(fields: Fields, seat: int, name: str) -> Any:

@@ -8,9 +8,9 @@ from patchwork_ref import __version__
 from patchwork_ref.conformance.report import Failure, Report
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.render import text
-from patchwork_ref.render.differences import fields_svg
+from patchwork_ref.render.differences import fields_of, fields_svg
 from patchwork_ref.render.junit import outcomes
-from patchwork_ref.render.report import items, remarks, summary, whole_picture
+from patchwork_ref.render.report import items, remarks, summary
 from patchwork_ref.render.templating import render
 from patchwork_ref.render.viewer import viewer_html
 
@@ -23,6 +23,9 @@ def _states(failure: Failure) -> list[Markup]:
     if not (isinstance(expected, dict) and isinstance(actual, dict)):
         return []
     game = failure.split_game()[0]
+    if failure.reported:
+        # What the engine had right is drawn too, in both.
+        expected, actual = (fields_of(failure.reported) | wrong for wrong in (expected, actual))
     pictures = (
         fields_svg("Expected, by the rules", game, expected, actual),
         fields_svg("Actual, as your engine reported it", game, actual, expected),
@@ -45,6 +48,7 @@ def _part(failure: Failure, label: str, report: Report) -> dict[str, object]:
         "earlier": failure.previous_game and viewer_html(failure.previous_game, "#{}".format),
         "viewer": viewer_html(game, "#{}".format, refused, opening=-1),
         "command": failure.command,
+        "dump": failure.dump,
     }
 
 
@@ -58,7 +62,7 @@ def report_html(report: Report) -> str:
             report=report,
             version=__version__,
             now=datetime.now(UTC),
-            lead=[*report.warnings, summary(report), whole_picture(report)],
+            lead=[*report.warnings, summary(report)],
             items=[(item, report.failures.index(item.failures[0]) + 1) for item in items(report)],
             failures=[_part(failure, label, report) for label, failures in labelled for failure in failures],
             remarks=list(remarks(report)),

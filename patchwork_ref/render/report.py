@@ -103,39 +103,38 @@ def _within(room: int, found: Sequence[Item], report: Report) -> Iterator[Text]:
         yield Text(_THE_REST)
 
 
-def _hidden(report: Report) -> list[str]:
-    """The unchecked rules that no field or feature would unlock."""
-    unlocked = {rule for _, group in report.unlocks for rule in group}
-    return [rule for rule in report.unchecked if rule not in unlocked]
-
-
-def _is_hiding(report: Report) -> bool:
-    return bool(report.failures or report.known_failures or report.unselected) and not report.stopped
+def _unchecked(report: Report) -> dict[str, list[str]]:
+    """In the words of the summary."""
+    rest = [rule for rule in report.unchecked if rule not in (*report.hidden, *report.partly_checked)]
+    return {
+        "right so far": report.partly_checked,
+        "hidden until these are fixed": report.hidden,
+        "unchecked": rest,
+    }
 
 
 def summary(report: Report) -> str:
-    hidden = len(_hidden(report)) if _is_hiding(report) else 0
     parts = [
         f"{counted(len({f.rule for f in report.failures}), 'rule')} broken",
         f"{len(report.passed)} passed",
     ]
-    if hidden:
-        parts.append(f"{hidden} hidden until these are fixed")
-    if not hidden or len(report.unchecked) > hidden:
-        parts.append(f"{len(report.unchecked) - hidden} unchecked")
+    parts += (f"{len(group)} {words}" for words, group in _unchecked(report).items() if group)
+    if not report.unchecked:
+        parts.append("0 unchecked")
+    if report.is_by_case:
+        found = parts[0] if report.failures else "it is stopped" if report.stopped else "every reply is right"
+        parts = [f"{found} in this case. Only a run without --case passes a rule"]
     if report.known_failures:
         parts.append(f"{len(report.known_failures)} known to fail")
     played = [counted(report.games, "game"), *report.rulesets] if report.games else report.rulesets
     return f"{report.engine}: {', '.join(parts)} ({', '.join(played)})"
 
 
-def whole_picture(report: Report) -> str:
-    count = sum(f.is_deviation for f in (*report.failures, *report.known_failures)) + report.unselected
-    if not count or report.unexplained or report.stopped:
-        return ""
-    return (
-        f"With {'that' if count == 1 else 'those'}, the reference gives all the replies that it could judge."
-    )
+_LISTS = {
+    "right so far": "Right so far, though not every case was seen",
+    "hidden until these are fixed": "Hidden, since a wrong reply could be breaking them too",
+    "unchecked": "Unchecked",
+}
 
 
 def remarks(report: Report) -> Iterator[str]:
@@ -145,15 +144,16 @@ def remarks(report: Report) -> Iterator[str]:
     if report.fixed:
         yield f"These now pass, so take them out of the known-failures file: {', '.join(report.fixed)}"
     if report.stopped:
-        yield f"Stopped early: {report.stopped}. No rule passes, and nothing that was inferred is confirmed."
+        yield f"Stopped early: {report.stopped}. No rule passes in a run that stops."
     if report.unlocks:
         yield f"Unchecked{strict}, by what would let the run see them:"
         yield from (f"- {line}" for line in report.advice)
-    if (rest := _hidden(report)) and not report.stopped:
-        label = "Hidden by a failure, or not reached" if _is_hiding(report) else "Unchecked"
-        yield f"{label}{strict}: {', '.join(rest)}"
+    unlocked = {rule for _, group in report.unlocks for rule in group}
+    for words, group in _unchecked(report).items() if not (report.stopped or report.is_by_case) else ():
+        if rest := [rule for rule in group if rule not in unlocked]:
+            yield f"{_LISTS[words]}{strict}: {', '.join(rest)}"
     if report.unchecked_games:
-        yield f"Unchecked: {counted(len(report.unchecked_games), 'shipped game')}, not legal under this ruleset."
+        yield f"Left out: {len(report.unchecked_games)} of the usual games, which are not legal under this ruleset."
     yield from list(dict.fromkeys(report.notes))[:MAX_ROWS]
 
 
@@ -164,14 +164,10 @@ def report_text(report: Report) -> Iterator[Text]:
         *(Text(wrapped(w) + "\n", "bold yellow") for w in report.warnings),
     ]
     colour = {"PASS": "bold green", "FAIL": "bold red"}.get(report.verdict, "bold yellow")
-    closing = [
-        Text(wrapped(remark, "  "), "yellow")
-        for remark in (*remarks(report), whole_picture(report))
-        if remark
-    ]
+    closing = [Text(wrapped(remark, "  "), "yellow") for remark in remarks(report)]
     closing.append(Text.assemble((report.verdict, colour), " ", summary(report)))
     if report.holds and report.covered:
-        closing.append(Text(report.covered))
+        closing.append(Text(wrapped(report.covered)))
     yield from opening
     yield from _within(max(0, MAX_LINES - _height(*opening, *closing) - 1), found, report)
     yield from closing

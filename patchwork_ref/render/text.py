@@ -132,7 +132,8 @@ def own_ids(failure: Failure, ids: Mapping[int, str], drawn: bool = True) -> str
 
 
 def rerun(failure: Failure) -> str:
-    return printable(f"Run only this:  {failure.command}") if failure.command else ""
+    ways = {"Run only this:": failure.command, "Its requests: ": failure.dump}
+    return printable("\n".join(f"{label}  {text}" for label, text in ways.items() if text))
 
 
 def title(failure: Failure, ids: Mapping[int, str] | None = None) -> str:
