@@ -1,35 +1,37 @@
-"""The main job: play games against an engine, learn how it deviates, and say which rules it breaks."""
+"""The main job, in order: greet the engine, play the suite, diagnose what differs, give the verdict, and report."""
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from time import monotonic
+from typing import NamedTuple
 
-from patchwork_ref.conformance import stages
-from patchwork_ref.conformance.diagnosis.dossier import Dossier
-from patchwork_ref.conformance.diagnosis.failures import describe
-from patchwork_ref.conformance.diagnosis.naming import Namer
-from patchwork_ref.conformance.diagnosis.symptoms import roots
-from patchwork_ref.conformance.findings import findings_of
-from patchwork_ref.conformance.inquiry import Inquiry
-from patchwork_ref.conformance.known import Known, apply_known
-from patchwork_ref.conformance.play.referee import Referee
+from patchwork_ref.conformance.diagnosis.learner import Learner
+from patchwork_ref.conformance.model.script import Script
 from patchwork_ref.conformance.play.session import Session
 from patchwork_ref.conformance.protocol.client import Client
-from patchwork_ref.conformance.protocol.greeting import greet
+from patchwork_ref.conformance.protocol.greeting import Greeting, greet
 from patchwork_ref.conformance.protocol.transport import CannotRun, Transport
 from patchwork_ref.conformance.report import Failure, Report
-from patchwork_ref.conformance.sight import Sight
+from patchwork_ref.conformance.report.assemble import earliest_incidents
+from patchwork_ref.conformance.report.describe import describe
+from patchwork_ref.conformance.report.summary import report_of
 from patchwork_ref.conformance.suite.cases import decode_case
-from patchwork_ref.conformance.summing_up import counts, report_of
+from patchwork_ref.conformance.suite.stages import Stage, Suite, batches
+from patchwork_ref.conformance.verdict.compare import Comparison
+from patchwork_ref.conformance.verdict.status import Proposal, incidents_of, judge
+from patchwork_ref.formats.known import Known
 from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.game.ruleset import Ruleset
 
 DEFAULT_TIMEOUT = 5.0
 # A run keeps a great many small values and makes few cycles, so frequent collections only cost time.
 COLLECTION_THRESHOLD = 1_000_000
+# How often a batch may be played: games that went astray go again, under what has been learnt since.
+ATTEMPTS = 4
 INTERRUPTED = "it was interrupted"
 FAILED_FAST = "--fail-fast, after the first games that showed a failure"
 
@@ -44,19 +46,28 @@ class Options:
     seed: int = 0
     games: int | None = None
     timeout: float = DEFAULT_TIMEOUT
+    time_limit: float | None = None
     jobs: int = 1
-    known: Sequence[Known] = ()
+    # With `None` there is no known-failures file, neither to read nor to write.
+    known: Sequence[Known] | None = None
     strict: bool = False
     fail_fast: bool = False
-    # Takes the number of games so far, after each.
-    progress: Callable[[int], None] = lambda games: None
+    dumps: bool = False
+
+
+class Watchers(NamedTuple):
+    # Takes each game, once it is played.
+    on_game: Callable[[Comparison], object] = lambda game: None
     # Takes the first reply that is not the reference's, before anything is known of its cause.
     on_difference: Callable[[Failure], object] = lambda failure: None
     # Takes the number of the process, ">" or "<", and the line.
     log: Callable[[int, str, str], object] | None = None
 
 
-def check(launch: Callable[[], Transport], options: Options) -> Report:
+UNWATCHED = Watchers()
+
+
+def check(launch: Callable[[], Transport], options: Options, watchers: Watchers = UNWATCHED) -> Report:
     """Raises `CannotRun` if the engine does not start or does not answer `hello`.
 
     A `KeyboardInterrupt` ends the run with what it has found. Its argument, if it has one, says why.
@@ -67,87 +78,159 @@ def check(launch: Callable[[], Transport], options: Options) -> Report:
         gc.set_threshold(COLLECTION_THRESHOLD)
         clients = []
         for number in range(1 if options.cases else options.jobs):
-            clients.append(Client(launch, options.timeout, options.log and partial(options.log, number)))
+            log = watchers.log and partial(watchers.log, number)
+            clients.append(Client(launch, options.timeout, log, options.time_limit))
             stack.callback(clients[-1].stop)
         try:
-            report = _run(clients, options)
+            greeting = greet(clients, options.rulesets or ([load_ruleset()] if options.cases else []))
+            report = _Runner(clients, greeting, options, watchers).run()
         except KeyboardInterrupt as interrupt:
             # It came before the engine's `hello`, or for the second time.
             report = Report(stopped=str(interrupt) or INTERRUPTED)
-    apply_known(report, options.known, options.rules)
     report.strict, report.seed, report.seconds = options.strict, options.seed, monotonic() - began
     return report
 
 
-def _run(clients: list[Client], options: Options) -> Report:
-    greeting = greet(clients, options.rulesets or ([load_ruleset()] if options.cases else []))
-    session = Session(clients, greeting.dialect)
-    dossier = Dossier(session, greeting.rulesets, greeting.variant)
-    inquiry = Inquiry(session, dossier, _Reporter(options))
-    sight, given_rule = Sight(session, dossier), _given_rule(options)
-    try:
+class _Runner:
+    def __init__(
+        self, clients: Sequence[Client], greeting: Greeting, options: Options, watchers: Watchers
+    ) -> None:
+        self._greeting, self._options, self._watchers = greeting, options, watchers
+        self._session = session = Session(clients, greeting.dialect, self._on_game)
+        self._diagnosis = diagnosis = Learner(session, greeting.rulesets, greeting.variant)
+        # A run that may pass in spite of a wrong reply leaves out no game on account of one.
+        self._may_pass = options.known is not None or bool(options.rules)
+        self._suite = Suite(
+            session.features,
+            lambda: diagnosis.variant,
+            session.reports,
+            options.seed,
+            options.games,
+            self._may_pass,
+        )
+        self._samples, self._has_differed = Counter[str](), False
+
+    def run(self) -> Report:
+        session, diagnosis, greeting, options = self._session, self._diagnosis, self._greeting, self._options
+        try:
+            failures = self._play_and_explain()
+            session.finish()
+        except KeyboardInterrupt as interrupt:
+            session.stop(str(interrupt) or INTERRUPTED)
+            failures = diagnosis.explain((), may_ask=False)
+        run = session.as_run(greeting, is_whole=not (options.cases or session.stopped))
+        selected = () if options.cases else options.rules
+        proposal = Proposal(diagnosis.variant, {failure.rule for failure in failures})
+        verdict = judge(run, proposal, selected, options.known or ())
+        return report_of(
+            session,
+            greeting,
+            verdict,
+            failures,
+            self._samples,
+            options.rules,
+            options.known,
+            options.dumps,
+            bool(options.cases),
+        )
+
+    def _play_and_explain(self) -> list[Failure]:
+        session, greeting = self._session, self._greeting
         if not greeting.is_sound:
             session.stopped = "the reply to hello was malformed"
-        elif options.cases:
-            _play_given(inquiry, options.cases, given_rule)
-        else:
-            _play_suite(inquiry, sight, options)
-            inquiry.challenge()
-        findings = findings_of(inquiry, given_rule)
-        return report_of(inquiry, sight, greeting, findings, options.rules, bool(options.cases))
-    except KeyboardInterrupt as interrupt:
-        session.stop(str(interrupt) or INTERRUPTED)
-        findings = findings_of(inquiry, given_rule)
-        return report_of(inquiry, sight, greeting, findings, options.rules, bool(options.cases))
+            return []
+        if self._options.cases:
+            return self._play_cases()
+        session.try_batches(greeting.rulesets[0], greeting.variant)
+        for stage in self._suite.stages(greeting.rulesets):
+            self._play_stage(stage)
+            if session.stopped:
+                break
+        for scripts in () if session.stopped else self._diagnosis.challenges():
+            self._play(scripts)
+        return self._diagnosis.explain(earliest_incidents(incidents_of(session.games)), may_ask=True)
 
+    def _play_cases(self) -> list[Failure]:
+        session, diagnosis, rules = self._session, self._diagnosis, self._options.rules
+        scripts = [decode_case(code, self._greeting.rulesets[0]) for code in self._options.cases]
+        if "deal-only" in session.declared:
+            raise CannotRun("--case gives the engine a circle, and one with the feature deal-only takes none")
+        if lacking := {need for script in scripts for need in session.lacking_for(script)}:
+            raise CannotRun(
+                f"that case needs the feature {' and '.join(sorted(lacking))}, which the engine lacks"
+            )
+        games = [session.play(script, diagnosis.variant) for script in scripts]
+        if len(rules) == 1:
+            is_declared = any(own.rule == rules[0] for own in self._greeting.variant.hypotheses)
+            return [] if is_declared else diagnosis.as_given(rules[0], games[-1])
+        diagnosis.fit(games)
+        return diagnosis.explain((), may_ask=False)
 
-def _given_rule(options: Options) -> str | None:
-    if not options.cases:
-        return None
-    return options.rules[0] if len(options.rules) == 1 else ""
+    def _play_stage(self, stage: Stage) -> None:
+        session, remaining = self._session, batches(stage.scripts)
+        while not session.stopped and (
+            self._may_pass or stage.relies_on.isdisjoint(self._diagnosis.unexplained)
+        ):
+            if not (scripts := next(remaining, None)):
+                return
+            games = self._play(scripts)
+            self._samples[stage.sample] += len(games)
+            if stage.is_extra:
+                # So that memory stays flat, however many games are asked for.
+                right = [
+                    game
+                    for game in games
+                    if not (
+                        game.under(self._greeting.variant).differences
+                        or game.differences
+                        or game.trace.breaches
+                    )
+                ]
+                session.forget(right)
+                self._diagnosis.forget(right)
+            if self._options.fail_fast and self._has_new_failure():
+                session.stopped = session.stopped or FAILED_FAST
 
+    def _play(self, scripts: Sequence[Script]) -> list[Comparison]:
+        session, diagnosis, played = self._session, self._diagnosis, list[Comparison]()
+        for attempt in range(ATTEMPTS):
+            before = diagnosis.variant, len(session.avoided), len(session.features)
+            batch = list(session.play_all(scripts, diagnosis.variant))
+            if is_usable := diagnosis.learn([game for _, game in batch]):
+                played += (game for _, game in batch)
+                has_learnt = before != (diagnosis.variant, len(session.avoided), len(session.features))
+                astray = [
+                    s
+                    for s, game in batch
+                    if _went_astray(s, game) and (has_learnt or (game.trace.was_cut and not attempt))
+                ]
+                scripts = [self._suite.suited(script) or script for script in astray]
+            if not scripts or session.stopped:
+                return played
+        if not is_usable:
+            session.stopped = "its replies depend on more than the game"
+        return played
 
-def _play_given(inquiry: Inquiry, codes: Sequence[str], rule: str | None) -> None:
-    scripts = [decode_case(code, inquiry.dossier.rulesets[0]) for code in codes]
-    if "deal-only" in inquiry.session.declared:
-        raise CannotRun("--case gives the engine a circle, and one with the feature deal-only takes none")
-    for script in scripts:
-        inquiry.add(inquiry.session.play(script, inquiry.dossier.variant))
-    if not rule:
-        inquiry.dossier.learn()
+    def _has_new_failure(self) -> bool:
+        """Where fingerprints are listed, only the whole run can tell whether a wrong reply is a known one."""
+        known, selected = self._options.known or (), self._options.rules
+        is_new = (
+            (not selected or own.rule in selected)
+            and not any(entry.names(own.rule, own.subject) for entry in known)
+            for own in self._diagnosis.variant.hypotheses
+        )
+        if any(entry.replies for entry in known):
+            return any(is_new)
+        is_unexplained = self._diagnosis.has_unexplained and not selected
+        return any(is_new) or is_unexplained or any(incidents_of(self._session.games))
 
-
-def _play_suite(inquiry: Inquiry, sight: Sight, options: Options) -> None:
-    session, rulesets = inquiry.session, inquiry.dossier.rulesets
-    session.try_batches(rulesets[0])
-    for _ in stages.whole(inquiry, sight, rulesets, options.seed, options.games):
-        if options.fail_fast and any(_is_news(*name, options) for name in _names_so_far(inquiry)):
-            session.stopped = session.stopped or FAILED_FAST
-        if session.stopped:
-            return
-
-
-def _names_so_far(inquiry: Inquiry) -> Iterator[tuple[str, str]]:
-    dossier = inquiry.dossier
-    yield from ((rule, "") for rule in inquiry.session.health.incidents)
-    yield from ((failure.rule, "") for failure in inquiry.seen_directly)
-    yield from ((claim.rule, claim.subject) for claim in dossier.claims())
-    for sites in dossier.sites().values():
-        name, _ = Namer(dossier.referees.values()).name(sites)
-        yield name.rule, name.subject
-
-
-def _is_news(rule: str, subject: str, options: Options) -> bool:
-    return counts(rule, options.rules) and not any(entry.covers(rule, subject) for entry in options.known)
-
-
-class _Reporter:
-    def __init__(self, options: Options) -> None:
-        self._options, self._games, self._has_differed = options, 0, False
-
-    def __call__(self, referee: Referee) -> None:
-        self._games += 1
-        self._options.progress(self._games)
-        if referee.differences and not self._has_differed:
+    def _on_game(self, game: Comparison) -> None:
+        self._watchers.on_game(game)
+        if game.differences and not self._has_differed:
             self._has_differed = True
-            self._options.on_difference(describe("", referee, [next(iter(roots(referee)))]))
+            self._watchers.on_difference(describe("", game.wrong[0]))
+
+
+def _went_astray(script: Script, game: Comparison) -> bool:
+    moves = tuple(moment.move for moment in game.last.played) if game.last else ()
+    return not script.after_deal and (game.trace.was_cut or moves != script.moves)

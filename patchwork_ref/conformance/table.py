@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
+from patchwork_ref.conformance.model.script import straight
 from patchwork_ref.conformance.protocol.pairing import Entry, is_exactly, pair, swapped_columns, unswapped
 from patchwork_ref.conformance.report import Failure, Report
-from patchwork_ref.conformance.suite.scripts import START, Script
 from patchwork_ref.formats.errors import excerpt
 from patchwork_ref.formats.records import Record
 from patchwork_ref.formats.rulesets import builtin_rulesets
@@ -38,7 +38,7 @@ def table_failures(ruleset: Ruleset, paired: Mapping[int, Entry]) -> list[Failur
             fault.theirs,
             subject=f"patch {fault.patch}" if fault.patch else "",
             entry=(fault.patch, fault.figure, fault.ours, fault.theirs) if fault.patch else None,
-            cases=[Script(ruleset, game.circle, (START,))],
+            cases=[straight(game)],
             place=fault.place,
         )
         for fault in sorted(faults, key=lambda fault: fault.patch)

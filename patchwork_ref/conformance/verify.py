@@ -7,8 +7,9 @@ from typing import Any
 from msgspec import UNSET
 
 from patchwork_ref.conformance.model.parts import STANDARD
+from patchwork_ref.conformance.model.trace import Breach
 from patchwork_ref.conformance.protocol.dialect import Dialect
-from patchwork_ref.conformance.protocol.messages import PROTOCOL, Breach, Hello, MoveParts
+from patchwork_ref.conformance.protocol.messages import PROTOCOL, Hello, MoveParts
 from patchwork_ref.conformance.report import Failure
 from patchwork_ref.formats.claims import AnnotatedRequest, Claims, IllegalJson
 from patchwork_ref.formats.errors import InputError, excerpt, within
