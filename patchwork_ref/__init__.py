@@ -10,6 +10,7 @@ __all__ = [
     "Buy",
     "Cell",
     "Event",
+    "FailureJson",
     "IllegalMove",
     "InputError",
     "Leather",
@@ -18,11 +19,13 @@ __all__ = [
     "Player",
     "Quilt",
     "Record",
+    "ReportJson",
     "Ruleset",
     "Shape",
     "Solution",
     "State",
     "Step",
+    "check",
     "legal_moves",
     "load_ruleset",
     "new_game",
@@ -87,14 +90,17 @@ if TYPE_CHECKING:
         to_svg,
         winner,
     )
+    from patchwork_ref.checking import FailureJson, ReportJson, check
 else:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from patchwork_ref import api
+        from importlib import import_module
 
-        globals()[name] = value = getattr(api, name)
+        # A bot has no use for the runner.
+        module = "checking" if name in ("check", "FailureJson", "ReportJson") else "api"
+        globals()[name] = value = getattr(import_module(f"{__name__}.{module}"), name)
         return value
 
     def __dir__() -> list[str]:

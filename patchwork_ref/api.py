@@ -73,12 +73,17 @@ MEMBERS = {
         "Buy": "patch cells",
         "Cell": "row column",
         "Event": "kind rule player amount text also",
+        "FailureJson": "rule certainty message game expected actual subject place command dump own "
+        "previous_game request reply stderr",
         "IllegalMove": "rule reason also",
         "Leather": "cell",
         "Patch": "id cost time income shape area",
         "Player": "time buttons income quilt",
         "Quilt": "bits empty_cells rows covers cells fits placements sew covering has_square gaps_in_squares",
         "Record": "ruleset circle moves start states to_json",
+        "ReportJson": "format verdict version seed seconds engine rulesets plays games replies unexplained "
+        "compared passed unchecked partly_checked hidden ids unchecked_games failures known_failures fixed "
+        "errors skipped notes stopped to_json",
         "Ruleset": "name start_buttons last_space paydays leather offer_size tile_side tile_points "
         "empty_penalty patches patch last_patch",
         "Shape": "rows cells rotations orientations placements",

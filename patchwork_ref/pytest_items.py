@@ -5,20 +5,18 @@ import sys
 import traceback
 from collections.abc import Generator, Iterator
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from patchwork_ref.conformance.known import read_known
-from patchwork_ref.conformance.protocol.process import EngineProcess
-from patchwork_ref.conformance.protocol.transport import CannotRun, InProcess
+from patchwork_ref.checking import CheckOptions, report_on
+from patchwork_ref.conformance.protocol.transport import CannotRun
 from patchwork_ref.conformance.report import Report
-from patchwork_ref.conformance.runner import Options, check
 from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.rulebook import rules
-from patchwork_ref.formats.rulesets import builtin_rulesets, load_ruleset, ruleset_name
+from patchwork_ref.formats.rulesets import builtin_rulesets, ruleset_name
 from patchwork_ref.render.junit import WHOLE_RUN, outcomes
 
 # These concern a process, and the engine has none of its own.
@@ -111,9 +109,9 @@ class RuleTests(pytest.Collector):
 
     def _check(self) -> Report:
         name, ruleset, known = self._setting("engine"), self._file("ruleset"), self._file("known_failures")
-        options = Options(
-            rulesets=[load_ruleset(ruleset)] if ruleset else [],
-            known=read_known(known) if known else [],
+        options = CheckOptions(
+            ruleset=ruleset or None,
+            known_failures=known,
             strict=bool(self._setting("strict")),
             timeout=HOSTED_TIMEOUT,
         )
@@ -123,12 +121,12 @@ class RuleTests(pytest.Collector):
         except (Exception, SystemExit) as error:
             cause = f"{type(error).__name__}: {error}\n\n{traceback.format_exc(-1)}"
             raise InputError(f"cannot load the engine {name!r}: {cause}") from None
-        report = check(partial(InProcess, make_engine), options)
+        report = report_on(make_engine, options)
         if report.unexplained or report.failures or report.known_failures:
             # Only a new process forgets what a module has kept, so only there can a leftover be told from a fault.
             host = [sys.executable, "-m", "patchwork_ref.conformance.protocol.host", name, *sys.path]
             with suppress(CannotRun):
-                hosted = check(partial(EngineProcess, host), options)
+                hosted = report_on(host, options)
                 report = hosted if hosted.failures or hosted.known_failures else report
         return report
 

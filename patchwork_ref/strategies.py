@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from patchwork_ref.api import Record, Ruleset, State
 from patchwork_ref.conformance.suite.generate import any_style, packing, play_out
-from patchwork_ref.conformance.suite.shipped import shipped_games
+from patchwork_ref.conformance.suite.stored import shipped_games
 from patchwork_ref.formats.records import first_moves
 from patchwork_ref.formats.rulesets import as_ruleset, builtin_rulesets, is_builtin
 from patchwork_ref.game.setup import circle_starting

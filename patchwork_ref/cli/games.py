@@ -10,14 +10,13 @@ from patchwork_ref.cli import common, positions
 from patchwork_ref.cli.outputs import guard
 from patchwork_ref.conformance import verify as verifying
 from patchwork_ref.conformance.report import Failure, Report
-from patchwork_ref.conformance.suite import export as exporting
+from patchwork_ref.conformance.report import export as exporting
 from patchwork_ref.formats.errors import InputError, excerpt
 from patchwork_ref.formats.files import write_text
 from patchwork_ref.formats.jsonstream import FORMAT
 from patchwork_ref.formats.keys import position_key
 from patchwork_ref.formats.records import Entry
 from patchwork_ref.formats.rulesets import builtin_rulesets, load_ruleset
-from patchwork_ref.formats.solved import shipped_answers
 from patchwork_ref.game.events import counted
 from patchwork_ref.game.rules import legal_moves
 from patchwork_ref.game.ruleset import Ruleset
@@ -227,13 +226,16 @@ def perft(
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--ruleset", metavar="NAME|FILE", help="Only this ruleset.  [default: all that are built in]")
 def export(folder: Path, ruleset: str | None) -> None:
-    """Write the suite as game records with states, perft counts and solved endgames."""
+    """Write the suite as game records, one-move tests, perft counts and solved endgames."""
     rulesets = [load_ruleset(ruleset)] if ruleset is not None else list(builtin_rulesets().values())
     copies = {folder / source.name: source.read_text("utf-8") for source in shipped_answers(rulesets)}
     suites = [path for rules in rulesets for path in exporting.paths(folder, rules)]
     guard(map(str, [*suites, *copies]), [ruleset])
-    for path, count in exporting.export(folder, rulesets):
-        common.say(f"{excerpt(str(path), 200)}: {counted(count, 'game')}")
+    for rules in rulesets:
+        for path, count, noun, uncovered in exporting.export(folder, rules):
+            common.say(f"{excerpt(str(path), 200)}: {counted(count, noun)}")
+            if uncovered:
+                common.say(f"  With these, some cases are still not covered of: {', '.join(uncovered)}")
     for path, records in copies.items():
         write_text(path, records)
         common.say(f"{excerpt(str(path), 200)}: {counted(len(records.splitlines()), 'position')}")

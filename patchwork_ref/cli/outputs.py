@@ -12,6 +12,7 @@ import click
 
 from patchwork_ref.cli import MODULES
 from patchwork_ref.cli.kinds import Kind, is_ours, kind_written, may_replace
+from patchwork_ref.formats.dumps import clear_dumps
 from patchwork_ref.formats.errors import InputError, excerpt
 
 _STANDARD_OUTPUT = ("-", "/dev/stdout")
@@ -59,6 +60,8 @@ def clear_old(arguments: Sequence[str]) -> None:
     for place, option in enumerate(own[:-1], 1):
         if kind := kind_written(command, option):
             outputs[place] = kind
+        elif (command, option) == ("check", "--dump"):
+            clear_dumps(Path(own[place]))
     others = [word for place, word in enumerate(words) if place not in outputs]
     for place, kind in outputs.items():
         path = own[place]

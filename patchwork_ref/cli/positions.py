@@ -28,7 +28,7 @@ from patchwork_ref.game.state import State
 from patchwork_ref.render.text import failure_text
 
 # A code has a mark at each end, of which one may be lost. One from before those marks opens with a long number.
-_LIKE_A_CASE = re.compile(r"_[^.]*|.*\+[0-9a-f]{4}|[0-9a-zA-Z]{15,}((\.[0-9]+-|_)[-.\w]+)?")
+_LIKE_A_CASE = re.compile(r"_\.?[^.]*|.*\+[0-9a-f]{4}|[0-9a-zA-Z]{15,}((\.[0-9]+-|_)[-.\w]+)?")
 _KEY, _CASE = "the position key", "the case code"
 
 argument = click.argument("source", metavar="POSITION")

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from patchwork_ref.cli import shell
 from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.files import write_text
+from patchwork_ref.render import shell
 
 TEMPLATES = Path(__file__).resolve().parent.parent / "starters"
 
