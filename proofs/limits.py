@@ -7,7 +7,7 @@ from itertools import groupby
 
 import z3
 
-from patchwork_ref.conformance.suite.shipped import long_games, short_games
+from patchwork_ref.conformance.suite.stored import long_games, short_games
 from patchwork_ref.formats.records import Record
 from patchwork_ref.formats.rulesets import DEFAULT, builtin_rulesets
 from patchwork_ref.game.moves import Buy, Leather

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import z3
 
-from patchwork_ref.conformance.suite.shipped import games_always_sent
+from patchwork_ref.conformance.suite.stored import games_always_sent
 from patchwork_ref.formats.records import Record
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from patchwork_ref.game.moves import Buy, Leather

@@ -8,8 +8,8 @@ import patchwork_ref
 from patchwork_ref import load_ruleset, pytest_plugin, strategies
 from patchwork_ref.api import MEMBERS
 from patchwork_ref.cli.main import MODULES, main
-from patchwork_ref.conformance.known import read_known
 from patchwork_ref.conformance.suite.cases import decode_case
+from patchwork_ref.formats.known import read_known
 from patchwork_ref.formats.records import entry_from_json
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.proofs.runner import THEOREMS

@@ -15,11 +15,11 @@ from docs.generator.pages import ROOT, Site, table
 from patchwork_ref import strategies
 from patchwork_ref.api import MEMBERS
 from patchwork_ref.cli.main import main
-from patchwork_ref.conformance import runner, stages
+from patchwork_ref.conformance import runner
 from patchwork_ref.conformance.play import health
 from patchwork_ref.conformance.protocol import client, process
-from patchwork_ref.conformance.suite.export import export
-from patchwork_ref.conformance.suite.shipped import shipped_games
+from patchwork_ref.conformance.report.export import export
+from patchwork_ref.conformance.suite.stored import shipped_games
 from patchwork_ref.formats import files, jsonstream, notation, records, rulesets, tables
 from patchwork_ref.formats.files import SPEC
 from tools.search.coverage import Goal, families, reached
@@ -30,7 +30,8 @@ def write_downloads(site: Site) -> None:
     shutil.copytree(SPEC / "schemas", downloads / "schemas")
     shutil.copy(SPEC / "patches.json", downloads)
     with TemporaryDirectory() as folder:
-        list(export(Path(folder), rulesets.builtin_rulesets().values()))
+        for ruleset in rulesets.builtin_rulesets().values():
+            list(export(Path(folder), ruleset))
         shutil.make_archive(str(downloads / "patchwork-suite"), "zip", folder)
 
 
@@ -122,14 +123,13 @@ def engine_limits() -> str:
             ["standard error kept for a report", f"the last {process.STDERR_TAIL:,} bytes"],
             ["hangs before the run stops", health.MAX_HANGS],
             ["other breaches of the protocol before it stops", restarts],
-            ["time lost to them before it stops", f"{health.MAX_SECONDS_LOST} s"],
             [
                 "breaches on the requests of one feature before it drops that feature",
                 f"{health.MAX_FEATURE_BREACHES}; a hang counts twice",
             ],
             [
                 "generated games kept for diagnosis",
-                f"as many batches of {stages.BATCH} as a default run begins, and then only games that differ",
+                "those of a default run, and then only games that differ",
             ],
         ],
     )

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cache
 
 from docs.generator.pages import ROOT, WIDE, Site
-from patchwork_ref.conformance.diagnosis.knowledge import SIGNS
+from patchwork_ref.conformance.catalogue.hypotheses import SIGNS
 from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT
 from patchwork_ref.conformance.model.tags import illegal_tags, turns_of
 from patchwork_ref.conformance.suite.passages import passage
-from patchwork_ref.conformance.suite.shipped import every_script
+from patchwork_ref.conformance.suite.stored import every_script
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.formats.rulesets import load_ruleset
 from tools.faults.catalogue import FAULTS

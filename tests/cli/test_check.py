@@ -5,8 +5,8 @@ import pytest
 
 from patchwork_ref import __version__, load_ruleset
 from patchwork_ref.conformance.known import read_known
+from patchwork_ref.conformance.model.script import START, Ask, Script
 from patchwork_ref.conformance.suite.cases import decode_case, encode
-from patchwork_ref.conformance.suite.scripts import START, Ask, Script
 from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.game.moves import ADVANCE

@@ -6,7 +6,7 @@ from unittest.mock import patch
 from patchwork_ref.conformance import stages
 from patchwork_ref.conformance.runner import Options
 from patchwork_ref.conformance.suite.cases import encode
-from patchwork_ref.conformance.suite.shipped import batches
+from patchwork_ref.conformance.suite.stored import batches
 from patchwork_ref.formats.rulebook import section_of
 from tools.faults.engines import PROFILES, check_source, edited
 from tools.faults.grading import ORIGINAL

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from patchwork_ref import load_ruleset
+from patchwork_ref.conformance.catalogue.hypotheses import DEVIATIONS
 from patchwork_ref.conformance.diagnosis.claims import by_formula, nearest_edition
-from patchwork_ref.conformance.diagnosis.knowledge import DEVIATIONS
 from patchwork_ref.conformance.model.fields import FIELDS, STEPS, hidden_by
 from patchwork_ref.game.steps import Steps
 

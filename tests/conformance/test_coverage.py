@@ -8,13 +8,13 @@ from itertools import pairwise, product
 import pytest
 
 from patchwork_ref import load_ruleset
+from patchwork_ref.conformance.catalogue.enumerated.squares import HOLES
 from patchwork_ref.conformance.diagnosis import coverage as covering
 from patchwork_ref.conformance.diagnosis import tally
-from patchwork_ref.conformance.entries.squares import HOLES
-from patchwork_ref.conformance.play.referee import Difference
 from patchwork_ref.conformance.suite.cases import decode_case, encode
 from patchwork_ref.conformance.suite.passages import passage
-from patchwork_ref.conformance.suite.shipped import batches, long_games
+from patchwork_ref.conformance.suite.stored import batches, long_games
+from patchwork_ref.conformance.verdict.compare import Difference
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from tools.search.coverage import families, reached

@@ -8,14 +8,14 @@ from random import Random
 import pytest
 
 from patchwork_ref import load_ruleset
-from patchwork_ref.conformance.entries import KINDS, every_entry, numbered, own_entries, shown
-from patchwork_ref.conformance.entries.moves import PLACEMENTS
-from patchwork_ref.conformance.entries.orders import REQUESTS, RUNS
-from patchwork_ref.conformance.entries.squares import HOLES
-from patchwork_ref.conformance.entries.track import STRIDES
+from patchwork_ref.conformance.catalogue.enumerated import KINDS, every_entry, numbered, own_entries, shown
+from patchwork_ref.conformance.catalogue.enumerated.moves import PLACEMENTS
+from patchwork_ref.conformance.catalogue.enumerated.orders import REQUESTS, RUNS
+from patchwork_ref.conformance.catalogue.enumerated.squares import HOLES
+from patchwork_ref.conformance.catalogue.enumerated.track import STRIDES
 from patchwork_ref.conformance.suite.generate import generated_game
 from patchwork_ref.conformance.suite.passages import chains, is_playable, passage
-from patchwork_ref.conformance.suite.shipped import batches
+from patchwork_ref.conformance.suite.stored import batches
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from patchwork_ref.game.moves import ADVANCE, Buy
 from patchwork_ref.game.refusals import broken_rule

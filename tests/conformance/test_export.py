@@ -5,8 +5,8 @@ import json
 import pytest
 
 from patchwork_ref import load_ruleset
-from patchwork_ref.conformance.suite.export import export
-from patchwork_ref.conformance.suite.shipped import every_script
+from patchwork_ref.conformance.report.export import export
+from patchwork_ref.conformance.suite.stored import every_script
 from tools.faults.planting import PLANTERS, Engine
 
 

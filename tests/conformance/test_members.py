@@ -6,11 +6,11 @@ from itertools import islice
 import pytest
 
 from patchwork_ref import load_ruleset
-from patchwork_ref.conformance.entries import KINDS, numbered
+from patchwork_ref.conformance.catalogue.enumerated import KINDS, numbered
 from patchwork_ref.conformance.protocol.transport import InProcess
 from patchwork_ref.conformance.runner import Options, check
 from patchwork_ref.conformance.suite.passages import chains
-from patchwork_ref.conformance.suite.shipped import batches
+from patchwork_ref.conformance.suite.stored import batches
 from tools.faults import planting
 from tools.faults.members import COUNT, limited, members
 from tools.faults.planting import PLANTERS, Engine, Game

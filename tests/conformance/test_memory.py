@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 from patchwork_ref.conformance import stages
 from patchwork_ref.conformance.runner import Options
-from patchwork_ref.conformance.suite.shipped import game_count
+from patchwork_ref.conformance.suite.stored import game_count
 from patchwork_ref.formats.states import StateView
 from tools.faults.engines import check_faults
 from tools.faults.grading import ORIGINAL

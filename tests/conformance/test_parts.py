@@ -14,7 +14,7 @@ from patchwork_ref.conformance.model.variant import REFERENCE
 from patchwork_ref.conformance.protocol.transport import InProcess
 from patchwork_ref.conformance.runner import Options, check
 from patchwork_ref.conformance.suite.cases import encode
-from patchwork_ref.conformance.suite.shipped import every_script, shipped_games
+from patchwork_ref.conformance.suite.stored import every_script, shipped_games
 from patchwork_ref.conformance.verdict import Seen, sort_rules, verdict
 from tools.faults.engines import NO_TABLE, edited, load
 

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from patchwork_ref import Advance, Buy, Cell, IllegalMove, Leather, legal_moves, new_game, parse_move, scores
-from patchwork_ref.conformance.suite.probes import probes
+from patchwork_ref.conformance.model.illegal import probes
 from tests.game.naive import naive_moves
 
 PAYDAYS = range(5, 54, 6)

@@ -23,7 +23,7 @@ from patchwork_ref import (
     symmetries,
 )
 from patchwork_ref.api import MEMBERS
-from patchwork_ref.conformance.suite.shipped import shipped_games
+from patchwork_ref.conformance.suite.stored import shipped_games
 from patchwork_ref.conformance.verify import Compared, verify
 from patchwork_ref.formats.examples import advance_until
 from patchwork_ref.formats.records import entry_from_json

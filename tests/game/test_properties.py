@@ -15,7 +15,7 @@ from patchwork_ref import (
     strategies,
 )
 from patchwork_ref.conformance.suite.generate import any_style
-from patchwork_ref.conformance.suite.shipped import shipped_games
+from patchwork_ref.conformance.suite.stored import shipped_games
 from patchwork_ref.game import moves
 from patchwork_ref.game.steps import Steps
 from tests.game import properties as p

@@ -22,7 +22,7 @@ from patchwork_ref import (
     step,
     strategies,
 )
-from patchwork_ref.conformance.suite.shipped import shipped_games
+from patchwork_ref.conformance.suite.stored import shipped_games
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.game.events import Kind
 from patchwork_ref.game.quilt import CELLS

@@ -7,10 +7,10 @@ from random import Random
 
 import z3
 
+from patchwork_ref.conformance.model.illegal import near_misses
 from patchwork_ref.conformance.model.tags import Tag, turns_of
-from patchwork_ref.conformance.suite.generate import generated_game
-from patchwork_ref.conformance.suite.probes import near_misses
-from patchwork_ref.conformance.suite.shipped import long_games, seeded
+from patchwork_ref.conformance.suite.generate import generated_game, seeded
+from patchwork_ref.conformance.suite.stored import long_games
 from patchwork_ref.formats.records import Record, first_moves
 from patchwork_ref.game.moves import Buy, Leather, Move, cells_of
 from patchwork_ref.game.quilt import CELLS, EMPTY, on_quilt

@@ -8,7 +8,7 @@ import pytest
 import z3
 
 from patchwork_ref import Advance, Buy, load_ruleset
-from patchwork_ref.conformance.suite.shipped import long_games
+from patchwork_ref.conformance.suite.stored import long_games
 from patchwork_ref.formats.examples import advance_until
 from patchwork_ref.formats.records import first_moves, with_result
 from patchwork_ref.proofs import certificates, limits

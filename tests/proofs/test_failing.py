@@ -4,7 +4,7 @@ import pytest
 import z3
 
 from patchwork_ref import load_ruleset
-from patchwork_ref.conformance.suite.shipped import batches, long_games, short_games
+from patchwork_ref.conformance.suite.stored import batches, long_games, short_games
 from patchwork_ref.game.ruleset import Patch
 from patchwork_ref.proofs import pinning
 from patchwork_ref.proofs.laws import LAWS

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from patchwork_ref import load_ruleset, strategies
-from patchwork_ref.conformance.suite.probes import near_misses
+from patchwork_ref.conformance.model.illegal import near_misses
 from patchwork_ref.proofs.model import Model, of_seat
 from tests.proofs.replay import Replay, rare_positions
 

@@ -5,7 +5,7 @@ import pytest
 import patchwork_ref.conformance.protocol.server  # noqa: F401 (it implements the protocol's rules)
 from docs.generator.tracing import faults
 from patchwork_ref import InputError, load_ruleset
-from patchwork_ref.conformance.diagnosis.knowledge import NEEDS
+from patchwork_ref.conformance.catalogue.hypotheses import NEEDS
 from patchwork_ref.formats.rulebook import SECTIONS, parse_section, rules, sections
 from patchwork_ref.game.tracing import IMPLEMENTATIONS
 from patchwork_ref.proofs.runner import THEOREMS

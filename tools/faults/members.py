@@ -8,8 +8,8 @@ from itertools import cycle, islice
 from random import Random
 from typing import Any, NamedTuple
 
-from patchwork_ref.conformance.entries import KINDS, numbered
-from patchwork_ref.conformance.entries.kinds import Entry
+from patchwork_ref.conformance.catalogue.enumerated import KINDS, numbered
+from patchwork_ref.conformance.catalogue.enumerated.kinds import Entry
 from patchwork_ref.conformance.protocol.transport import Handler, InProcess
 from patchwork_ref.conformance.runner import Options, check
 from patchwork_ref.conformance.suite.generate import pick

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
-from patchwork_ref.conformance.entries.track import Stride
+from patchwork_ref.conformance.catalogue.enumerated.track import Stride
 
 if TYPE_CHECKING:
     # The name under which `faulty_engine.py` imports it, and so mypy knows it.

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from itertools import product
 
-from patchwork_ref.conformance.diagnosis.coverage import UNSTEERED
-from patchwork_ref.conformance.diagnosis.knowledge import NEEDS
+from patchwork_ref.conformance.catalogue.hypotheses import NEEDS
 from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT
 from patchwork_ref.conformance.model.fields import OF_RESULT
 from patchwork_ref.conformance.model.tags import Tag, turns_of
+from patchwork_ref.conformance.verdict.coverage import UNSTEERED
 from patchwork_ref.formats.records import Record
 from patchwork_ref.game.quilt import squares
 from patchwork_ref.game.rules import offer, scores, winner

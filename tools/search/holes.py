@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from random import Random
 from typing import cast
 
-from patchwork_ref.conformance.entries import Entries, shown, strike
-from patchwork_ref.conformance.entries.kinds import Kind
-from patchwork_ref.conformance.entries.squares import HOLES, WINS
+from patchwork_ref.conformance.catalogue.enumerated import Entries, shown, strike
+from patchwork_ref.conformance.catalogue.enumerated.kinds import Kind
+from patchwork_ref.conformance.catalogue.enumerated.squares import HOLES, WINS
 from patchwork_ref.conformance.suite.generate import pick
 from patchwork_ref.conformance.suite.tiler import find_tiling
 from patchwork_ref.formats.records import Record

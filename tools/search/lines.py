@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from patchwork_ref.conformance.entries import Entries, shown, strike
+from patchwork_ref.conformance.catalogue.enumerated import Entries, shown, strike
+from patchwork_ref.conformance.model.script import START, UNDO, Ask, Script
 from patchwork_ref.conformance.suite.passages import passage
-from patchwork_ref.conformance.suite.scripts import START, UNDO, Ask, Script
 from patchwork_ref.formats.records import Record
 
 Chain = list[Script]

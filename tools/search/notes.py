@@ -11,8 +11,8 @@ from typing import get_args
 
 import msgspec
 
-from patchwork_ref.conformance.entries import Entries, every_entry, numbered, own_entries
-from patchwork_ref.conformance.entries.kinds import Entry, Kind
+from patchwork_ref.conformance.catalogue.enumerated import Entries, every_entry, numbered, own_entries
+from patchwork_ref.conformance.catalogue.enumerated.kinds import Entry, Kind
 from patchwork_ref.conformance.suite.passages import chains
 from patchwork_ref.conformance.suite.questions import with_probes_in_lists
 from patchwork_ref.conformance.suite.stored import Cover, Line, Stage, path_of, read_lines, script_of, written

@@ -5,12 +5,19 @@ from dataclasses import replace
 from random import Random
 from typing import cast
 
-from patchwork_ref.conformance.entries import Entries
-from patchwork_ref.conformance.entries.kinds import OPENINGS
-from patchwork_ref.conformance.entries.orders import EVENTS, RUNS, TAKEN_BACK, Run, features_of, runs_in
+from patchwork_ref.conformance.catalogue.enumerated import Entries
+from patchwork_ref.conformance.catalogue.enumerated.kinds import OPENINGS
+from patchwork_ref.conformance.catalogue.enumerated.orders import (
+    EVENTS,
+    RUNS,
+    TAKEN_BACK,
+    Run,
+    features_of,
+    runs_in,
+)
+from patchwork_ref.conformance.model.illegal import probes
+from patchwork_ref.conformance.model.script import DEAL, START, UNDO, Ask, Script
 from patchwork_ref.conformance.suite.generate import pick, play_out, thrifty
-from patchwork_ref.conformance.suite.probes import probes
-from patchwork_ref.conformance.suite.scripts import DEAL, START, UNDO, Ask, Script
 from patchwork_ref.formats.records import Record, first_moves
 from patchwork_ref.game.moves import ADVANCE
 from patchwork_ref.game.rules import legal_moves, play, scores

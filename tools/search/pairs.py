@@ -5,11 +5,11 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, product, takewhile
 
-from patchwork_ref.conformance.entries import Entries, keys
-from patchwork_ref.conformance.entries.keys import only_difference, parts
-from patchwork_ref.conformance.entries.kinds import Entry
-from patchwork_ref.conformance.suite.probes import Probe
-from patchwork_ref.conformance.suite.scripts import Ask, Script
+from patchwork_ref.conformance.catalogue.enumerated import Entries, keys
+from patchwork_ref.conformance.catalogue.enumerated.keys import only_difference, parts
+from patchwork_ref.conformance.catalogue.enumerated.kinds import Entry
+from patchwork_ref.conformance.model.illegal import Probe
+from patchwork_ref.conformance.model.script import Ask, Script
 from patchwork_ref.formats.examples import advance_until
 from patchwork_ref.formats.records import Record, first_moves, is_legal
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move

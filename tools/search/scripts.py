@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
-from patchwork_ref.conformance.entries import every_entry, strike
-from patchwork_ref.conformance.entries.moves import EXACT_PRICES, SHORT_PRICES
+from patchwork_ref.conformance.catalogue.enumerated import every_entry, strike
+from patchwork_ref.conformance.catalogue.enumerated.moves import EXACT_PRICES, SHORT_PRICES
+from patchwork_ref.conformance.model.illegal import Probe, probes
+from patchwork_ref.conformance.model.script import Script
 from patchwork_ref.conformance.suite.generate import pick
-from patchwork_ref.conformance.suite.probes import Probe, probes
 from patchwork_ref.conformance.suite.questions import Questioner, questions
-from patchwork_ref.conformance.suite.scripts import Script
-from patchwork_ref.conformance.suite.shipped import opening, shipped_games
-from patchwork_ref.conformance.suite.stored import Stage
+from patchwork_ref.conformance.suite.stored import Stage, opening, shipped_games
 from patchwork_ref.formats.examples import Example
 from patchwork_ref.formats.records import Record, is_legal
 from patchwork_ref.formats.rulebook import rules as rulebook

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple, cast
 
-from patchwork_ref.conformance.entries import Entries, shown, strike
-from patchwork_ref.conformance.entries.kinds import Moment
-from patchwork_ref.conformance.entries.moves import EXACT_PRICES, LEATHER_CELLS, PLACEMENTS
-from patchwork_ref.conformance.entries.track import STRIDES, Tokens, stride, track
+from patchwork_ref.conformance.catalogue.enumerated import Entries, shown, strike
+from patchwork_ref.conformance.catalogue.enumerated.kinds import Moment
+from patchwork_ref.conformance.catalogue.enumerated.moves import EXACT_PRICES, LEATHER_CELLS, PLACEMENTS
+from patchwork_ref.conformance.catalogue.enumerated.track import STRIDES, Tokens, stride, track
 from patchwork_ref.conformance.model.quilts import looseness
 from patchwork_ref.conformance.suite.generate import pick
 from patchwork_ref.formats.records import Record, first_moves

@@ -6,16 +6,16 @@ from functools import cache
 
 import msgspec
 
-from patchwork_ref.conformance.diagnosis.knowledge import NEEDS
+from patchwork_ref.conformance.catalogue.enumerated.kinds import Moment
+from patchwork_ref.conformance.catalogue.hypotheses import NEEDS
 from patchwork_ref.conformance.diagnosis.sides import sides_of
 from patchwork_ref.conformance.diagnosis.symptoms import agreements
-from patchwork_ref.conformance.entries.kinds import Moment
+from patchwork_ref.conformance.model.script import Script
 from patchwork_ref.conformance.model.tags import Tags
+from patchwork_ref.conformance.model.trace import Listed, Reply, Trace
 from patchwork_ref.conformance.model.variant import REFERENCE
-from patchwork_ref.conformance.play.evidence import Listed, Reply, Trace
-from patchwork_ref.conformance.play.referee import Referee
 from patchwork_ref.conformance.suite.passages import passage
-from patchwork_ref.conformance.suite.scripts import Script
+from patchwork_ref.conformance.verdict.compare import Referee
 from patchwork_ref.formats.states import StateView, state_to_json
 from patchwork_ref.game.rules import legal_moves
 from patchwork_ref.game.ruleset import Ruleset

@@ -13,7 +13,7 @@ from time import monotonic
 
 from patchwork_ref.conformance.model.tags import Tag, turns_of
 from patchwork_ref.conformance.suite.generate import generated_game
-from patchwork_ref.conformance.suite.shipped import shipped_games
+from patchwork_ref.conformance.suite.stored import shipped_games
 from patchwork_ref.formats.files import SPEC, write_text
 from patchwork_ref.formats.records import Record, first_moves, with_result
 from patchwork_ref.formats.rulesets import DEFAULT, builtin_rulesets
