@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from math import inf
 from statistics import median
 from typing import NamedTuple
@@ -24,54 +25,74 @@ class Grade(NamedTuple):
     flaws: dict[str, list[str]]
     # The CPU time of each failing run, as a multiple of a passing run's.
     costs: list[float]
-    runs_to_pass: float | None = None
+    counts: dict[str, float]
 
 
-def _graded(engine: str, runs: Sequence[Run], more: dict[str, list[str]]) -> Grade:
-    flaws = {
+def _graded(engine: str, runs: Sequence[Run], flaws: dict[str, list[str]], counts: dict[str, float]) -> Grade:
+    in_any_report = {
         "a false confirmed failure": [text for each in runs for text in each.falsely_confirmed],
         "a broken rule passed": [text for each in runs for text in each.falsely_passed],
         "a hidden crash": ["a crash" for each in runs if each.hides_a_crash],
+        "a hint that a reply contradicts": [text for each in runs for text in each.contradicted_hints],
+        "a rule that the failing move did not exercise": [text for each in runs for text in each.unexercised],
         "an innocent section in the first report": runs[0].innocent,
     }
     costs = [each.seconds / passing(each.profile).seconds for each in runs if each.report.failures]
-    return Grade(engine, flaws | more, costs)
+    return Grade(engine, in_any_report | flaws, costs, counts)
 
 
-def single(number: int) -> Grade:
+def single(number: int, suffix: str = "") -> Grade:
     fault = FAULTS[number]
-    done = run([fault], "everything" if fault.needs_feature else "every field")
+    suffix = ", load" if fault.rule == "protocol.load" else suffix
+    done = run([fault], ("everything" if fault.needs_feature else "every field") + suffix)
     is_told = any(names(f, fault) and f.certainty == "confirmed" for f in done.report.failures)
     said = [f"{f.rule}, {f.certainty}: {f.hint}" for f in done.report.failures] or ["nothing"]
-    return _graded(
-        f"{number}, {fault.description}",
-        [done],
-        {"no confirmed failure that names it": [] if is_told else said},
-    )
+    flaws = {"no confirmed failure that names it": [] if is_told else said}
+    return _graded(f"{number}, {fault.description}", [done], flaws, {"hidden rules": len(done.report.hidden)})
 
 
 def mixed(seed: int) -> Grade:
     done = run(drawing.mixture(seed), "every field")
-    return _graded(str(seed), [done], {"a fault untold": [fault.description for fault in done.untold]})
+    return _graded(str(seed), [done], {"a fault untold": [fault.description for fault in done.untold]}, {})
 
 
-def rough(seed: int) -> Grade:
+def rough(seed: int, suffix: str = "") -> Grade:
     """Fixes what each report names, and runs again. A report that leads to no fault leaves the engine stuck."""
     faults, profile = drawing.rough(seed)
+    profile += suffix
     runs = [run(faults, profile)]
     while runs[-1].report.failures and len(left := runs[-1].after_fixing()) < len(runs[-1].faults):
         runs.append(run(left, profile) if left else passing(profile))
     stuck = [f"{f.rule}: {f.hint}" for f in runs[-1].report.failures]
-    grade = _graded(f"{seed}, {profile}", runs, {"a report that leads to no fault": stuck})
-    return grade._replace(runs_to_pass=inf if stuck else len(runs))
+    flaws = {"a report that leads to no fault": stuck}
+    return _graded(f"{seed}, {profile}", runs, flaws, {"runs to a pass": inf if stuck else len(runs)})
+
+
+def known(seed: int) -> Grade:
+    """An old fault is written to a known-failures file, and then a new one comes in the same field."""
+    old, new = drawing.pair_in_one_field(seed)
+    profile = "every field"
+    first = run([old], profile, known=[])
+    entries = first.report.entries
+    again, later = (run(faults, profile, entries) for faults in ([old], [old, new]))
+    is_new = later.replies != again.replies
+    flaws = {
+        "a new fault covered": [new.description] if later.report.holds and is_new else [],
+        "a new fault that changes no reply": [] if is_new else [new.description],
+        "a file that does not cover its own run": []
+        if again.report.holds or entries is None
+        else ["it fails"],
+    }
+    return Grade(f"{seed}, {old.description}", flaws, [], {})
 
 
 def summarise(part: str, grades: Iterable[Grade]) -> None:
-    flawed, costs, runs, count = Counter[str](), list[float](), list[float](), 0
+    flawed, costs, counts, engines = Counter[str](), list[float](), dict[str, list[float]](), 0
     for grade in grades:
-        count += 1
+        engines += 1
         costs += grade.costs
-        runs += filter(None, [grade.runs_to_pass])
+        for measure, count in grade.counts.items():
+            counts.setdefault(measure, []).append(count)
         for measure, texts in grade.flaws.items():
             flawed[measure] += bool(texts)
             if texts:
@@ -79,19 +100,29 @@ def summarise(part: str, grades: Iterable[Grade]) -> None:
         if max(grade.costs, default=0) > 3:
             print(f"  {part} {grade.engine}: {max(grade.costs):.1f}× a passing run")
     for measure, number in flawed.items():
-        print(f"{part}: {number} of {count} have {measure}")
-    dear = sum(cost > 3 for cost in costs)
-    spread = f"{median(costs):.1f}× a passing one at the median, and {max(costs):.1f}× at most"
-    print(f"{part}: a failing run costs {spread}; {dear} of {len(costs)} are over 3×")
-    if runs:
-        print(f"{part}: runs to a pass: median {median(runs):g}, {dict(sorted(Counter(runs).items()))}")
+        print(f"{part}: {number} of {engines} have {measure}")
+    if costs:
+        spread = f"{median(costs):.1f}× a passing one at the median, and {max(costs):.1f}× at most"
+        print(
+            f"{part}: a failing run costs {spread}; {sum(cost > 3 for cost in costs)} of {len(costs)} are over 3×"
+        )
+    for measure, values in counts.items():
+        print(f"{part}: {measure}: median {median(values):g}, {dict(sorted(Counter(values).items()))}")
 
+
+PARTS: dict[str, Callable[[int], Grade]] = {
+    "single": single,
+    "single-load": partial(single, suffix=", load"),
+    "mixed": mixed,
+    "rough": rough,
+    "rough-load": partial(rough, suffix=", load"),
+    "known": known,
+}
 
 if __name__ == "__main__":
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
-    parts: dict[str, Callable[[int], Grade]] = {"single": single, "mixed": mixed, "rough": rough}
     bounds = [int(word) for word in sys.argv[1:] if word.isdigit()]
     with ProcessPoolExecutor() as pool:
-        for name in [word for word in sys.argv[1:] if word in parts] or parts:
-            seeds = range(*bounds or [len(FAULTS) if name == "single" else ENGINES])
-            summarise(name, pool.map(parts[name], seeds))
+        for name in [word for word in sys.argv[1:] if word in PARTS] or PARTS:
+            seeds = range(*bounds or [len(FAULTS) if name.startswith("single") else ENGINES])
+            summarise(name, pool.map(PARTS[name], seeds))

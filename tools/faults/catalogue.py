@@ -15,14 +15,14 @@ class Fault:
     subject: str = ""
     # Other rules that it breaks as well.
     also: tuple[str, ...] = ()
-    # Whether it lies in the code for `parts`, `deal` or `undo`.
+    # Whether it lies in the code for `parts`, `deal`, `undo` or `load`.
     needs_feature: bool = False
     # Whether it lies in how an optional field is written, so that an engine without the field does not have it.
     needs_field: bool = False
 
     def shows_in(self, profile: str) -> bool:
-        lacks_field = self.needs_field and profile in ("required fields", "bare")
-        return profile == "everything" or not (self.needs_feature or lacks_field)
+        lacks_field = self.needs_field and profile.startswith(("required fields", "bare"))
+        return profile.startswith("everything") or not (self.needs_feature or lacks_field)
 
     @property
     def section(self) -> str:
@@ -767,4 +767,19 @@ add("protocol.undo", "Undo does not put leather back on the track.", *_undo_forg
 add("protocol.undo", "Undo forgets who got home first.", *_undo_forgets("first_home"))
 add("protocol.undo", "Undo does not put the patch back.", *_undo_forgets("circle"))
 add("protocol.undo", "A clone shares its quilts.", "player.quilt = set(player.quilt)", "pass")
+add(
+    "protocol.load",
+    "Load leaves all the leather on the track.",
+    'state["circle"], state["leather"]',
+    'state["circle"], self.leather',
+)
+add("protocol.load", "Load forgets who is home.", "if player.time == END:", "if False:")
+add("protocol.load", "Load turns the quilts over.", '["quilt"][row][column]', '["quilt"][column][row]')
+add("protocol.load", "Load forgets the tile.", 'state["turn"], state["tile"]', 'state["turn"], None')
+add(
+    "protocol.load",
+    "Load gives the turn to player 0 on a shared space.",
+    'state["turn"], state["tile"]',
+    'int(state["players"][1]["time"] < state["players"][0]["time"]), state["tile"]',
+)
 FAULTS[_WITH_NO_FEATURE:] = [replace(fault, needs_feature=True) for fault in FAULTS[_WITH_NO_FEATURE:]]

@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from random import Random
 
+from patchwork_ref.conformance.catalogue.goals import NAMING_SIGNS
+from patchwork_ref.conformance.model.fields import FIELD_OF
 from patchwork_ref.conformance.model.quilts import shape_from
 from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.game.quilt import Cell
 from tools.faults.catalogue import FAULTS, Fault
-from tools.faults.engines import PROFILES, source_of
+from tools.faults.engines import WITHOUT_LOAD, source_of
 from tools.faults.unlisted import UNLISTED
 
 MAX_TABLE_ERRORS = 25
+# The same engine is checked with `load` and without.
+_OF_ANY_ENGINE = [fault for fault in FAULTS if fault.rule != "protocol.load"]
 
 
 def table_errors(count: int, rng: Random) -> list[Fault]:
@@ -41,16 +45,30 @@ def mixture(seed: int, profile: str = "every field") -> list[Fault]:
     """Two to six faults of the catalogue. Every fourth has table errors too."""
     rng = Random(seed)
     errors = table_errors(rng.randint(1, MAX_TABLE_ERRORS), rng) if seed % 4 == 0 else []
-    pool = [fault for fault in FAULTS if not (errors and fault.section == "patch")]
+    pool = [fault for fault in _OF_ANY_ENGINE if not (errors and fault.section == "patch")]
     return _joined([], pool, rng.randint(2, 6), profile, rng) + errors
 
 
 def rough(seed: int, unknown: Sequence[Fault] = UNLISTED) -> tuple[list[Fault], str]:
-    """Four to twelve faults, a third or more of them with no deviation, and a profile."""
-    rng, profile = Random(f"rough {seed}"), list(PROFILES)[seed % len(PROFILES)]
+    """Four to twelve faults, a third or more of them with no hypothesis, and a profile."""
+    rng, profile = Random(f"rough {seed}"), WITHOUT_LOAD[seed % len(WITHOUT_LOAD)]
     size = rng.randint(4, 12)
     chosen = _joined([], unknown, rng.randint(-(-size // 3), size // 2), profile, rng)
-    return _joined(chosen, FAULTS, size, profile, rng), profile
+    return _joined(chosen, _OF_ANY_ENGINE, size, profile, rng), profile
+
+
+def pair_in_one_field(seed: int) -> tuple[Fault, Fault]:
+    """Faults of two rules that show in the same field. In every other pair, the first has no hypothesis."""
+    rng = Random(f"pair {seed}")
+    while True:
+        old = rng.choice(UNLISTED if seed % 2 else _OF_ANY_ENGINE)
+        alike = [fault for fault in (*_OF_ANY_ENGINE, *UNLISTED) if _field_of(fault) == _field_of(old) != ""]
+        if old.shows_in("every field") and len(pair := _joined([old], alike, 2, "every field", rng)) == 2:
+            return old, pair[1]
+
+
+def _field_of(fault: Fault) -> str:
+    return next((FIELD_OF[sign.field] for sign in NAMING_SIGNS.get(fault.rule, ())), "")
 
 
 def _joined(chosen: list[Fault], pool: Sequence[Fault], size: int, profile: str, rng: Random) -> list[Fault]:

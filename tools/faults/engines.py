@@ -27,11 +27,17 @@ REQUIRED_FIELDS = (
     "        players = [{key: player[key] for key in ('time', 'buttons')} for player in state['players']]\n"
     "        return {'state': {'turn': state['turn'], 'players': players}}",
 )
+_PARTS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "everything": (("moves", "rejects", "parts", "deal", "undo"), ()),
+    "every field": (("moves", "rejects"), NO_TABLE),
+    "required fields": (("moves", "rejects"), (*NO_TABLE, *REQUIRED_FIELDS)),
+    "bare": ((), (*NO_TABLE, *REQUIRED_FIELDS)),
+}
+WITHOUT_LOAD = list(_PARTS)
 PROFILES = {
-    "everything": (),
-    "every field": (*NO_TABLE, *with_features("moves", "rejects")),
-    "required fields": (*NO_TABLE, *with_features("moves", "rejects"), *REQUIRED_FIELDS),
-    "bare": (*NO_TABLE, *with_features(), *REQUIRED_FIELDS),
+    f"{name}{suffix}": (*edits, *with_features(*features, *more))
+    for name, (features, edits) in _PARTS.items()
+    for suffix, more in (("", ()), (", load", ("load",)))
 }
 
 

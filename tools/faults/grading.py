@@ -4,13 +4,17 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from hashlib import sha256
 from time import process_time
 
+from patchwork_ref.conformance.model.trace import Trace
 from patchwork_ref.conformance.protocol.transport import Handler, InProcess
 from patchwork_ref.conformance.report import Failure, Report
-from patchwork_ref.conformance.runner import Options, check
+from patchwork_ref.conformance.runner import Options, Watchers, check
+from patchwork_ref.formats.known import Known
 from patchwork_ref.formats.rulebook import section_of
 from patchwork_ref.formats.rulesets import load_ruleset
+from tools.faults import hints
 from tools.faults.catalogue import Fault
 from tools.faults.engines import load, source_of
 
@@ -34,6 +38,9 @@ class Run:
     report: Report
     crashes: int
     seconds: float
+    # A digest of all that was sent and answered, in a run with a known-failures file.
+    replies: str
+    contradicted_hints: list[str]
 
     @property
     def _of_faults(self) -> list[Failure]:
@@ -51,6 +58,11 @@ class Run:
     def innocent(self) -> list[str]:
         guilty = {section_of(rule) for fault in self.faults for rule in (fault.rule, *fault.also)}
         return [f"{name_of(f)}: {f.hint}" for f in self._of_faults if section_of(f.rule) not in guilty]
+
+    @property
+    def unexercised(self) -> list[str]:
+        likely = (failure for failure in self.report.failures if failure.certainty == "likely")
+        return [f.rule for f in likely if not hints.is_exercised(f, self.profile.startswith("every"))]
 
     @property
     def falsely_passed(self) -> list[str]:
@@ -75,8 +87,8 @@ class Run:
         return left
 
 
-def run(faults: Sequence[Fault], profile: str) -> Run:
-    source, crashes = source_of(faults, profile), []
+def run(faults: Sequence[Fault], profile: str, known: Sequence[Known] | None = None) -> Run:
+    source, crashes, traces = source_of(faults, profile), [], list[Trace]()
 
     def counting(engine: Handler, request: dict[str, object]) -> Mapping[str, object]:
         try:
@@ -87,9 +99,15 @@ def run(faults: Sequence[Fault], profile: str) -> Run:
 
     # Some faults use chance.
     random.seed(0)
-    began = process_time()
-    report = check(partial(InProcess, lambda: partial(counting, load(source))), Options(ORIGINAL))
-    return Run(faults, profile, report, len(crashes), process_time() - began)
+    began, replies = process_time(), sha256()
+    log = None if known is None else lambda process, direction, line: replies.update(line.encode())
+    watchers = Watchers(on_game=lambda game: traces.append(game.trace), log=log)
+    report = check(
+        partial(InProcess, lambda: partial(counting, load(source))), Options(ORIGINAL, known=known), watchers
+    )
+    seconds = process_time() - began
+    contradicted = list(hints.contradicted(report.failures, traces))
+    return Run(faults, profile, report, len(crashes), seconds, replies.hexdigest(), contradicted)
 
 
 @cache
