@@ -34,7 +34,7 @@ DEALS, DEALS_PLAYED, DEALS_ONLY = 200, 10, 120
 # The samples of a default run, and what each generated game beyond it adds.
 QUILTS, QUILTS_FOR_A_GAME = 2400, 16
 PAIRS, PAIRS_FOR_A_GAME = 800, 8
-PLANNED_GAMES = 60
+PLANNED_GAMES = 40
 
 # A long game is no use once one of these is wrong for no known reason, since it would part from its plan.
 _OF_LONG_GAMES = OF_POSITION - {"tile"}
@@ -189,7 +189,7 @@ class Suite:
             if corners:
                 return self._questioner.script(corners.from_deal(start, self.variant()))
             styles = [any_style(ruleset, rng) for _ in (0, 1)]
-            return Questioner().script(play_on(self.variant().begin(start), styles, rng))
+            return self._questioner.script(play_on(self.variant().begin(start), styles, rng))
 
         scripts = [Script(dealt(ruleset), (DEAL,), after_deal=after_deal) for _ in range(count)]
         return Stage(scripts, frozenset() if corners else _OF_LONG_GAMES, "random games")

@@ -1,13 +1,13 @@
 """Which goals a run has met. A goal is met only by a reply that has its field, and agrees with the rules in it."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import zip_longest
 
 from patchwork_ref.conformance.catalogue.goals import GOALS, Goal, Goals
-from patchwork_ref.conformance.model.fields import FIELD_OF, WAYS, Fields, read_by
+from patchwork_ref.conformance.model.fields import WAYS, Fields, read_by
 from patchwork_ref.conformance.model.moment import Moment
-from patchwork_ref.conformance.verdict.compare import Comparison
+from patchwork_ref.conformance.verdict.compare import Comparison, WrongReply
 from patchwork_ref.conformance.verdict.reported import compared_in, reported_throughout
 from patchwork_ref.game.ruleset import Ruleset
 
@@ -16,9 +16,9 @@ Right = tuple[Moment, Fields]
 
 
 def right_fields(game: Comparison) -> Iterator[Right]:
-    wrong_at: dict[int, list[str]] = {}
+    wrong_at: dict[int, list[WrongReply]] = {}
     for wrong in game.wrong:
-        wrong_at.setdefault(wrong.difference.index, []).extend({wrong.field, FIELD_OF[wrong.way]})
+        wrong_at.setdefault(wrong.difference.index, []).append(wrong)
     reported = reported_throughout(game.trace) if wrong_at else frozenset()
     is_flawless, in_turn = True, set[str]()
     for moment, reply in zip(game.moments, game.trace.replies, strict=False):
@@ -26,11 +26,11 @@ def right_fields(game: Comparison) -> Iterator[Right]:
         if (wrong_here := wrong_at.get(moment.index)) is None and is_flawless:
             yield moment, _with_reply(fields)
             continue
-        if any(not read_by(field, reported) <= reported for field in wrong_here or ()):
+        if any(not read_by(wrong.field, reported) <= reported for wrong in wrong_here or ()):
             # The cause may lie in a field that is not reported, and then we no longer know the engine's position.
             return
         is_flawless = False
-        in_turn.update(way for field in wrong_here or () for way in WAYS[field])
+        in_turn.update(way for wrong in wrong_here or () for way in (wrong.way, *WAYS[wrong.field]))
         yield moment, fields - in_turn
         if not moment.reported.leather_due:
             in_turn.clear()
@@ -55,17 +55,23 @@ def chains_of(games: Iterable[Comparison]) -> Iterator[list[Right]]:
     yield chain
 
 
+def _in_turns(chains: Iterable[list[Right]]) -> list[list[Right]]:
+    """Only for speed: the first games of each ruleset meet most of its goals."""
+    by_ruleset: dict[Ruleset, list[list[Right]]] = {}
+    for chain in filter(None, chains):
+        by_ruleset.setdefault(chain[0][0].start.ruleset, []).append(chain)
+    return [chain for turn in zip_longest(*by_ruleset.values()) for chain in turn if chain]
+
+
 class Coverage:
     """It looks at no more replies than it has to, and at none until it is asked."""
 
     def __init__(
         self, chains: Iterable[list[Right]], rulesets: Sequence[Ruleset], features: Collection[str]
     ) -> None:
-        self._chains, self._rulesets, self._features = list(chains), rulesets, frozenset(features)
+        self._chains, self._rulesets, self._features = _in_turns(chains), rulesets, frozenset(features)
         self._moments: dict[str, list[list[Moment]]] = {}
         self._counts: dict[Goals, tuple[int, int]] = {}
-        # How many replies had each set of fields right.
-        self.replies = Counter(fields for chain in self._chains for _, fields in chain)
 
     def lacking(self, rule: str) -> Iterator[tuple[Goals, ...]]:
         """What the rule still needs. Any one member of a tuple would do."""
