@@ -16,13 +16,13 @@ from patchwork_ref import strategies
 from patchwork_ref.api import MEMBERS
 from patchwork_ref.cli.main import main
 from patchwork_ref.conformance import runner
+from patchwork_ref.conformance.catalogue.enumerated import BY_NAME
 from patchwork_ref.conformance.play import health
 from patchwork_ref.conformance.protocol import client, process
 from patchwork_ref.conformance.report.export import export
 from patchwork_ref.conformance.suite.stored import shipped_games
 from patchwork_ref.formats import files, jsonstream, notation, records, rulesets, tables
 from patchwork_ref.formats.files import SPEC
-from tools.search.coverage import Goal, families, reached
 
 
 def write_downloads(site: Site) -> None:
@@ -136,15 +136,12 @@ def engine_limits() -> str:
 
 
 def coverage() -> str:
-    rows: dict[str, list[object]] = {}
-    for name, ruleset in rulesets.builtin_rulesets().items():
-        wanted = families(ruleset)
-        everything = set[Goal]().union(*wanted.values())
-        got = set[Goal]().union(*(reached(game, everything) for game in shipped_games(name)))
-        for family, goals in wanted.items():
-            rows.setdefault(family, [family]).append(f"{len(goals & got)} of {len(goals)}")
-        rows.setdefault("", ["*games*"]).append(len(shipped_games(name)))
-    return table(["corner, for both seats", *rulesets.builtin_rulesets()], list(rows.values()))
+    rows = []
+    for name, goals in BY_NAME.items():
+        every = set(goals.of(rulesets.load_ruleset()))
+        features = frozenset.intersection(*map(goals.features, every))
+        rows.append([name, f"{len(every):,}", ", ".join(f"`{feature}`" for feature in sorted(features))])
+    return table(["goal", "cases", "needs"], rows)
 
 
 def recipe(name: str) -> str:

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 
 from docs.generator.pages import ROOT, WIDE, Site
-from patchwork_ref.conformance.catalogue.hypotheses import SIGNS
-from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT
-from patchwork_ref.conformance.model.tags import illegal_tags, turns_of
-from patchwork_ref.conformance.suite.passages import passage
-from patchwork_ref.conformance.suite.stored import every_script
+from patchwork_ref.conformance.catalogue.goals import SIGNS
+from patchwork_ref.conformance.model.moment import Moment, Tags, moments_of
+from patchwork_ref.conformance.model.tags import illegal_tags, reply_tags
+from patchwork_ref.conformance.report.export import whole_games
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.formats.rulesets import load_ruleset
 from tools.faults.catalogue import FAULTS
@@ -63,20 +62,18 @@ def faults(rule: str) -> list[str]:
     return [fault.description for fault in FAULTS if fault.rule == rule] + of_processes
 
 
+def _tags(moment: Moment) -> Tags:
+    if moment.move and moment.request == "probe":
+        return illegal_tags(moment.before, moment.move)
+    return reply_tags(moment, "buttons") | reply_tags(moment, "scores")
+
+
 @cache
 def suite_games() -> Counter[str]:
-    """For each rule, how many games of the default suite have a turn or a question that could show it broken."""
+    """For each rule, how many games of the default suite have a request that could show it broken."""
     counts = Counter[str]()
-    for script in every_script(load_ruleset()):
-        if script.needs:
-            continue
-        turns = turns_of(script.record.moves, script.record.states())
-        rows = [turn.tags | turn.result | ANY_EXTENT for turn in turns]
-        rows += [
-            frozenset(illegal_tags(m.before, m.move))
-            for m in passage([script])
-            if m.move and m.request == "probe"
-        ]
+    for script in whole_games(load_ruleset()):
+        rows = set(map(_tags, moments_of(script)))
         anywhere = frozenset().union(*rows)
         counts.update(
             rule

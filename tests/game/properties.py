@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from patchwork_ref import Advance, Buy, Cell, IllegalMove, Leather, legal_moves, new_game, parse_move, scores
-from patchwork_ref.conformance.model.illegal import probes
+from patchwork_ref.conformance.model.illegal import near_misses
 from tests.game.naive import naive_moves
 
 PAYDAYS = range(5, 54, 6)
@@ -82,7 +82,7 @@ def a_move_plays_exactly_if_listed(record, play):
     for state in replay(record, play)[::-5]:
         listed = legal_moves(state)
         assert sorted(map(str, listed)) == sorted(naive_moves(state))
-        tries = [probe.move for probe in probes(state, rng)] + rng.sample(listed, min(len(listed), 10))
+        tries = near_misses(state, rng) + rng.sample(listed, min(len(listed), 10))
         tries += [Buy(n, rng.choice(record.ruleset.patch[n].shape.placements)) for n in state.circle[:5]]
         for move in tries:
             try:

@@ -8,7 +8,9 @@ from random import Random
 import z3
 
 from patchwork_ref.conformance.model.illegal import near_misses
-from patchwork_ref.conformance.model.tags import Tag, turns_of
+from patchwork_ref.conformance.model.moment import Tag, moments_of
+from patchwork_ref.conformance.model.script import straight
+from patchwork_ref.conformance.model.tags import reply_tags
 from patchwork_ref.conformance.suite.generate import generated_game, seeded
 from patchwork_ref.conformance.suite.stored import long_games
 from patchwork_ref.formats.records import Record, first_moves
@@ -147,16 +149,14 @@ def rare_positions(ruleset: Ruleset) -> Iterator[tuple[Record, Move]]:
     generated = (generated_game(ruleset, seeded(ruleset, 0, number)) for number in range(10))
     for game in (*long_games(ruleset), *generated):
         states = game.states()
-        for turn in turns_of(game.moves, states)[1:]:
-            met = {(tag, states[turn.first].mover) for tag in RARE if tag in turn.tags or tag in turn.result}
-            if met.isdisjoint(wanted):
+        for moment in moments_of(straight(game)):
+            tags = reply_tags(moment, "buttons") | reply_tags(moment, "scores")
+            met = {(tag, moment.before.mover) for tag in RARE if tag in tags}
+            if moment.after.leather_due or met.isdisjoint(wanted):
                 continue
             wanted -= met
-            for count in range(turn.first, turn.last + states[turn.last].is_over):
-                moves = [
-                    *game.moves[count : count + 1],
-                    *(move for _, move in near_misses(states[count], rng)),
-                ]
+            for count in range(moment.action.index - 1, moment.index + moment.after.is_over):
+                moves = [*game.moves[count : count + 1], *near_misses(states[count], rng)]
                 yield from ((first_moves(game, count), move) for move in moves)
         if not wanted:
             return

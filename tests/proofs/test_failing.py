@@ -4,7 +4,8 @@ import pytest
 import z3
 
 from patchwork_ref import load_ruleset
-from patchwork_ref.conformance.suite.stored import batches, long_games, short_games
+from patchwork_ref.conformance.suite.stages import Suite
+from patchwork_ref.conformance.suite.stored import long_games, short_games
 from patchwork_ref.game.ruleset import Patch
 from patchwork_ref.proofs import pinning
 from patchwork_ref.proofs.laws import LAWS
@@ -99,7 +100,8 @@ def test_figures_are_pinned_only_by_games_that_a_later_edition_is_sent(edition, 
     ruleset, assumed = load_ruleset(edition), []
     monkeypatch.setattr(pinning, "obligations", lambda _, games: assumed.extend(games) or [])
     check(Task("suite.pins-figures", ruleset, Budget()))
-    sent = {s.record for batch in batches(ruleset, is_first=False) for s in batch if not s.needs}
+    stages = Suite(features=()).whole_games(ruleset, is_first=False)
+    sent = {script.record for stage in stages for script in stage.scripts if not script.needs}
     assert assumed
     assert sum(game not in sent for game in assumed) == 0
 

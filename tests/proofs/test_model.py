@@ -22,7 +22,7 @@ def replay_of(ruleset):
 def test_model_and_engine_agree(record, seed):
     replay, states = replay_of(record.ruleset), record.states()
     assert replay.disagreement(states[-2], record.moves[-1]) == ""
-    for _, move in near_misses(states[-1], Random(seed)):
+    for move in near_misses(states[-1], Random(seed)):
         assert replay.disagreement(states[-1], move) == ""
 
 

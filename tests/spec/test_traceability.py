@@ -5,7 +5,7 @@ import pytest
 import patchwork_ref.conformance.protocol.server  # noqa: F401 (it implements the protocol's rules)
 from docs.generator.tracing import faults
 from patchwork_ref import InputError, load_ruleset
-from patchwork_ref.conformance.catalogue.hypotheses import NEEDS
+from patchwork_ref.conformance.catalogue.goals import GOALS
 from patchwork_ref.formats.rulebook import SECTIONS, parse_section, rules, sections
 from patchwork_ref.game.tracing import IMPLEMENTATIONS
 from patchwork_ref.proofs.runner import THEOREMS
@@ -33,7 +33,7 @@ def test_rule_is_whole(rule):
     assert rule.explanation
     assert rule.examples
     assert IMPLEMENTATIONS.get(rule.id)
-    assert rule.section == "protocol" or NEEDS[rule.id]
+    assert rule.section == "protocol" or GOALS[rule.id]
     assert faults(rule.id)
     assert rule.title
 

@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import product
 
-from patchwork_ref.conformance.catalogue.hypotheses import NEEDS
-from patchwork_ref.conformance.diagnosis.symptoms import ANY_EXTENT
-from patchwork_ref.conformance.model.fields import OF_RESULT
-from patchwork_ref.conformance.model.tags import Tag, turns_of
-from patchwork_ref.conformance.verdict.coverage import UNSTEERED
+from patchwork_ref.conformance.model.moment import Tag, moments_of
+from patchwork_ref.conformance.model.script import straight
+from patchwork_ref.conformance.model.tags import reply_tags
 from patchwork_ref.formats.records import Record
 from patchwork_ref.game.quilt import squares
 from patchwork_ref.game.rules import offer, scores, winner
@@ -77,36 +75,23 @@ def families(rules: Ruleset) -> dict[str, set[Goal]]:
         name: {(seat, frozenset(tags)) for tags in goals for seat in (0, 1)}
         for name, goals in _families(rules).items()
     }
-    signs = (
-        sign for needs in NEEDS.values() for ways in needs for sign in ways if sign.field not in UNSTEERED
-    )
-    sides = {
-        (
-            EITHER_SEAT,
-            sign.tags.union(side, ["result"] * (sign.field in OF_RESULT and "not-over" not in sign.tags)),
-        )
-        for sign in signs
-        for side in sign.sides(rules)
-    }
     finishes = product(range(len(squares(rules.tile_side))), ("tile-by-patch", "tile-by-leather"))
     return found | {
         "each square finished by a patch and by leather, for either seat": {
             (EITHER_SEAT, frozenset[Tag]([("only-square", square), way])) for square, way in finishes
         },
-        "each side of each boundary in the rules' sentences, for either seat": sides,
     }
 
 
 def _rows(record: Record) -> Iterator[tuple[int, set[Tag]]]:
     states, table = record.states(), record.ruleset.patch
     story: set[Tag] = set()
-    for turn in turns_of(record.moves, states):
-        yield EITHER_SEAT, {*turn.tags, *ANY_EXTENT, *["leather"] * (turn.last > turn.first + 1)}
-        yield EITHER_SEAT, {*turn.result, "result"}
-        if not turn.last:
+    for moment in moments_of(straight(record)):
+        if not moment.move or moment.after.leather_due:
             continue
-        story |= {("game", tag) for tag in turn.tags & {"one-short", "tile-by-leather"}}
-        before, after, tags = states[turn.first], states[turn.last], set(turn.tags)
+        before, after, tags = moment.action.before, moment.after, set(reply_tags(moment, "buttons"))
+        yield EITHER_SEAT, set(tags)
+        story |= {("game", tag) for tag in tags & {"one-short", "tile-by-leather"}}
         seat, mover = after.last_mover, before.players[after.last_mover]
         affordable = [table[number] for number in offer(before) if table[number].cost <= mover.buttons]
         if any(
