@@ -28,7 +28,7 @@ test: lint docs
 	$(PYTEST)
 
 quick: $(VENV)/.tools
-	$(PYTEST) tests/game tests/spec tests/render tests/conformance/test_parts.py tests/conformance/test_claims.py tests/test_compatibility.py
+	$(PYTEST) tests/game tests/spec tests/render tests/conformance/test_parts.py tests/conformance/test_verdict.py tests/test_compatibility.py
 
 # The protocol, the formats and the solvers, on the lowest versions that pyproject.toml allows.
 lowest: $(VENV)/.tools

@@ -20,7 +20,6 @@ from patchwork_ref.conformance.catalogue.enumerated import BY_NAME
 from patchwork_ref.conformance.play import health
 from patchwork_ref.conformance.protocol import client, process
 from patchwork_ref.conformance.report.export import export
-from patchwork_ref.conformance.suite.stored import shipped_games
 from patchwork_ref.formats import files, jsonstream, notation, records, rulesets, tables
 from patchwork_ref.formats.files import SPEC
 

@@ -17,6 +17,7 @@ from patchwork_ref.formats.jsonstream import FORMAT
 from patchwork_ref.formats.keys import position_key
 from patchwork_ref.formats.records import Entry
 from patchwork_ref.formats.rulesets import builtin_rulesets, load_ruleset
+from patchwork_ref.formats.solved import shipped_answers
 from patchwork_ref.game.events import counted
 from patchwork_ref.game.rules import legal_moves
 from patchwork_ref.game.ruleset import Ruleset

@@ -1,49 +1,63 @@
 """Runs of `check` on the first games alone, in process. All else is as in a whole run."""
 
-from functools import partial
+from contextlib import contextmanager
+from itertools import islice
 from unittest.mock import patch
 
-from patchwork_ref.conformance import stages
+from patchwork_ref.conformance import runner
 from patchwork_ref.conformance.runner import Options
 from patchwork_ref.conformance.suite.cases import encode
-from patchwork_ref.conformance.suite.stored import batches
-from patchwork_ref.formats.rulebook import section_of
+from patchwork_ref.conformance.suite.stages import Stage, Suite
+from patchwork_ref.conformance.verdict.status import incidents_of
 from tools.faults.engines import PROFILES, check_source, edited
 from tools.faults.grading import ORIGINAL
 
-SHORT_BATCHES = 2
+SHORT_STAGES = 2
 
 
-def _first_games(sections, is_known, inquiry, sight, rulesets, seed, games):
-    def has_differed():
-        dossier = inquiry.dossier
-        return (
-            (is_known and dossier.learnt())
-            or dossier.sites()
-            or inquiry.history.failures
-            or inquiry.session.health.incidents
-        )
-
-    for number, batch in enumerate(batches(rulesets[0], True)):
-        if number >= SHORT_BATCHES and (not sections or has_differed()):
-            return
-        inquiry.play(
-            [s for s in batch if not s.rules or not {*map(section_of, s.rules)}.isdisjoint(sections)]
-        )
-        yield
-
-
-def first_games_only(sections=(), is_known=True):
-    """With `sections`, a run goes on to their long games until a reply differs.
+@contextmanager
+def first_games_only(goes_on=False, is_known=True):
+    """With `goes_on`, a run plays one stage after another until a reply differs.
 
     For a fault that we do not know, it goes on until a reply is left unexplained.
     """
-    return patch.object(stages, "whole", partial(_first_games, sections, is_known))
+    runs, every, run = [], Suite.stages, runner._Runner.run
+
+    def has_differed():
+        diagnosis, session = runs[-1]._diagnosis, runs[-1]._session
+        is_learnt = is_known and diagnosis.variant != runs[-1]._greeting.variant
+        return is_learnt or diagnosis.has_unexplained or any(incidents_of(session.games))
+
+    def stages(suite, rulesets):
+        remaining = every(suite, rulesets[:1])
+        yield from islice(remaining, SHORT_STAGES)
+        while goes_on and not has_differed() and (stage := next(remaining, None)):
+            yield stage
+
+    with (
+        patch.object(Suite, "stages", stages),
+        patch.object(runner._Runner, "run", lambda r: runs.append(r) or run(r)),
+    ):
+        yield
 
 
-def short_run(*edits, profile="every field", sections=(), is_known=True, rulesets=ORIGINAL, **options):
-    with first_games_only(sections, is_known):
-        return check_source(edited([*edits, *PROFILES[profile]]), Options(rulesets, **options))
+def only(make):
+    """Plays just the scripts that `make` gives for the run's suite and ruleset."""
+    return patch.object(Suite, "stages", lambda suite, rulesets: [Stage(make(suite, rulesets[0]))])
+
+
+def short_run(
+    *edits, profile="every field", goes_on=False, is_known=True, rulesets=ORIGINAL, log=None, **options
+):
+    with first_games_only(goes_on, is_known):
+        return check_source(
+            edited([*edits, *PROFILES[profile]]), Options(rulesets, **options), runner.Watchers(log=log)
+        )
+
+
+def stored_run(*edits, profile="every field", **options):
+    """A whole run under one ruleset, less the samples."""
+    return check_source(edited([*edits, *PROFILES[profile]]), Options(ORIGINAL, games=0, **options))
 
 
 def edits_of(*faults):

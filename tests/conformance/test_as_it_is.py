@@ -21,7 +21,7 @@ from tools.faults.grading import ORIGINAL
 
 
 def checked(*edits, **options):
-    return check_source(edited(edits), Options(ORIGINAL, **options))
+    return check_source(edited(edits), Options(ORIGINAL, games=0, **options))
 
 
 def checked_briefly(*edits):
@@ -159,7 +159,7 @@ def test_a_malformed_entry_is_named():
     assert "Entry 10 of `patches`, with the id 10" in failure.message
 
 
-def test_an_engine_that_only_deals_is_steered_into_the_corners():
+def test_an_engine_that_only_deals_is_led_into_the_corners():
     only = (
         *with_features("moves", "rejects", "deal-only"),
         'if request["cmd"] == "deal":',
@@ -191,7 +191,7 @@ def test_fail_fast_stops_early():
 )
 def test_recipes(cli, recipe, broken):
     command = [sys.executable, ROOT / "examples" / "recipes.py", recipe]
-    done = cli("check", "--ruleset", "original", "--json", "report.json", "--", *command)
+    done = cli("check", "--ruleset", "original", "--games", 0, "--json", "report.json", "--", *command)
     assert [failure["rule"] for failure in done.report["failures"]] == broken
     assert done.returncode == len(broken)
 
@@ -199,6 +199,14 @@ def test_recipes(cli, recipe, broken):
 def test_the_javascript_engine_passes_strictly_in_every_edition(cli):
     need(shutil.which("node"), "Node.js is not installed")
     done = cli(
-        "check", "--strict", "--json", "report.json", "--", "node", ROOT / "examples/javascript/adapter.mjs"
+        "check",
+        "--strict",
+        "--games",
+        0,
+        "--json",
+        "report.json",
+        "--",
+        "node",
+        ROOT / "examples/javascript/adapter.mjs",
     )
     assert (done.returncode, sorted(done.report["rulesets"])) == (0, ["halloween", "original", "revised"])

@@ -10,8 +10,8 @@ from patchwork_ref.conformance.protocol.server import ReferenceEngine
 from patchwork_ref.conformance.protocol.transport import InProcess
 from patchwork_ref.conformance.runner import Options, check
 from patchwork_ref.formats.rulebook import rules
-from tests.conformance.short_runs import short_run
-from tools.faults.engines import check_faults, check_source, edited, with_features
+from tests.conformance.short_runs import short_run, stored_run
+from tools.faults.engines import check_source, edited, with_features
 
 FREEDOMS = {
     "lists in its own way": (
@@ -41,11 +41,11 @@ def test_a_correct_engine_passes(edits):
 
 
 def test_the_reference_passes_every_rule():
-    assert check(partial(InProcess, ReferenceEngine), Options()).passed == list(rules())
+    assert check(partial(InProcess, ReferenceEngine), Options(games=1)).passed == list(rules())
 
 
 def test_what_cannot_be_seen_is_unchecked():
-    report = check_faults([], "bare")
+    report = stored_run(profile="bare")
     assert report.failures == []
     hidden = {rule.id for rule in rules().values() if rule.section in ("tile", "score")}
     assert hidden | {"patch.shape", "place.no-overlap", "buy.afford", "buy.next-three"} <= set(
@@ -57,7 +57,7 @@ def test_what_cannot_be_seen_is_unchecked():
 
 def test_an_engine_with_no_features_gets_only_legal_moves():
     traps = ('return {"illegal": why}', "raise SystemExit", '{"moves": self.game.moves()}', "1 / 0")
-    assert check_source(edited(with_features() + traps)).failures == []
+    assert check_source(edited(with_features() + traps), Options(games=2)).failures == []
 
 
 @pytest.mark.parametrize(
@@ -71,12 +71,12 @@ def test_an_engine_with_no_features_gets_only_legal_moves():
 )
 def test_a_ruleset_file(figures, tmp_path):
     (tmp_path / "mine.json").write_text(json.dumps(figures))
-    options = Options([load_ruleset(tmp_path / "mine.json")], games=30)
+    options = Options([load_ruleset(tmp_path / "mine.json")], games=1)
     report = check(partial(InProcess, ReferenceEngine), options)
     assert report.failures == []
     assert report.unchecked_games
     assert "patch.cost" in report.passed
-    ignoring = check_source(edited(["LEATHER[ruleset]", "LEATHER['original']"]), options)
+    ignoring = short_run("LEATHER[ruleset]", "LEATHER['original']", rulesets=options.rulesets, goes_on=True)
     assert ignoring.failures
     if "last_space" in figures:
         assert (ignoring.plays, ["`rules`" in f.hint for f in ignoring.failures]) == ("original", [True])

@@ -3,23 +3,22 @@
 import pytest
 
 from patchwork_ref import load_ruleset
-from patchwork_ref.conformance.runner import Options
-from tests.conformance.short_runs import assert_cases_show_it_again, edits_of, short_run, told
+from tests.conformance.short_runs import assert_cases_show_it_again, edits_of, short_run, stored_run, told
 from tests.helpers import fault, named
 from tools.faults import grading
 from tools.faults.catalogue import FAULTS
-from tools.faults.engines import PROFILES, check_faults, check_source, edited
 
 # `make faults` has the whole catalogue. Here the first fault of each rule stands for the others.
 ONE_FOR_EACH_RULE = {fault.rule: fault for fault in reversed(FAULTS)}
-# It allows only some of the placements that its deviation does, so that is never confirmed.
+# It allows only some of the placements that its hypothesis does, so that is never confirmed.
 IN_PART = fault("hang over the bottom edge")
 
 
 @pytest.mark.parametrize("fault", ONE_FOR_EACH_RULE.values(), ids=list(ONE_FOR_EACH_RULE))
 def test_fault_is_named(fault):
     profile = "everything" if fault.needs_feature else "every field"
-    report = short_run(*fault.edits, profile=profile, sections={fault.section, "buy"})
+    profile += ", load" if fault.rule == "protocol.load" else ""
+    report = short_run(*fault.edits, profile=profile, goes_on=True)
     (failure,) = report.failures
     assert (grading.names(failure, fault), failure.certainty) == (
         True,
@@ -36,7 +35,7 @@ def test_fault_is_named(fault):
     "words", ["One income is too low", "One payday is a space late", "One cost is too high"]
 )
 def test_the_required_fields_are_enough(words, profile):
-    report = short_run(*fault(words).edits, profile=profile, sections={"income"})
+    report = short_run(*fault(words).edits, profile=profile, goes_on=True)
     assert told(report) == {(f"{fault(words).rule} {fault(words).subject}", "confirmed")}
 
 
@@ -44,7 +43,7 @@ def test_the_required_fields_are_enough(words, profile):
     ("words", "said"), [("counted twice", "twice"), ("two scores are swapped", "swapped")]
 )
 def test_it_says_what_the_engine_does_instead(words, said):
-    (failure,) = short_run(*fault(words).edits, sections={"score"}).failures
+    (failure,) = short_run(*fault(words).edits, goes_on=True).failures
     assert (failure.certainty, said in failure.hint) == ("confirmed", True)
 
 
@@ -64,21 +63,21 @@ def test_games_are_short(words, moves):
 
 def test_a_selection_hides_other_causes_and_their_symptoms():
     edits = fault("One cost is too high").edits
-    elsewhere = short_run(*edits, rules=["buy.pay"])
-    assert (elsewhere.failures, elsewhere.passed) == ([], ["buy.pay"])
+    elsewhere = short_run(*edits, rules=["turn.again"])
+    assert (elsewhere.failures, elsewhere.passed) == ([], ["turn.again"])
     assert "patch.cost" in " ".join(elsewhere.notes)
     assert named(short_run(*edits, rules=["patch.cost"])) == {"patch.cost"}
 
 
 def test_a_track_laid_out_at_random_is_one_failure():
     shuffled = "list(LEATHER[ruleset])", "sorted(random.sample(range(1, 54), 5))"
-    report = check_source(edited([*shuffled, *PROFILES["required fields"]]), Options(grading.ORIGINAL))
+    report = stored_run(*shuffled, profile="required fields")
     assert (named(report), report.passed) == ({"protocol.repeatable"}, [])
 
 
 def test_a_figure_that_the_engine_never_uses_does_not_pass():
     report = short_run(*fault("moves by the button cost").edits)
-    assert (named(report), "patch.time" in report.unchecked) == ({"buy.time"}, True)
+    assert (named(report), "patch.time" in report.hidden) == ({"buy.time"}, True)
 
 
 @pytest.mark.parametrize("words", ["One shape lacks a cell", "One shape has a cell in the wrong place"])
@@ -90,19 +89,21 @@ def test_an_engine_that_can_only_refuse_a_patch_is_told_which(words):
 def test_a_move_that_the_engine_took_on_trust_confirms_nothing():
     """A quilt that loses its patches would also want leather, and would have room for it."""
     trusting = "if not cells <= BOARD - me.quilt:", "if False:"
-    report = short_run(
-        *fault("Leather is owed on a full").edits, *trusting, profile="bare", sections={"leather"}
-    )
+    report = short_run(*fault("Leather is owed on a full").edits, *trusting, profile="bare", goes_on=True)
     assert [(f.rule.split(".")[0], f.certainty) for f in report.failures] == [("leather", "likely")]
 
 
 def test_a_misreading_of_parts_hides_nothing_else():
     chosen = [fault("read as anticlockwise"), fault("Only the top left square")]
-    report = check_faults(chosen, "everything", Options(grading.ORIGINAL))
+    report = stored_run(*edits_of(*chosen), profile="everything")
     assert told(report) == {("place.rotate", "confirmed"), ("tile.any-square", "confirmed")}
 
 
 def test_a_fault_of_the_engines_own_deal_says_so():
     edit = "            self.earlier.clear()", "            self.game.leather[0] += request['cmd'] == 'deal'"
-    (failure,) = check_source(edited([edit[0], "\n".join(edit)]), Options(grading.ORIGINAL)).failures
-    assert (failure.rule, "its own `deal`" in failure.hint, failure.cases) == ("leather.spaces", True, [])
+    (failure,) = stored_run(edit[0], "\n".join(edit), profile="everything").failures
+    assert (failure.rule, "its own `deal`" in failure.to_json().message, failure.cases) == (
+        "leather.spaces",
+        True,
+        [],
+    )

@@ -2,31 +2,24 @@
 
 from unittest.mock import patch
 
-from patchwork_ref.conformance import stages
-from patchwork_ref.conformance.runner import Options
-from patchwork_ref.conformance.suite.stored import game_count
+from patchwork_ref.conformance import runner
+from patchwork_ref.conformance.suite.stages import Suite
 from patchwork_ref.formats.states import StateView
 from tools.faults.engines import check_faults
 from tools.faults.grading import ORIGINAL
 
-DEFAULT = game_count(ORIGINAL[0], None)
-
 
 def kept_of_generated(count):
-    kept = []
+    def stages(suite, rulesets):
+        return (stage for stage in suite._samples(rulesets[0], is_first=False))
 
-    def generated_only(inquiry, sight, rulesets, seed, games):
-        yield from stages._generated(inquiry, sight, rulesets[0], seed, games)
-        kept.extend(inquiry.dossier.referees)
-
-    with patch.object(stages, "whole", generated_only):
-        assert check_faults([], "everything", Options(ORIGINAL, games=count)).games == count
-    return kept
+    with patch.object(Suite, "stages", stages), patch.object(runner, "judge", wraps=runner.judge) as judge:
+        assert check_faults([], "every field", runner.Options(ORIGINAL, games=count)).games == count
+    return [game.trace for game in judge.call_args.args[0].games]
 
 
 def test_more_games_with_nothing_wrong_are_not_kept():
-    with patch.object(stages, "BATCH", DEFAULT):
-        assert len(kept_of_generated(2 * DEFAULT + 1)) == DEFAULT
+    assert len(kept_of_generated(25)) == 10
 
 
 def test_equal_rows_of_quilts_are_kept_once():

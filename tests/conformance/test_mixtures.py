@@ -4,13 +4,9 @@ import random
 
 import pytest
 
-from patchwork_ref.conformance.runner import Options
-from tests.conformance.short_runs import edits_of, short_run, told
+from tests.conformance.short_runs import edits_of, short_run, stored_run, told
 from tests.helpers import fault, named
-from tools.faults import drawing, grading
-from tools.faults.engines import check_faults
-
-ORIGINAL = Options(grading.ORIGINAL)
+from tools.faults import drawing
 
 
 def all_confirmed(faults):
@@ -28,7 +24,7 @@ def all_confirmed(faults):
 )
 def test_no_fault_hides_one_in_a_rare_corner(words):
     chosen = list(map(fault, words))
-    assert told(check_faults(chosen, "every field", ORIGINAL)) == all_confirmed(chosen)
+    assert told(stored_run(*edits_of(*chosen))) == all_confirmed(chosen)
 
 
 @pytest.mark.parametrize(
@@ -45,7 +41,7 @@ def test_no_fault_hides_one_in_a_rare_corner(words):
 )
 def test_faults_that_change_one_field_are_told_apart(words, profile):
     chosen = list(map(fault, words))
-    assert told(short_run(*edits_of(*chosen), profile=profile, sections={"score"})) == all_confirmed(chosen)
+    assert told(short_run(*edits_of(*chosen), profile=profile, goes_on=True)) == all_confirmed(chosen)
 
 
 @pytest.mark.parametrize("profile", ["everything", "every field"])
@@ -58,18 +54,19 @@ def test_each_of_many_table_errors_is_its_own_failure(profile):
 def test_a_rule_that_another_fault_keeps_out_of_sight_does_not_pass():
     """Player 1 never gets the tile, so no score shows that it would count nothing for them."""
     chosen = [fault("goes to player 0, whoever"), fault("for one seat only")]
-    report = check_faults(chosen, "every field", ORIGINAL)
+    report = stored_run(*edits_of(*chosen))
     assert (named(report), "score.tile" in report.unchecked) == ({"tile.award"}, True)
 
 
 def test_no_rule_of_a_replaced_step_passes():
     """The second fault forbids only purchases that the first may forbid too."""
-    report = short_run(*fault("The last button").edits)
-    assert {"buy.afford", "buy.pay-first"} <= set(report.unchecked)
+    report = stored_run(*fault("The last button").edits)
+    assert "buy.afford" in stored_run().passed
+    assert not {"buy.afford", "buy.pay-first"} & set(report.passed)
 
 
-def test_agreeing_by_a_deviation_shows_nothing():
+def test_agreeing_by_a_hypothesis_shows_nothing():
     """With no pay, an engine agrees with any paydays."""
-    report = short_run("me.buttons += me.income", "pass", *fault("One payday is a space late").edits)
+    report = stored_run("me.buttons += me.income", "pass", *fault("One payday is a space late").edits)
     assert not any(rule.startswith("income.") for rule in report.passed)
     assert "turn.again" in report.passed

@@ -1,42 +1,16 @@
-"""The verdict, the fit and the shrinker, each alone."""
-
-from functools import partial
-from itertools import product
+"""The search and the shrinker, each alone."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from patchwork_ref import Buy, load_ruleset
+from patchwork_ref.conformance.diagnosis.games import Games
+from patchwork_ref.conformance.diagnosis.search import Search
 from patchwork_ref.conformance.diagnosis.shrink import shrink
 from patchwork_ref.conformance.diagnosis.trials import ending_with
+from patchwork_ref.conformance.model.script import Start
 from patchwork_ref.conformance.model.variant import REFERENCE
-from patchwork_ref.conformance.protocol.transport import InProcess
-from patchwork_ref.conformance.runner import Options, check
-from patchwork_ref.conformance.suite.cases import encode
-from patchwork_ref.conformance.suite.stored import every_script, shipped_games
-from patchwork_ref.conformance.verdict import Seen, sort_rules, verdict
-from tools.faults.engines import NO_TABLE, edited, load
-
-RULES = list("abcdef")
-SOME = st.sets(st.sampled_from(RULES))
-
-
-@given(SOME, SOME, SOME)
-def test_only_what_was_seen_and_is_beyond_doubt_passes(broken, unseen, doubted):
-    passed, unchecked = sort_rules(RULES, Seen(broken, unseen, doubted))
-    assert set(passed) == set(RULES) - broken - unseen - doubted
-    assert sorted([*passed, *unchecked, *broken]) == RULES
-
-
-def test_few_runs_are_a_pass():
-    names = ("failed", "stopped", "checked", "unchecked", "strict")
-    passing = {
-        " ".join(name for name, on in zip(names, flags, strict=True) if on)
-        for flags in product((False, True), repeat=5)
-        if verdict(**dict(zip(names, flags, strict=True))) == "PASS"
-    }
-    assert passing == {"checked", "checked unchecked", "checked strict"}
+from patchwork_ref.conformance.suite.stored import shipped_games
+from tests.conformance.traces import compared, mover, script
 
 
 def shrunk(fails, trials=100):
@@ -46,7 +20,7 @@ def shrunk(fails, trials=100):
         asked.append(trial)
         return (trial, trial) if fails(trial) else None
 
-    whole = ending_with(game.ruleset, game.circle, game.moves)
+    whole = ending_with(Start(game.ruleset, game.circle), game.moves)
     return shrink(whole, REFERENCE, lambda trial: True, still_fails, trials), asked
 
 
@@ -61,21 +35,31 @@ def test_shrinking_stops_at_its_budget_and_invents_nothing():
     assert (record, len(asked)) == (None, 5)
 
 
+def searched(*compared_games):
+    games = Games([load_ruleset()], REFERENCE)
+    for game in compared_games:
+        games.add(game)
+    search = Search(games)
+    search.run()
+    return [hypothesis.sentence for hypothesis in games.learnt()], search.unexplained
+
+
+BUYING_7 = script([7], "buy 7 a1 b1 c1 d1")
+
+
 @pytest.mark.parametrize(
-    ("edits", "found"),
+    ("change", "found"),
     [
-        ((), []),
-        (("9 4 6 2", "9 4 3 2"), ["Patch 9 has the time 3"]),
-        (("9 4 6 2", "9 4 6 5"), ["Patch 9 has the income 5"]),
+        ({}, []),
+        ({"time": 4}, ["Patch 7 has the time 4, not 3."]),
+        ({"income": 5}, ["Patch 7 has the income 5, not 1."]),
     ],
 )
-def test_figures_are_fitted_from_two_games(edits, found):
-    buying = [
-        c
-        for c in every_script(load_ruleset())
-        if {getattr(m, "patch", 9) for m in c.record.moves} == {9} and c.circle[:1] == (9,) and not c.needs
-    ]
-    engine = partial(InProcess, partial(load, edited([*edits, *NO_TABLE])))
-    report = check(engine, Options([load_ruleset()], cases=list(map(encode, buying[-2:]))))
-    assert [failure.certainty for failure in report.failures] == ["likely"] * len(found)
-    assert all(words in failure.hint for words, failure in zip(found, report.failures, strict=True))
+def test_a_figure_is_read_off_one_reply(change, found):
+    right = compared(script([3], "buy 3 a1 b1 c1")), compared(script([8], "buy 8 a1 b1 c1 a2"))
+    assert searched(compared(BUYING_7, mover(**change)), *right) == (found, frozenset())
+
+
+def test_replies_that_contradict_each_other_are_left_unexplained():
+    found, unexplained = searched(*(compared(BUYING_7, mover(income=income)) for income in (1, 1, 1, 5)))
+    assert (found, "income" in unexplained) == ([], True)

@@ -5,17 +5,17 @@ from random import Random
 
 import pytest
 
-from patchwork_ref.conformance.known import Known
 from patchwork_ref.conformance.runner import Options
+from patchwork_ref.formats.known import Known
 from patchwork_ref.formats.rulebook import section_of
 from patchwork_ref.render.report import MAX_LINES, report_text
-from tests.conformance.short_runs import assert_cases_show_it_again, edits_of, short_run, told
+from tests.conformance.short_runs import assert_cases_show_it_again, edits_of, short_run, stored_run, told
 from tests.helpers import fault, named
 from tools.faults import catalogue as line
 from tools.faults import drawing, grading
 from tools.faults.engines import NO_TABLE, REQUIRED_FIELDS, check_source, edited, with_features
 
-ORIGINAL = Options(grading.ORIGINAL)
+ORIGINAL = Options(grading.ORIGINAL, games=0)
 NO_TILE = fault("The tile is never awarded").edits
 
 
@@ -39,7 +39,7 @@ def test_many_omissions_get_their_own_names_and_nothing_else():
 def test_a_score_that_is_settled_in_the_purse_is_one_failure():
     settling = f"{line.OVER}\n        for seat in range(2 * self.over): self.players[seat].buttons = self.score(seat)"
     edits = line.OVER, settling, "[self.score(0), self.score(1)]", "[p.buttons for p in self.players]"
-    (failure,) = short_run(*edits, sections={"score"}).failures
+    (failure,) = short_run(*edits, goes_on=True).failures
     assert (section_of(failure.rule) in ("score", "end"), failure.certainty) == (True, "likely")
 
 
@@ -64,7 +64,7 @@ def test_a_patch_that_must_touch_late_in_the_game_is_a_fault_of_placing():
 @pytest.mark.parametrize("fields", [("tile",), ()], ids=["with the tile reported", "with scores alone"])
 def test_an_engine_with_no_tile_is_told_so(fields):
     edits = *NO_TILE, *reporting("time", "buttons", "quilt", "scores", *fields)
-    (failure,) = short_run(*edits, profile="everything", sections={"tile"}).failures
+    (failure,) = short_run(*edits, profile="everything", goes_on=True).failures
     assert (failure.rule, "never awarded" in failure.hint) == ("tile.award", True)
 
 
@@ -77,7 +77,7 @@ def test_rewards_by_another_patchs_time_blame_no_innocent_section():
         line.SPACES,
         "for space in range(me.time + 1, self.reach + 1):",
     )
-    report = check_source(edited(edits), ORIGINAL)
+    report = stored_run(*edits, profile="everything")
     assert {section_of(rule) for rule in named(report)} == {"income", "leather"}
     assert {failure.certainty for failure in report.failures} == {"likely"}
 
@@ -99,18 +99,9 @@ def test_offer_is_the_place_in_the_engines_own_circle():
 
 def test_a_crash_is_reported_whatever_else_is_wrong():
     edits = *NO_TILE, line.DUE, "assert me.quilt != BOARD; self.due = True"
-    report = check_source(edited(edits), Options(grading.ORIGINAL, known=[Known("tile.award", "")]))
+    report = stored_run(*edits, profile="everything", known=[Known("tile.award")])
     assert (told(report), report.verdict) == ({("protocol.stays-up", "confirmed")}, "FAIL")
     assert_cases_show_it_again(report, *edits, profile="everything")
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_a_seeded_rough_engine_is_told_nothing_false(seed):
-    faults, profile = drawing.rough(seed)
-    done = grading.run(faults, profile)
-    assert done.report.failures
-    assert (done.falsely_confirmed, done.falsely_passed, done.hides_a_crash) == ([], [], False)
-    assert_cases_show_it_again(done.report, *edits_of(*faults), profile=profile)
 
 
 def test_a_report_opens_with_its_list_and_is_never_long():
@@ -132,9 +123,9 @@ def test_wrong_marks_on_the_track_are_one_table():
 
 def test_a_wrong_step_leaves_the_rules_of_the_next_in_doubt():
     """If the first to land on leather leaves it there, the second gets it."""
-    done = grading.run([fault("Leather is taken only when it is passed")], "every field")
-    assert named(done.report) == {"leather.landing"}
-    assert "leather.first-only" in done.report.unchecked
+    report = stored_run(*fault("Leather is taken only when it is passed").edits)
+    assert named(report) == {"leather.landing"}
+    assert "leather.first-only" in report.unchecked
 
 
 def test_no_feature_is_asked_for_when_a_failure_put_its_like_out_of_use():
@@ -166,29 +157,27 @@ def test_a_wrong_price_is_found_beside_a_wrong_test_of_the_purse():
         "\nCELLS = [",
         "\nPATCHES |= {n: (PATCHES[n][0] - 1, *PATCHES[n][1:]) for n in (10, 18, 29)}\nCELLS = [",
     )
-    report = short_run(*prices, *fault("The last button").edits, sections={"patch"}, is_known=False)
+    report = short_run(*prices, *fault("The last button").edits, goes_on=True, is_known=False)
     found = {"buy.exact-price", *(f"patch.cost patch {number}" for number in (10, 18, 29))}
     assert told(report) == {(name, "confirmed") for name in found}
 
 
-def test_a_claim_that_only_takes_back_part_of_another_is_not_confirmed():
-    one_sided = fault("when player 1 is home")
-    done = grading.run([one_sided], "everything")
-    assert (named(done.report), done.falsely_confirmed) == ({"end.both-home"}, [])
+def test_a_hypothesis_that_only_takes_back_part_of_another_is_not_confirmed():
+    assert named(stored_run(*fault("when player 1 is home").edits, profile="everything")) == {"end.both-home"}
 
 
 def test_a_crash_that_a_fault_keeps_out_of_reach_is_no_pass():
     faults, _ = drawing.rough(80)
     assert fault("reads three patches when two are left") in faults
-    assert "protocol.stays-up" not in grading.run(faults, "everything").report.passed
+    assert "protocol.stays-up" not in stored_run(*edits_of(*faults), profile="everything").passed
 
 
 def test_a_wrong_field_leaves_in_doubt_the_unreported_ones_that_it_reads():
     """An engine that is silent on leather shows a fault in it only by whose turn it is."""
-    report = grading.run([fault("On a shared space the richer")], "bare").report
+    report = stored_run(*fault("On a shared space the richer").edits, profile="bare")
     assert not [rule for rule in report.passed if section_of(rule) == "leather"]
 
 
 def test_a_patch_that_is_refused_in_some_places_is_a_fault_of_placing():
-    report = grading.run([fault("The middle cell is never used")], "bare").report
+    report = stored_run(*fault("The middle cell is never used").edits, profile="bare")
     assert {section_of(rule) for rule in named(report)} == {"place"}

@@ -41,7 +41,7 @@ def survivors(folder):
 def test_misbehaviour_is_named_and_no_process_is_left(mode, cli, tmp_path):
     rule = MODES[mode][0]
     timeout = 2 if rule in ("protocol.answers", "protocol.flush", "protocol.exits") else 20
-    options = ["--ruleset", "original", "--timeout", timeout, "--json", "report.json"]
+    options = ["--ruleset", "original", "--games", 0, "--timeout", timeout, "--json", "report.json"]
     done = cli("check", *options, "--", *UNRULY, mode, "pids")
     assert [failure["rule"] for failure in done.report["failures"]] == ([rule] if rule else [])
     assert done.returncode == bool(rule)
@@ -51,7 +51,18 @@ def test_misbehaviour_is_named_and_no_process_is_left(mode, cli, tmp_path):
 
 def test_a_crash_shows_its_exchange_as_text_and_the_run_goes_on(cli, tmp_path):
     done = cli(
-        "check", "--json", "report.json", "--html", "r.html", "--junit", "r.xml", "--", *UNRULY, "crash"
+        "check",
+        "--games",
+        0,
+        "--json",
+        "report.json",
+        "--html",
+        "r.html",
+        "--junit",
+        "r.xml",
+        "--",
+        *UNRULY,
+        "crash",
     )
     assert '"move": "leather' in done.stdout
     assert "KeyError" in done.stdout
@@ -71,7 +82,18 @@ def test_endless_lines_do_not_pile_up_in_memory():
 
 
 def test_a_crash_on_an_illegal_move_leaves_the_other_rules_of_placing_checked(cli):
-    done = cli("check", "--ruleset", "original", "--json", "report.json", "--", *UNRULY, "crash-off-quilt")
+    done = cli(
+        "check",
+        "--ruleset",
+        "original",
+        "--games",
+        0,
+        "--json",
+        "report.json",
+        "--",
+        *UNRULY,
+        "crash-off-quilt",
+    )
     of_placing = [rule for rule in done.report["unchecked"] if rule.startswith(("place.", "buy."))]
     assert of_placing == ["place.on-quilt"]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from patchwork_ref.conformance.protocol.transport import Handler, InProcess
 from patchwork_ref.conformance.report import Report
-from patchwork_ref.conformance.runner import Options, check
+from patchwork_ref.conformance.runner import UNWATCHED, Options, Watchers, check
 from tools.faults.catalogue import Fault
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "simple_engine.py"
@@ -77,8 +77,8 @@ def _compiled(source: str) -> CodeType:
     return compile(source, "engine", "exec")
 
 
-def check_source(source: str, options: Options | None = None) -> Report:
-    return check(partial(InProcess, partial(load, source)), options or Options())
+def check_source(source: str, options: Options | None = None, watchers: Watchers = UNWATCHED) -> Report:
+    return check(partial(InProcess, partial(load, source)), options or Options(), watchers)
 
 
 def check_faults(

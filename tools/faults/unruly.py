@@ -13,7 +13,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "examples"))
-from simple_engine import Engine
+from simple_engine import FEATURES, Engine
+
+# Built positions would only make each run longer.
+FEATURES.remove("load")
 
 # Each mode, the rule that it breaks, and how. A mode with no rule is correct.
 MODES = {

@@ -22,6 +22,9 @@ Certainty = Literal["confirmed", "likely"]
 RuleId = Annotated[str, Meta(pattern=rf"^({'|'.join(SECTIONS)})\.[a-z-]+$")]
 
 
+JsonValue = Annotated[object, Meta(extra_json_schema={"description": "any JSON value"})]
+
+
 class _Json(Struct):
     def __getitem__(self, key: str) -> Any:
         if key not in self.__struct_fields__ or (value := getattr(self, key)) is UNSET:
@@ -46,8 +49,8 @@ class FailureJson(_Json, kw_only=True, omit_defaults=True):
     certainty: Certainty | UnsetType = UNSET
     message: str = ""
     game: RecordJson
-    expected: object
-    actual: object
+    expected: JsonValue
+    actual: JsonValue
     subject: str = ""
     place: str = ""
     command: str = ""

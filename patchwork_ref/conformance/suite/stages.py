@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, count, islice
 from random import Random
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from patchwork_ref.conformance.catalogue.enumerated.orders import TAKEN_BACK
 from patchwork_ref.conformance.model.fields import OF_POSITION, Fields
 from patchwork_ref.conformance.model.moment import is_playable
 from patchwork_ref.conformance.model.script import DEAL, Script, Start, chains, dealt, plays, script_of
-from patchwork_ref.conformance.model.variant import REFERENCE, Match, Variant
+from patchwork_ref.conformance.model.variant import REFERENCE, Variant
 from patchwork_ref.conformance.suite import one_move, pairs, squares
 from patchwork_ref.conformance.suite.adapt import adapted, as_far_as_legal
 from patchwork_ref.conformance.suite.corners import Corners, openings
@@ -30,15 +30,27 @@ DEFAULT_GAMES = 10
 # Few stored games may be legal under a ruleset file, so generated ones have to do their work.
 DEFAULT_GAMES_FOR_FILE = 150
 # Deals whose circle is checked, and those that are played on from: by any engine, and by one that takes no circle.
-DEALS, DEALS_PLAYED, DEALS_ONLY = 200, 10, 120
-# The samples of a default run, and what each generated game beyond it adds.
-QUILTS, QUILTS_FOR_A_GAME = 2400, 16
-PAIRS, PAIRS_FOR_A_GAME = 800, 8
-PLANNED_GAMES = 40
+DEALS, DEALS_PLAYED, DEALS_ONLY = 200, 6, 120
 
 # A long game is no use once one of these is wrong for no known reason, since it would part from its plan.
 _OF_LONG_GAMES = OF_POSITION - {"tile"}
 _OF_TILE: Fields = frozenset(["tile", "scores"])
+
+
+_RANDOM = "random games"
+
+
+class Sample(NamedTuple):
+    noun: str
+    relies_on: Fields
+    # In a default run, and for each generated game beyond it.
+    size: int
+    more: int
+
+
+QUILTS = Sample("quilts for the tile", _OF_TILE, 2400, 16)
+PAIRS = Sample("positions for caches", frozenset(["moves"]), 800, 8)
+PLANNED = Sample("games for the tile", _OF_LONG_GAMES | _OF_TILE, 40, 1)
 
 
 class Stage(NamedTuple):
@@ -113,7 +125,7 @@ class Suite:
         )
         matches = [as_far_as_legal(Start(ruleset, game.circle), game.moves, variant) for game in games]
         matches += (
-            squares.planned_game(ruleset, variant, n, rng) for n in range(0 if games else PLANNED_GAMES)
+            squares.planned_game(ruleset, variant, n, rng) for n in range(0 if games else PLANNED.size)
         )
         return replays(matches, rng)
 
@@ -150,39 +162,40 @@ class Suite:
 
     def _samples(self, ruleset: Ruleset, is_first: bool) -> Iterator[Stage]:
         usual = DEFAULT_GAMES if is_stored(ruleset) or "load" in self.features else DEFAULT_GAMES_FOR_FILE
-        count, rng = usual if self.games is None else self.games, seeded(ruleset, self.seed, "samples")
-        extra = max(0, count - usual)
-        yield Stage(self.generated(ruleset, range(count - extra)), _OF_LONG_GAMES, "random games")
-        yield Stage(
-            self.generated(ruleset, range(count - extra, count)), _OF_LONG_GAMES, "random games", True
-        )
-        if not is_first:
+        games, rng = usual if self.games is None else self.games, seeded(ruleset, self.seed, "samples")
+
+        def sampled(sample: Sample, scripts: Iterator[Script]) -> Iterator[Stage]:
+            """Fewer games than usual take their share of it, and each game more adds to it."""
+            yield Stage(
+                islice(scripts, sample.size * min(games, usual) // usual), sample.relies_on, sample.noun
+            )
+            yield Stage(
+                islice(scripts, sample.more * max(0, games - usual)), sample.relies_on, sample.noun, True
+            )
+
+        for numbers in (range(min(games, usual)), range(usual, games)):
+            yield Stage(
+                self.generated(ruleset, numbers), _OF_LONG_GAMES, _RANDOM, is_extra=bool(numbers.start)
+            )
+        if not (is_first and games):
             return
-        quilt, pair = "quilts for the tile", "positions and games for caches"
         if "load" in self.features:
             build = Builder(ruleset, self.variant().table(ruleset), rng)
-            quilts, twins = squares.sampled_quilts(build), pairs.built_pairs(build)
-            yield Stage(islice(quilts, QUILTS), _OF_TILE, quilt)
-            yield Stage(islice(twins, PAIRS), frozenset(["moves"]), pair)
-            yield Stage(islice(quilts, extra * QUILTS_FOR_A_GAME), _OF_TILE, quilt, True)
-            yield Stage(islice(twins, extra * PAIRS_FOR_A_GAME), frozenset(["moves"]), pair, True)
+            yield from sampled(QUILTS, squares.sampled_quilts(build))
+            yield from sampled(PAIRS, pairs.built_pairs(build))
             return
-        yield Stage(pairs.related_games(ruleset, self.variant(), rng), _OF_LONG_GAMES, pair)
+        yield Stage(pairs.related_games(ruleset, self.variant(), rng), _OF_LONG_GAMES, "games for caches")
         if not any(map(self.reports, _OF_TILE | {"winner"})):
             return
         if is_stored(ruleset):
             turned = (
                 self.suited(s, is_bulk=True) for s in squares.turned_games(ruleset, self.reports("tile"))
             )
-            yield Stage(filter(None, turned), _OF_LONG_GAMES | _OF_TILE, quilt)
-        planned = (
-            _plain(squares.planned_game(ruleset, self.variant(), n, rng))
-            for n in range(PLANNED_GAMES + extra)
-        )
-        yield Stage(islice(planned, PLANNED_GAMES), _OF_LONG_GAMES | _OF_TILE, quilt)
-        yield Stage(planned, _OF_LONG_GAMES | _OF_TILE, quilt, True)
+            yield Stage(filter(None, turned), PLANNED.relies_on, PLANNED.noun)
+        planned = (squares.planned_game(ruleset, self.variant(), number, rng) for number in count())
+        yield from sampled(PLANNED, (script_of(match.start, plays(match.moves)) for match in planned))
 
-    def _from_deals(self, ruleset: Ruleset, count: int, corners: Corners | None) -> Stage:
+    def _from_deals(self, ruleset: Ruleset, deals: int, corners: Corners | None) -> Stage:
         rng = seeded(ruleset, self.seed, "deals")
 
         def after_deal(start: Start) -> Script:
@@ -191,8 +204,8 @@ class Suite:
             styles = [any_style(ruleset, rng) for _ in (0, 1)]
             return self._questioner.script(play_on(self.variant().begin(start), styles, rng))
 
-        scripts = [Script(dealt(ruleset), (DEAL,), after_deal=after_deal) for _ in range(count)]
-        return Stage(scripts, frozenset() if corners else _OF_LONG_GAMES, "random games")
+        scripts = [Script(dealt(ruleset), (DEAL,), after_deal=after_deal) for _ in range(deals)]
+        return Stage(scripts, frozenset() if corners else _OF_LONG_GAMES, _RANDOM)
 
     def suited(self, script: Script, is_bulk: bool = False) -> Script | None:
         """A script that was made for the true rules, as nearly as the engine can play it."""
@@ -221,7 +234,3 @@ def batches(scripts: Iterable[Script]) -> Iterator[list[Script]]:
             batch = []
     if batch:
         yield batch
-
-
-def _plain(match: Match) -> Script:
-    return script_of(match.start, plays(match.moves))

@@ -1,12 +1,12 @@
-"""What a variant is taken to claim, and what follows from a wrong field."""
+"""What a table of wrong figures is taken to be, and what follows from a wrong field."""
 
 from dataclasses import replace
 
 import pytest
 
 from patchwork_ref import load_ruleset
-from patchwork_ref.conformance.catalogue.hypotheses import DEVIATIONS
-from patchwork_ref.conformance.diagnosis.claims import by_formula, nearest_edition
+from patchwork_ref.conformance.catalogue.hypotheses import HYPOTHESES
+from patchwork_ref.conformance.diagnosis.formulas import by_formula
 from patchwork_ref.conformance.model.fields import FIELDS, STEPS, hidden_by
 from patchwork_ref.game.steps import Steps
 
@@ -28,15 +28,9 @@ def test_a_formula_is_told_from_slips(time, count):
     assert len(by_formula(RULES, table)) == count
 
 
-def test_an_engine_that_takes_part_of_a_ruleset_file_is_not_told_that_it_plays_another():
-    mine = replace(RULES, name="mine", start_buttons=9, offer_size=4, tile_side=5)
-    assert nearest_edition(mine, replace(RULES, name="mine")) == RULES
-    assert nearest_edition(mine, replace(RULES, name="mine", start_buttons=9)) == mine
-
-
 def test_every_step_says_what_it_reads_and_writes():
     steps = {name for name in vars(Steps) if not name.startswith("_")} - {"allows", "legal_moves"}
-    assert steps.union(*(deviation.steps for deviation in DEVIATIONS)) <= STEPS.keys()
+    assert steps.union(*(hypothesis.steps for hypothesis in HYPOTHESES)) <= STEPS.keys()
 
 
 def test_a_field_that_is_not_reported_passes_a_fault_on():
