@@ -131,7 +131,7 @@ def test_a_ruleset_file_may_change_a_shape_of_a_declared_table(shape, is_declare
 
 
 def test_words_in_hello_that_we_do_not_know_get_a_note():
-    report = checked_briefly(*with_features("moves", "reject"), "list(LEATHER)}", "['original', 'deluxe']}")
+    report = checked_briefly("FEATURES, ", "['moves', 'reject'], ", "list(LEATHER)}", "['original', 'deluxe']}")
     assert [word for word in ("reject.", "deluxe") if any(word in note for note in report.notes)] == [
         "reject.",
         "deluxe",
@@ -147,7 +147,7 @@ def test_a_table_that_play_contradicts_is_caught():
     "code", ["del PATCHES[20]", "PATCHES[34], SHAPES[34] = (1, 1, 1), ['###', '###', '###']"]
 )
 def test_a_missing_or_extra_patch_does_not_stop_the_rest(code):
-    no_deal = with_features("moves", "rejects")
+    no_deal = "FEATURES, ", "['moves', 'rejects'], "
     report = checked_briefly(*after_the_table(code), *no_deal, *fault("An advance always pays one").edits)
     assert named(report) == {"patch.ids", "advance.buttons"}
     assert "turn.top-moves" in report.passed

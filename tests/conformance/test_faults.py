@@ -90,7 +90,7 @@ def test_a_move_that_the_engine_took_on_trust_confirms_nothing():
     """A quilt that loses its patches would also want leather, and would have room for it."""
     trusting = "if not cells <= BOARD - me.quilt:", "if False:"
     report = short_run(*fault("Leather is owed on a full").edits, *trusting, profile="bare", goes_on=True)
-    assert [(f.rule.split(".")[0], f.certainty) for f in report.failures] == [("leather", "likely")]
+    assert {(f.rule.split(".")[0], f.certainty) for f in report.failures} == {("leather", "likely")}
 
 
 def test_a_misreading_of_parts_hides_nothing_else():

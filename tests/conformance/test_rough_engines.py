@@ -68,7 +68,7 @@ def test_an_engine_with_no_tile_is_told_so(fields):
     assert (failure.rule, "never awarded" in failure.hint) == ("tile.award", True)
 
 
-def test_rewards_by_another_patchs_time_blame_no_innocent_section():
+def test_rewards_by_another_patchs_time_name_only_rules_that_each_wrong_move_exercised():
     first = "self.reach = me.time + PATCHES[self.circle[0]][1]"
     edits = "        place = self.circle.index(patch)", f"        {first}; place = self.circle.index(patch)"
     edits += (
@@ -78,7 +78,7 @@ def test_rewards_by_another_patchs_time_blame_no_innocent_section():
         "for space in range(me.time + 1, self.reach + 1):",
     )
     report = stored_run(*edits, profile="everything")
-    assert {section_of(rule) for rule in named(report)} == {"income", "leather"}
+    assert {section_of(rule) for rule in named(report)} == {"buy", "leather"}
     assert {failure.certainty for failure in report.failures} == {"likely"}
 
 

@@ -71,6 +71,9 @@ class Learner:
             games.adopt(variant)
             search.unexplained = unexplained
             return False
+        if "reports" in games.variant.steps:
+            # It describes a position in its own way, so nobody can say how it reads one.
+            self._session.features.discard("load")
         return True
 
     def challenges(self) -> Iterator[list[Script]]:

@@ -113,14 +113,11 @@ def stand_ins(support: Support, games: Games, search: Search) -> list[Variant]:
 def rivals_of(support: Support, games: Games, search: Search) -> Iterator[Hypothesis]:
     own = support.hypothesis
     for variant in stand_ins(support, games, search):
-        for rival in variant.without(*games.variant.hypotheses).hypotheses:
-            is_another = rival.rule != own.rule or not (rival.steps or own.steps)
-            if (
-                is_another
-                and price_of(rival) <= price_of(own)
-                and _does_as_well(variant, support, games, games.compared)
-            ):
-                yield rival
+        added = variant.without(*games.variant.hypotheses).hypotheses
+        others = [rival for rival in added if rival.rule != own.rule or not (rival.steps or own.steps)]
+        is_as_cheap = sum(map(price_of, added)) <= price_of(own)
+        if others and is_as_cheap and _does_as_well(variant, support, games, games.compared):
+            yield from others
 
 
 def _does_as_well(other: Variant, support: Support, games: Games, traces: Iterable[Trace]) -> bool:

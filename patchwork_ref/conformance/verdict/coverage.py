@@ -5,7 +5,7 @@ from functools import cache
 from itertools import zip_longest
 
 from patchwork_ref.conformance.catalogue.goals import GOALS, Goal, Goals
-from patchwork_ref.conformance.model.fields import WAYS, Fields, read_by
+from patchwork_ref.conformance.model.fields import OF_RESULT, WAYS, Fields, read_by
 from patchwork_ref.conformance.model.moment import Moment
 from patchwork_ref.conformance.verdict.compare import Comparison, WrongReply
 from patchwork_ref.conformance.verdict.reported import compared_in, reported_throughout
@@ -31,7 +31,8 @@ def right_fields(game: Comparison) -> Iterator[Right]:
             return
         is_flawless = False
         in_turn.update(way for wrong in wrong_here or () for way in (wrong.way, *WAYS[wrong.field]))
-        yield moment, fields - in_turn
+        # The result is compared with that of the engine's own position, which the moment does not describe.
+        yield moment, fields - in_turn - (OF_RESULT if in_turn - OF_RESULT else set())
         if not moment.reported.leather_due:
             in_turn.clear()
 
