@@ -3,7 +3,7 @@
 from functools import partial, reduce
 from random import Random
 
-from patchwork_ref.conformance.suite.generate import pick
+from patchwork_ref.conformance.model.chance import pick
 from patchwork_ref.conformance.suite.tiler import find_tiling
 from patchwork_ref.formats.records import Record
 from patchwork_ref.game.moves import Buy

@@ -4,31 +4,32 @@ from collections.abc import Iterator
 from random import Random
 from typing import cast
 
-from patchwork_ref.conformance.catalogue.enumerated import Entries, shown, strike
-from patchwork_ref.conformance.catalogue.enumerated.kinds import Kind
 from patchwork_ref.conformance.catalogue.enumerated.squares import HOLES, WINS
-from patchwork_ref.conformance.suite.generate import pick
+from patchwork_ref.conformance.catalogue.goals import Goals
+from patchwork_ref.conformance.model.chance import pick, shuffled
 from patchwork_ref.conformance.suite.tiler import find_tiling
+from patchwork_ref.conformance.suite.wanted import Wanted, strike
 from patchwork_ref.formats.records import Record
 from patchwork_ref.game.quilt import AREA, EMPTY, Cell, Cells, squares
 from patchwork_ref.game.ruleset import Patch, Ruleset
 from tools.search.corners import bargains
-from tools.search.shopping import PLACED, Quilter, Shopper, played
+from tools.search.goals import each_goal, met_in
+from tools.search.shopping import PLACED, Quilter, Shopper
 
 PATTERNS, TILING_STEPS, SCHEDULES = 60, 4000, 12
 # The squares of one game may take up all of the quilt but so many cells, or fewer.
 LEAST_BARE = 10
 # The share of the placements that were played already which a tiling may still use.
 REPEATED = 0.25
-# The cells to cover, those to leave empty, and the number of entries that this shows.
+# The cells to cover, those to leave empty, and the number of goals that this meets.
 Pattern = tuple[set[Cell], set[Cell], int]
 
 
-def _shuffled(wanted: Entries, kind: Kind, rng: Random) -> list[tuple[int, Cell]]:
-    return sorted(sorted(cast(set[tuple[int, Cell]], wanted[kind])), key=lambda _: rng.random())
+def _shuffled(wanted: Wanted, goals: Goals, rng: Random) -> list[tuple[int, Cell]]:
+    return shuffled(sorted(cast(set[tuple[int, Cell]], wanted[goals])), rng)
 
 
-def _holed(rules: Ruleset, wanted: Entries, largest: int, rng: Random) -> Pattern:
+def _holed(rules: Ruleset, wanted: Wanted, largest: int, rng: Random) -> Pattern:
     """As many squares as will go together, each with its own hole."""
     covered, holes, count = set[Cell](), set[Cell](), 0
     for number, hole in _shuffled(wanted, HOLES, rng):
@@ -38,17 +39,17 @@ def _holed(rules: Ruleset, wanted: Entries, largest: int, rng: Random) -> Patter
     return covered, holes, count
 
 
-def _pattern(rules: Ruleset, wanted: Entries, rng: Random) -> Pattern:
+def _pattern(rules: Ruleset, wanted: Wanted, rng: Random) -> Pattern:
     if wanted[HOLES]:
         largest = pick(range(AREA - LEAST_BARE, AREA), rng)
         return max((_holed(rules, wanted, largest, rng) for _ in range(PATTERNS)), key=lambda found: found[2])
-    entries = _shuffled(wanted, WINS, rng)
-    empty = {cell for number, cell in entries if number == entries[0][0]}
-    return set(squares(rules.tile_side)[entries[0][0]]), empty, len(empty)
+    cases = _shuffled(wanted, WINS, rng)
+    empty = {cell for number, cell in cases if number == cases[0][0]}
+    return set(squares(rules.tile_side)[cases[0][0]]), empty, len(empty)
 
 
 def _quilter(
-    rules: Ruleset, wanted: Entries, covered: set[Cell], holes: set[Cell], rng: Random
+    rules: Ruleset, wanted: Wanted, covered: set[Cell], holes: set[Cell], rng: Random
 ) -> Quilter | None:
     patches = bargains(rules, rng, 7 + len(covered) // 7, {})
 
@@ -64,17 +65,16 @@ def _quilter(
     return Quilter(pick((0, 1), rng), {patch: tiling[patch] for patch in order}, gaps, tuple(holes))
 
 
-def square_games(rules: Ruleset, wanted: Entries, rng: Random) -> Iterator[Record]:
-    """The other player goes shopping meanwhile. Strikes what they show from `wanted`."""
+def square_games(rules: Ruleset, wanted: Wanted, rng: Random) -> Iterator[Record]:
+    """The other player goes shopping meanwhile. Strikes what they meet from `wanted`."""
     shopper = Shopper(rules, wanted, rng)
     while wanted[HOLES] or wanted[WINS]:
         covered, holes, count = _pattern(rules, wanted, rng)
         quilter = _quilter(rules, wanted, covered, holes, rng)
         for _ in range(SCHEDULES if quilter else 0):
-            moments = played(game := shopper.game(quilter))
-            seen = shown(moments, {HOLES: wanted[HOLES], WINS: wanted[WINS]})
-            if sum(map(len, seen.values())) >= count:
-                strike(wanted, shown(moments, wanted))
+            game = shopper.game(quilter)
+            if len(each_goal(met_in(game, {HOLES: wanted[HOLES], WINS: wanted[WINS]}))) >= count:
+                strike(wanted, met_in(game, wanted))
                 shopper = Shopper(rules, wanted, rng)
                 yield game
                 break

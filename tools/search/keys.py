@@ -2,6 +2,7 @@
 
 It shows when one process is asked the same thing of two positions that differ in that part alone, and the right
 answers differ. A cache may be cleared by `start` or by `undo`, so each pair is met across both.
+These goals steer the search. A pass does not claim them.
 
 Three things are not parts, since they cannot differ alone. The tokens say which leather is left. Leather is due just
 when the token ahead has the turn. The circle and one player's income give the other's, so the incomes are one part.
@@ -10,7 +11,7 @@ when the token ahead has the turn. The circle and one player's income give the o
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from itertools import combinations, product
 
-from patchwork_ref.conformance.catalogue.goals import Goal, Goals, needed, needing
+from patchwork_ref.conformance.catalogue.goals import Goal, Goals, needing
 from patchwork_ref.conformance.model.moment import Moment
 from patchwork_ref.game.moves import cells_of
 from patchwork_ref.game.rules import legal_moves, scores, winner
@@ -59,11 +60,8 @@ def _next_position(moment: Moment) -> Question:
 
 
 def _award(moment: Moment) -> Question:
-    """The tile may show only in the scores, so the last piece of a finished game stands for the question."""
-    if moment.request == "play" and moment.after.is_over:
-        sewn = [made for made in moment.played if made.move and cells_of(made.move)]
-        if sewn and sewn[-1].before.tile is None:
-            return None, sewn[-1].after._replace(tile=None), sewn[-1].after.tile
+    if moment.request == "play" and moment.move and cells_of(moment.move) and moment.before.tile is None:
+        return None, moment.after._replace(tile=None), moment.after.tile
     return None
 
 
@@ -88,21 +86,15 @@ def _pairs(ask: Callable[[Moment], Question], across: str, moments: Sequence[Mom
 
 
 def _asked_twice(
-    name: str, ask: Callable[[Moment], Question], of: Sequence[str], fields: Sequence[str], *features: str
+    name: str, ask: Callable[[Moment], Question], of: Sequence[str], *features: str
 ) -> list[Goals]:
-    """Any of the `fields` shows the answer."""
-
-    def goals(across: str, rule: str, *more: str) -> Goals:
+    def goals(across: str, *more: str) -> Goals:
         def met(moments: Sequence[Moment], wanted: Collection[Goal]) -> Iterator[Goal]:
             return _pairs(ask, across, moments)
 
-        ways = [
-            Goals(f"{name}, across {across}", f, lambda _: of, met, needing(*features, *more)) for f in fields
-        ]
-        needed(rule, *ways)
-        return ways[0]
+        return Goals(f"{name}, across {across}", "reply", lambda _: of, met, needing(*features, *more))
 
-    return [goals("games", "setup.fresh-start"), goals("undo", "protocol.undo", "undo")]
+    return [goals("games"), goals("undo", "undo")]
 
 
 def _of_each_seat(*names: str) -> list[str]:
@@ -112,13 +104,13 @@ def _of_each_seat(*names: str) -> list[str]:
 _HALVES = _of_each_seat("low quilt", "high quilt")
 DECIDING_MOVES = ["turn", "circle", *_of_each_seat("buttons"), *_HALVES]
 _EVERY_PART = [*DECIDING_MOVES, *_of_each_seat("time"), "incomes", "tile"]
-AWARDS = _asked_twice("whether a quilt wins the tile", _award, _HALVES, ["tile", "scores"])
-WINNERS = _asked_twice("the winner", _result(winner), ["first home"], ["winner"])
+AWARDS = _asked_twice("whether a quilt wins the tile", _award, _HALVES)
+WINNERS = _asked_twice("the winner", _result(winner), ["first home"])
 ALL = [
-    *_asked_twice("the list of moves", _list, DECIDING_MOVES, ["reply"], "moves"),
-    *_asked_twice("whether a move is legal", _legality, DECIDING_MOVES, ["reply"], "rejects"),
-    *_asked_twice("the position after a move", _next_position, _EVERY_PART, ["reply"]),
+    *_asked_twice("the list of moves", _list, DECIDING_MOVES, "moves"),
+    *_asked_twice("whether a move is legal", _legality, DECIDING_MOVES, "rejects"),
+    *_asked_twice("the position after a move", _next_position, _EVERY_PART),
     *AWARDS,
-    *_asked_twice("the scores", _result(scores), ["tile"], ["scores"]),
+    *_asked_twice("the scores", _result(scores), ["tile"]),
     *WINNERS,
 ]

@@ -5,11 +5,9 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, product, takewhile
 
-from patchwork_ref.conformance.catalogue.enumerated import Entries, keys
-from patchwork_ref.conformance.catalogue.enumerated.keys import only_difference, parts
-from patchwork_ref.conformance.catalogue.enumerated.kinds import Entry
-from patchwork_ref.conformance.model.illegal import Probe
-from patchwork_ref.conformance.model.script import Ask, Script
+from patchwork_ref.conformance.catalogue.goals import Goal
+from patchwork_ref.conformance.model.script import MOVES, Request, Script, probes, straight
+from patchwork_ref.conformance.suite.wanted import wanted_of
 from patchwork_ref.formats.examples import advance_until
 from patchwork_ref.formats.records import Record, first_moves, is_legal
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
@@ -20,7 +18,10 @@ from patchwork_ref.game.ruleset import Ruleset
 from patchwork_ref.game.setup import circle_starting
 from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES
-from tools.search.lines import Chain, across_games, across_undo, straight, useful
+from tools.search import keys
+from tools.search.chains import Chain, across_games, across_undo, inserted, useful
+from tools.search.goals import each_goal
+from tools.search.keys import only_difference, parts
 
 Pair = tuple[Record, Record]
 
@@ -93,7 +94,7 @@ def _by_ending(game: Record) -> Iterator[Pair]:
         yield from _twins(endings, {"first home"})
 
 
-def _by_last_leather(game: Record, left: set[Entry]) -> Iterator[Pair]:
+def _by_last_leather(game: Record, left: set[Goal]) -> Iterator[Pair]:
     """The last leather wins the tile, or lies elsewhere, and nothing is sewn after it."""
     states = game.states()
     for count, state in enumerate(states):
@@ -120,7 +121,7 @@ def _by_race(game: Record) -> Iterator[Pair]:
             yield advance_until(game), advance_until(swapped)
 
 
-def _going_on(game: Record, *first: Ask) -> Script:
+def _going_on(game: Record, *first: Request) -> Script:
     """Past a payday if there is an income, which an engine need not report."""
     state = game.states()[-1]
     earners = any(player.income for player in state.players)
@@ -130,46 +131,42 @@ def _going_on(game: Record, *first: Ask) -> Script:
         if earners
         else first_moves(game, len(game.moves), ADVANCE)
     )
-    script, count = straight(longer), len(game.moves) + 1
-    return replace(script, asks=(*script.asks[:count], *first, *script.asks[count:]))
+    return inserted(straight(longer), len(game.moves) + 1, *first)
 
 
 def _allowed_and_refused(allowing: Record, refusing: Record) -> tuple[Script, Script] | None:
     state = refusing.states()[-1]
     for move in legal_moves(allowing.states()[-1]):
-        if rule := broken_rule(state, move):
-            probe = Ask("probe", move, [Probe("legal in a like position", move, rule)], state.circle)
-            return straight(first_moves(allowing, len(allowing.moves), move)), straight(refusing, probe)
+        if broken_rule(state, move):
+            allowed = first_moves(allowing, len(allowing.moves), move)
+            return straight(allowed), straight(refusing, *probes([move]))
     return None
 
 
 def _questioned(one: Record, other: Record) -> Iterator[tuple[Script, Script]]:
-    here, there = one.states()[-1], other.states()[-1]
-    if here.is_over:
+    if one.states()[-1].is_over:
         yield straight(one), straight(other)
     elif disputed := _allowed_and_refused(one, other) or _allowed_and_refused(other, one):
-        yield (
-            _going_on(one, Ask("moves", circle=here.circle)),
-            _going_on(other, Ask("moves", circle=there.circle)),
-        )
+        yield _going_on(one, MOVES), _going_on(other, MOVES)
         yield disputed
     else:
         yield _going_on(one), _going_on(other)
 
 
-def pair_chains(rules: Ruleset, wanted: Entries, games: Iterable[Record]) -> Iterator[Chain]:
+def pair_chains(rules: Ruleset, games: Iterable[Record]) -> Iterator[Chain]:
     """The pairs that need the tile or a tie are made from `games`, which are read only while some are wanted."""
-    ours = {kind: wanted[kind] for kind in keys.KINDS}
+    wanted = wanted_of(rules, keys.ALL)
 
     def chains(pairs: Iterable[Pair]) -> Iterator[Chain]:
         for pair in pairs:
             for first, second in _questioned(*pair):
-                yield from useful([across_games(first, second), across_undo(first, second)], ours)
+                yield from useful([across_games(first, second), across_undo(first, second)], wanted)
 
     yield from chains(_by_timing(rules))
     for game in games:
-        if not any(ours.values()):
-            return
         yield from chains(_by_race(game))
-        yield from chains(_by_ending(game) if "first home" in ours[keys.RESULTS[0]] else ())
-        yield from chains(_by_last_leather(game, ours[keys.AWARDS[0]]))
+        yield from chains(_by_ending(game) if wanted[keys.WINNERS[0]] else ())
+        yield from chains(_by_last_leather(game, wanted[keys.AWARDS[0]]))
+        if not any(wanted.values()):
+            return
+    raise SystemExit(f"{rules.name}: no pair was found for {each_goal(wanted)}")

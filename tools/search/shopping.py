@@ -1,15 +1,15 @@
-"""Games in which nearly every move shows an entry that is still wanted: a placement, a stride or a price."""
+"""Games in which nearly every move meets a goal that is still wanted: a placement, a stride or a price."""
 
 from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple, cast
 
-from patchwork_ref.conformance.catalogue.enumerated import Entries, shown, strike
-from patchwork_ref.conformance.catalogue.enumerated.kinds import Moment
 from patchwork_ref.conformance.catalogue.enumerated.moves import EXACT_PRICES, LEATHER_CELLS, PLACEMENTS
 from patchwork_ref.conformance.catalogue.enumerated.track import STRIDES, Tokens, stride, track
+from patchwork_ref.conformance.model.chance import pick
 from patchwork_ref.conformance.model.quilts import looseness
-from patchwork_ref.conformance.suite.generate import pick
+from patchwork_ref.conformance.model.script import straight
+from patchwork_ref.conformance.suite.wanted import Wanted, met_by, rightly_answered, strike
 from patchwork_ref.formats.records import Record, first_moves
 from patchwork_ref.game.moves import ADVANCE, Buy, Leather, Move
 from patchwork_ref.game.quilt import Cells, Quilt, bits_of
@@ -18,11 +18,12 @@ from patchwork_ref.game.setup import circle_starting, set_up
 from patchwork_ref.game.state import State
 from patchwork_ref.game.steps import RULES
 from patchwork_ref.proofs.search.sewing import circle_for
+from tools.search.goals import each_goal, met_in
 from tools.search.plans import Layout
 
 PLACED, LEATHER_SEWN, PAID_EXACTLY = PLACEMENTS[0], LEATHER_CELLS[0], EXACT_PRICES[0]
 BY_SHOPPING = (PLACED, LEATHER_SEWN, PAID_EXACTLY, STRIDES)
-# Of so many games, the one that shows most for its length is kept.
+# Of so many games, the one that meets most for its length is kept.
 TRIES = 8
 # What the most urgent patch is worth beyond any other, and how much less for each button that must first be saved.
 URGENCY, SAVING = 4, 0.15
@@ -44,7 +45,7 @@ class Quilter(NamedTuple):
 class Shopper:
     """Plays without a circle, which is put in order afterwards."""
 
-    def __init__(self, rules: Ruleset, wanted: Entries, rng: Random) -> None:
+    def __init__(self, rules: Ruleset, wanted: Wanted, rng: Random) -> None:
         self._rules, self._wanted, self._rng = rules, wanted, rng
         self._placements: dict[int, list[tuple[int, Cells]]] = {patch: [] for patch in rules.patch}
         for patch, cells in sorted(cast(set[tuple[int, Cells]], wanted[PLACED])):
@@ -128,34 +129,23 @@ def _next_of(layout: Layout, state: State) -> Move:
     return ADVANCE
 
 
-def played(game: Record) -> list[Moment]:
-    states = game.states()
-    return [Moment("play", *item) for item in zip(game.moves, states, states[1:], strict=False)]
-
-
-def _count(entries: Entries) -> int:
-    return sum(map(len, entries.values()))
-
-
-def _trimmed(game: Record, wanted: Entries) -> tuple[float, Record]:
-    """The game up to its last new entry, with the number of entries for each request."""
-    moments, turn = played(game), list[Moment]()
-    total = length = 0
-    for number, moment in enumerate(moments, 1):
-        turn.append(moment)
+def _trimmed(game: Record, wanted: Wanted) -> tuple[float, Record]:
+    """The game up to the last turn that meets a goal, with the number of goals for each request."""
+    answered = rightly_answered([straight(game)])
+    total = length = turn_begins = 0
+    for moment, _ in answered:
         if not moment.after.leather_due:
-            if gain := _count(shown(turn, wanted)):
-                total, length = total + gain, number
-            turn = []
+            if gain := len(each_goal(met_by(answered[turn_begins : moment.index + 1], wanted))):
+                total, length = total + gain, moment.index
+            turn_begins = moment.index + 1
     return total / (length + 1), first_moves(game, length)
 
 
-def shopping_games(rules: Ruleset, wanted: Entries, rng: Random) -> Iterator[Record]:
-    """Strikes what they show from `wanted`."""
-    ours = {kind: wanted[kind] for kind in BY_SHOPPING}
-    while _count(ours):
-        shopper = Shopper(rules, ours, rng)
-        worth, game = max((_trimmed(shopper.game(), ours) for _ in range(TRIES)), key=lambda item: item[0])
+def shopping_games(rules: Ruleset, wanted: Wanted, rng: Random) -> Iterator[Record]:
+    """Strikes what they meet from `wanted`."""
+    while any(wanted[goals] for goals in BY_SHOPPING):
+        shopper = Shopper(rules, wanted, rng)
+        worth, game = max((_trimmed(shopper.game(), wanted) for _ in range(TRIES)), key=lambda item: item[0])
         if worth:
-            strike(wanted, shown(played(game), wanted))
+            strike(wanted, met_in(game, wanted))
             yield game

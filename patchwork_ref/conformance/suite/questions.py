@@ -21,9 +21,9 @@ Novelty = tuple[object, ...]
 class Questioner:
     """It asks in each new kind of position, and in a sample of the rest."""
 
-    def __init__(self, listed_share: float = LISTED_SHARE) -> None:
+    def __init__(self, listed_share: float = LISTED_SHARE, probed_share: float = PROBED_SHARE) -> None:
         self._met: set[object] = set()
-        self._rng, self._listed_share = Random(0), listed_share
+        self._rng, self._listed_share, self._probed_share = Random(0), listed_share, probed_share
 
     def script(self, match: Match) -> Script:
         requests = [match.start.request]
@@ -35,8 +35,8 @@ class Questioner:
     def questions(self, start: Start, state: State) -> list[Request]:
         novelties = [novelty for novelty in _novelties(start.circle, state) if self._is_new(novelty)]
         chance = self._rng.random()
-        tried = near_misses(state, self._rng) if novelties or chance < PROBED_SHARE else []
-        if chance >= PROBED_SHARE:
+        tried = near_misses(state, self._rng) if novelties or chance < self._probed_share else []
+        if chance >= self._probed_share:
             tried = self.unlike_any_before(state, tried, novelties)
         return [MOVES, *probes(tried)] if novelties or tried or chance < self._listed_share else []
 
