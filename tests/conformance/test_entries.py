@@ -1,6 +1,5 @@
-"""The stored suite is complete for each class of faults, and says truly what it shows."""
+"""The stored suite meets every goal of an engine without `load`, and the enumerated goals leave nothing out."""
 
-from dataclasses import replace
 from functools import cache
 from itertools import product
 from random import Random
@@ -8,108 +7,84 @@ from random import Random
 import pytest
 
 from patchwork_ref import load_ruleset
-from patchwork_ref.conformance.catalogue.enumerated import KINDS, every_entry, numbered, own_entries, shown
 from patchwork_ref.conformance.catalogue.enumerated.moves import PLACEMENTS
-from patchwork_ref.conformance.catalogue.enumerated.orders import REQUESTS, RUNS
-from patchwork_ref.conformance.catalogue.enumerated.squares import HOLES
+from patchwork_ref.conformance.catalogue.enumerated.orders import EVERY_RUN, REQUESTS
+from patchwork_ref.conformance.catalogue.enumerated.squares import HOLES, WINS
 from patchwork_ref.conformance.catalogue.enumerated.track import STRIDES
+from patchwork_ref.conformance.model.moment import Moment, is_playable, moments_of
+from patchwork_ref.conformance.model.script import straight
 from patchwork_ref.conformance.suite.generate import generated_game
-from patchwork_ref.conformance.suite.passages import chains, is_playable, passage
-from patchwork_ref.conformance.suite.stored import batches
+from patchwork_ref.conformance.suite.stages import Suite, batches
+from patchwork_ref.conformance.suite.stored import long_games, stored_scripts
+from patchwork_ref.conformance.suite.wanted import strike, wanted_of
+from patchwork_ref.formats.records import first_moves
 from patchwork_ref.formats.rulesets import builtin_rulesets
 from patchwork_ref.game.moves import ADVANCE, Buy
-from patchwork_ref.game.refusals import broken_rule
 from patchwork_ref.game.rules import play
 from patchwork_ref.game.setup import circle_starting, set_up
-from tools.search.shopping import played
-from tools.search.sides import every_side
+from tools.search.goals import FEATURE_SETS, SORTS, as_sent, each_goal, met_in, unmet
+from tools.search.rare import rare_goals
+from tools.search.store import own_goals
 
-EVERYTHING = "moves rejects parts deal undo"
 editions = pytest.mark.parametrize("name", builtin_rulesets())
 
 
 @cache
-def scripts(name, is_first=True):
-    return [script for batch in batches(load_ruleset(name), is_first) for script in batch]
-
-
-def unseen(name, features, stored, wanted):
-    """Replays what such an engine is sent, and believes a script's cover only as far as that bears it out."""
-    left = {kind: {e for e in entries if kind.features(e) <= features} for kind, entries in wanted.items()}
-    applying = {kind: set(entries) for kind, entries in left.items()}
-    for chain in chains(stored):
-        if any(not script.needs <= features for script in chain):
-            continue
-        sent = [replace(s, asks=tuple(ask for ask in s.asks if ask.suits(features))) for s in chain]
-        moments = passage(sent)
-        for title, numbers in chain[-1].cover.entries.items():
-            kind, entries = KINDS[title], numbered(KINDS[title], load_ruleset(name))
-            if claimed := applying[kind].intersection(entries[number] for number in numbers):
-                assert claimed <= set(kind.shown(moments)), kind
-                left[kind] -= claimed
-    return {kind: entries for kind, entries in left.items() if entries}
+def scripts(name, features=(), is_first=True):
+    stages = Suite(features).whole_games(load_ruleset(name), is_first)
+    return [script for stage in stages for script in stage.scripts]
 
 
 @pytest.mark.parametrize(
     ("name", "features"),
-    [
-        *product(["original"], ["", "moves", "rejects", "moves undo", "rejects deal"]),
-        *product(builtin_rulesets(), [EVERYTHING]),
-    ],
+    [("original", ()), *product(builtin_rulesets(), [("moves",), ("rejects", "parts", "deal", "undo")])],
 )
-def test_every_entry_is_shown(name, features):
-    assert unseen(name, set(features.split()), scripts(name), every_entry(load_ruleset(name))) == {}
+def test_every_goal_is_met(name, features):
+    """If this fails after a change to the goals, run `make suite`."""
+    assert unmet(scripts(name, features), features, wanted_of(load_ruleset(name), SORTS)) == {}
 
 
 @editions
-def test_a_later_edition_is_shown_what_it_has_of_its_own(name):
-    own = own_entries(load_ruleset(name), builtin_rulesets().values())
-    assert own[STRIDES]
-    assert unseen(name, {"moves", "rejects"}, scripts(name, False), own) == {}
-    assert sum(len(s.asks) for s in scripts(name, False)) < sum(len(s.asks) for s in scripts(name)) / 6
+def test_a_later_edition_meets_the_goals_that_it_has_of_its_own(name):
+    for features in (("moves",), ("rejects",)):
+        sent = scripts(name, features, is_first=False)
+        assert unmet(sent, features, own_goals(load_ruleset(name))) == {}
+        assert sum(len(s.requests) for s in sent) < sum(len(s.requests) for s in scripts(name)) / 5
 
 
-def test_losing_a_script_would_show():
-    ruleset = load_ruleset()
-    last = [script for script in scripts("original") if HOLES.name in script.cover.entries][-1]
-    fewer = [script for script in scripts("original") if script is not last]
-    wanted = {kind: entries if kind is HOLES else set() for kind, entries in every_entry(ruleset).items()}
-    assert HOLES in unseen("original", set(), fewer, wanted)
+def test_losing_scripts_would_show():
+    *fewer, _ = stored_scripts(load_ruleset(), "squares")
+    assert unmet(fewer, (), wanted_of(load_ruleset(), [WINS])).keys() == {WINS}
 
 
 @editions
-def test_every_side_of_every_rule_is_listed(name):
-    """If this fails after a change to `sections/`, run `python -m tools.search.notes`."""
-
-    def listed(stored):
-        return {(feature, side) for s in stored for feature, sides in s.cover.sides.items() for side in sides}
-
-    needed = set(every_side(load_ruleset(name)))
-    assert listed(scripts(name)) == needed
-    assert listed(scripts(name, False)) >= {side for side in needed if name in side[1]}
+def test_the_long_games_reach_every_corner(name):
+    wanted = rare_goals(load_ruleset(name))
+    for game in long_games(load_ruleset(name)):
+        strike(wanted, met_in(game, wanted))
+    assert each_goal(wanted) == set()
 
 
 @editions
 def test_each_script_is_legal_and_knows_its_circle(name):
-    for script in scripts(name):
+    for script in stored_scripts(load_ruleset(name)):
         assert is_playable(script)
-        for ask, moment in zip(script.asks, passage([script]), strict=True):
-            if script.circle and ask.kind in ("play", "probe", "moves"):
-                assert ask.circle == moment.before.circle
-            for probe in ask.probes if script.circle else ():
-                assert probe.rule == broken_rule(moment.before, probe.move)
+        for request, moment in list(zip(script.requests, moments_of(script), strict=True))[1:]:
+            assert request.circle == moment.before.circle
 
 
-@pytest.mark.parametrize("is_first", [True, False])
-def test_no_batch_opens_with_a_script_that_follows(is_first):
-    assert not any(batch[0].follows for batch in batches(load_ruleset(), is_first))
+def test_no_batch_opens_with_a_script_that_follows():
+    features = FEATURE_SETS[-1]
+    sent = as_sent(scripts("original", features), features)
+    assert any(script.follows for script in sent)
+    assert not any(batch[0].follows for batch in batches(sent))
 
 
 def test_the_classes_have_the_sizes_that_counting_gives():
-    sizes = {kind: len(entries) for kind, entries in every_entry(load_ruleset()).items()}
-    assert [sizes[kind] for kind in (*PLACEMENTS, HOLES)] == [7349, 7349, 9 * 49]
+    sizes = [len(every) for every in wanted_of(load_ruleset(), [*PLACEMENTS, HOLES]).values()]
+    assert sizes == [7349, 7349, 9 * 49]
     # An `undo` cannot come straight after `start` or `deal`, nor after one of them and a list or a refusal.
-    assert sum(sizes[kind] for kind in RUNS) == len(REQUESTS) ** 3 - 2 * 2 * len(REQUESTS) - 2 * 2
+    assert len(EVERY_RUN) == len(REQUESTS) ** 3 - 2 * 2 * len(REQUESTS) - 2 * 2
 
 
 # What is left out of a class cannot happen.
@@ -118,9 +93,9 @@ def test_the_classes_have_the_sizes_that_counting_gives():
 @editions
 def test_real_games_make_no_other_move_along_the_track(name):
     ruleset = load_ruleset(name)
-    possible = {stride._replace(earns=False) for stride in numbered(STRIDES, ruleset)}
+    possible = {stride._replace(earns=False) for stride in STRIDES.of(ruleset)}
     for seed in range(20):
-        made = STRIDES.shown(played(generated_game(ruleset, Random(seed))))
+        made = STRIDES.met(list(moments_of(straight(generated_game(ruleset, Random(seed))))), possible)
         assert {stride._replace(earns=False) for stride in made} <= possible
 
 
@@ -128,7 +103,7 @@ def test_real_games_make_no_other_move_along_the_track(name):
 def test_no_opening_has_an_income_sooner(name):
     """Tries every way to play the first spaces, with any patch on offer."""
     ruleset = load_ruleset(name)
-    bare = {stride._replace(earns=True) for stride in numbered(STRIDES, ruleset) if not stride.earns}
+    bare = {stride._replace(earns=True) for stride in STRIDES.of(ruleset) if not stride.earns}
     latest = max(stride.start for stride in bare)
     waiting, made = [set_up(ruleset, circle_starting(ruleset, ()))], set()
     while waiting:
@@ -141,15 +116,15 @@ def test_no_opening_has_an_income_sooner(name):
             purchase = Buy(patch.id, mover.quilt.placements(patch.shape)[0])
             options.append((state._replace(circle=(patch.id,)), purchase))
         for before, move in options:
-            waiting.append(play(before, move))
-            made.update(STRIDES.shown([("play", move, before, waiting[-1])]))
+            waiting.append(after := play(before, move))
+            made.update(STRIDES.met([Moment(1, "play", move, before, after, after, None, None)], bare))
     assert made.isdisjoint(bare)
     assert {stride._replace(earns=True) for stride in made} >= bare
 
 
 def test_what_is_no_part_of_a_key_follows_from_the_parts():
     ruleset = load_ruleset()
-    for _, _, _, state in passage(scripts("original")):
+    for state in (moment.after for script in scripts("original") for moment in moments_of(script)):
         times = [player.time for player in state.players]
         assert state.leather == tuple(space for space in ruleset.leather if space > max(times))
         assert state.leather_due == (not state.is_over and times[state.mover] > times[1 - state.mover])
@@ -158,8 +133,6 @@ def test_what_is_no_part_of_a_key_follows_from_the_parts():
 
 
 def test_a_game_cut_short_shows_no_hole():
-    script = next(script for script in scripts("original") if HOLES.name in script.cover.entries)
-    wanted = {HOLES: set(numbered(HOLES, script.ruleset))}
-    moments = [moment for moment in passage([script]) if moment.request == "play"]
-    assert shown(moments, wanted)
-    assert not shown(moments[:-1], wanted)
+    game, wanted = next(stored_scripts(load_ruleset(), "squares")).record, wanted_of(load_ruleset(), [HOLES])
+    assert met_in(game, wanted)
+    assert not met_in(first_moves(game, len(game.moves) - 1), wanted)

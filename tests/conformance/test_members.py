@@ -1,57 +1,68 @@
-"""Engines with one wrong entry fail, and in the very game that is stored as showing it."""
+"""An engine that is wrong about one goal answers wrongly in the first script that meets it, and fails a run."""
 
-from functools import cache, partial
+from functools import partial
 from itertools import islice
+from random import Random
 
 import pytest
 
 from patchwork_ref import load_ruleset
-from patchwork_ref.conformance.catalogue.enumerated import KINDS, numbered
+from patchwork_ref.conformance.model.script import chains
 from patchwork_ref.conformance.protocol.transport import InProcess
+from patchwork_ref.conformance.report.export import whole_games
 from patchwork_ref.conformance.runner import Options, check
-from patchwork_ref.conformance.suite.passages import chains
-from patchwork_ref.conformance.suite.stored import batches
+from patchwork_ref.conformance.suite.one_move import each_overlap
+from patchwork_ref.conformance.suite.positions import Builder
+from patchwork_ref.conformance.suite.wanted import met_by, rightly_answered
+from patchwork_ref.formats.states import state_to_json
 from tools.faults import planting
-from tools.faults.members import COUNT, limited, members
+from tools.faults.members import SORTS, limited, members
 from tools.faults.planting import PLANTERS, Engine, Game
+from tools.search.goals import as_sent
+
+OF_EACH_SORT = 3
 
 
-@cache
-def witnesses():
-    found = {}
-    for chain in chains(script for batch in batches(load_ruleset(), True) for script in batch):
-        for name, numbers in chain[-1].cover.entries.items():
-            entries = numbered(KINDS[name], load_ruleset())
-            for number in numbers:
-                found.setdefault((name, entries[number]), chain)
-    return found
+def first_chains(planted):
+    """For each member, the first chain that its engine is sent and that meets its goal."""
+    ruleset, left = load_ruleset(), set(planted)
+    for chain in chains([*whole_games(ruleset), *each_overlap(Builder(ruleset, ruleset, Random(0)))]):
+        sent_to = [m for m in left if all(script.needs <= set(m.features) for script in chain)]
+        wanted = {}
+        for member in sent_to:
+            wanted.setdefault(SORTS[member.sort], set()).add(member.goal)
+        met = met_by(rightly_answered(chain), wanted) if wanted else {}
+        for member in sent_to:
+            if member.goal in met.get(SORTS[member.sort], ()):
+                left.remove(member)
+                yield member, as_sent(chain, member.features)
 
 
-def replies(engine, chain, features):
-    for script in (script for script in chain if script.needs <= set(features)):
-        for ask in (ask for ask in script.asks if ask.suits(features)):
-            request = {"cmd": ask.kind, "ruleset": "original"}
-            if ask.move:
-                request = {"cmd": "play", "move": str(ask.move)}
-            reply = engine(request | ({"circle": script.circle} if ask.kind == "start" else {}))
+def replies(engine, chain):
+    for script in chain:
+        for kind, move, _ in script.requests:
+            request = {"cmd": "play", "move": str(move)} if move else {"cmd": kind, "ruleset": "original"}
+            if kind == "start":
+                request["circle"] = script.start.circle
+            elif kind == "load":
+                request["state"] = state_to_json(script.start.position.state)
+            reply = engine(request)
             yield set(reply["moves"]) if "moves" in reply else repr(reply.get("state"))
 
 
-def is_exposed(member):
-    chain = witnesses()[member.kind, member.entry]
+def is_exposed(member, chain):
     right = limited(Engine(), member.features, member.has_every_field)
-    pairs = zip(
-        *(replies(engine, chain, member.features) for engine in (right, member.engine())), strict=True
-    )
+    pairs = zip(replies(right, chain), replies(member.engine(), chain), strict=True)
     return any(expected != actual for expected, actual in pairs)
 
 
-def test_each_kind_can_be_planted():
-    assert PLANTERS.keys() == KINDS.keys()
+def test_each_sort_can_be_planted():
+    assert PLANTERS.keys() == SORTS.keys()
 
 
-def test_each_seeded_member_is_exposed_by_its_own_game():
-    assert [member for member in islice(members(), COUNT) if not is_exposed(member)] == []
+def test_each_seeded_member_is_exposed_by_its_own_script():
+    planted = set(islice(members(), OF_EACH_SORT * len(SORTS)))
+    assert planted - {member for member, chain in first_chains(planted) if is_exposed(member, chain)} == set()
 
 
 class Wrapping(Game):

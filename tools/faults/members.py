@@ -1,4 +1,7 @@
-"""`python -m tools.faults.members [COUNT]`: plants seeded members of the classes of faults. Each must fail."""
+"""`python -m tools.faults.members [COUNT]`: plants seeded members of the classes of faults. Each must fail.
+
+A pass claims that no member of an enumerated class is left. It does not claim that of caches, which are a sample.
+"""
 
 import sys
 from collections.abc import Iterator
@@ -8,29 +11,31 @@ from itertools import cycle, islice
 from random import Random
 from typing import Any, NamedTuple
 
-from patchwork_ref.conformance.catalogue.enumerated import KINDS, numbered
-from patchwork_ref.conformance.catalogue.enumerated.kinds import Entry
+from patchwork_ref.conformance.catalogue.enumerated import BY_NAME
+from patchwork_ref.conformance.catalogue.goals import Goal
+from patchwork_ref.conformance.model.chance import pick
 from patchwork_ref.conformance.protocol.transport import Handler, InProcess
 from patchwork_ref.conformance.runner import Options, check
-from patchwork_ref.conformance.suite.generate import pick
 from patchwork_ref.formats.rulesets import load_ruleset
 from tools.faults.planting import PLANTERS, Engine, Reply, Request
+from tools.search import keys
 
 COUNT = 200
-# Beside those that an entry needs.
+SORTS = BY_NAME | {goals.name: goals for goals in keys.ALL}
+# Beside those that a goal needs.
 FEATURES = ((), ("moves",), ("rejects",), ("moves", "rejects"))
 # With few fields, an engine reports the required ones and its result. These parts of a key need their own.
 SEEN_ONLY_IN_FIELDS = ("circle", "quilt")
 
 
 class Member(NamedTuple):
-    kind: str
-    entry: Entry
+    sort: str
+    goal: Goal
     features: tuple[str, ...]
     has_every_field: bool
 
     def engine(self) -> Handler:
-        return limited(PLANTERS[self.kind](self.entry)(), self.features, self.has_every_field)
+        return limited(PLANTERS[self.sort](self.goal)(), self.features, self.has_every_field)
 
 
 def limited(engine: Engine, features: tuple[str, ...], has_every_field: bool = True) -> Handler:
@@ -49,15 +54,16 @@ def limited(engine: Engine, features: tuple[str, ...], has_every_field: bool = T
 
 
 def members(seed: int = 0) -> Iterator[Member]:
-    """Endless, a kind at a time, so that the small kinds get their share."""
-    rng, ruleset = Random(seed), load_ruleset()
-    for kind in cycle(KINDS.values()):
-        entry = pick(numbered(kind, ruleset), rng)
-        features = tuple(sorted(kind.features(entry).union(pick(FEATURES, rng))))
-        needs_field = kind.name.startswith("the position") and any(
-            f in str(entry) for f in SEEN_ONLY_IN_FIELDS
+    """Endless, a sort at a time, so that the small sorts get their share."""
+    rng = Random(seed)
+    every = {goals: list(goals.of(load_ruleset())) for goals in SORTS.values()}
+    for goals in cycle(every):
+        goal = pick(every[goals], rng)
+        features = tuple(sorted(goals.features(goal).union(pick(FEATURES, rng))))
+        needs_field = goals.name.startswith("the position") and any(
+            f in str(goal) for f in SEEN_ONLY_IN_FIELDS
         )
-        yield Member(kind.name, entry, features, needs_field or rng.random() < 0.5)
+        yield Member(goals.name, goal, features, needs_field or rng.random() < 0.5)
 
 
 def broken_rules(member: Member) -> list[str]:

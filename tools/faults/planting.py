@@ -1,6 +1,6 @@
-"""For each kind of entry, the example engine with just one such entry wrong.
+"""For each sort of enumerated goal, the example engine wrong about just one of them. Likewise for caches.
 
-They are written in the example's own terms, so they check the definitions in `entries/` as well as the suite.
+They are written in the example's own terms, so they check the goals' definitions as well as the suite.
 """
 
 from collections import deque
@@ -99,20 +99,20 @@ def _but_for(game: Game, patch: int, cells: Cells) -> Cells | None:
     return (cells - example.BOARD) | (cells & _mover(game).quilt) if _spare(game, patch) >= 0 else None
 
 
-def placement(entry: Any) -> Slip:
+def placement(goal: Any) -> Slip:
     return lambda game, patch, cells: (
-        (patch, cells) == (entry[0], frozenset(entry[1])) and _but_for(game, patch, cells) == frozenset()
+        (patch, cells) == (goal[0], frozenset(goal[1])) and _but_for(game, patch, cells) == frozenset()
     )
 
 
-def price(spare: int, entry: Any) -> Slip:
+def price(spare: int, goal: Any) -> Slip:
     return lambda game, patch, cells: (
-        patch == entry[0] and _spare(game, patch) == spare and cells <= example.BOARD - _mover(game).quilt
+        patch == goal[0] and _spare(game, patch) == spare and cells <= example.BOARD - _mover(game).quilt
     )
 
 
-def cell_of_orientation(entry: Any) -> Slip:
-    number, figure, index = entry
+def cell_of_orientation(goal: Any) -> Slip:
+    number, figure, index = goal
     return lambda game, patch, cells: (
         patch == number
         and cells <= example.BOARD
@@ -121,8 +121,15 @@ def cell_of_orientation(entry: Any) -> Slip:
     )
 
 
-def orientation_at_edge(entry: Any) -> Slip:
-    number, figure, edge = entry
+def cell_of_placement(goal: Any) -> Slip:
+    number, placed, cell = goal
+    return lambda game, patch, cells: (
+        (patch, cells) == (number, frozenset(placed)) and _but_for(game, patch, cells) == frozenset([cell])
+    )
+
+
+def orientation_at_edge(goal: Any) -> Slip:
+    number, figure, edge = goal
     down, right = STEPS[edge]
 
     def slip(game: Game, patch: int, cells: Cells) -> bool:
@@ -134,21 +141,21 @@ def orientation_at_edge(entry: Any) -> Slip:
     return slip
 
 
-def cell_ignored(is_leather: bool, entry: Any) -> Slip:
+def cell_ignored(is_leather: bool, goal: Any) -> Slip:
     return lambda game, patch, cells: (
-        entry in cells and is_leather != bool(patch) and _but_for(game, patch, cells) == frozenset([entry])
+        goal in cells and is_leather != bool(patch) and _but_for(game, patch, cells) == frozenset([goal])
     )
 
 
-def leather_cell(entry: Any) -> Slip:
-    return lambda game, patch, cells: not patch and cells == {entry} and game.fits(cells)
+def leather_cell(goal: Any) -> Slip:
+    return lambda game, patch, cells: not patch and cells == {goal} and game.fits(cells)
 
 
 # The squares and the track
 
 
-def mask(entry: Any) -> type[Engine]:
-    number, cell = entry
+def mask(goal: Any) -> type[Engine]:
+    number, cell = goal
     masks = [square ^ {cell} if index == number else square for index, square in enumerate(example.SQUARES)]
 
     class Masked(Game):
@@ -160,7 +167,7 @@ def mask(entry: Any) -> type[Engine]:
     return _playing(Masked)
 
 
-def stride(entry: Stride) -> type[Engine]:
+def stride(goal: Stride) -> type[Engine]:
     """It misses the leather that is there, finds the leather that is gone, or else counts a payday too many."""
 
     class Striding(Game):
@@ -170,12 +177,12 @@ def stride(entry: Stride) -> type[Engine]:
 
         def walk(self, me: example.Player, end: int) -> None:
             there = tuple(space for space in self.leather if me.time < space <= end)
-            is_hit = (self.is_purchase, me.time, end, there) == entry[:4]
+            is_hit = (self.is_purchase, me.time, end, there) == goal[:4]
             super().walk(me, end)
-            if is_hit and (entry.there or entry.gone):
+            if is_hit and (goal.there or goal.gone):
                 self.due = not self.due
             elif is_hit:
-                me.buttons += me.income if entry.earns else 1
+                me.buttons += me.income if goal.earns else 1
 
     return _playing(Striding)
 
@@ -271,18 +278,18 @@ def cached(game: type[Caching], cleared_by: tuple[str, ...], without: str) -> ty
 # Orders
 
 
-def run_of_requests(entry: Any) -> type[Engine]:
+def run_of_requests(goal: Any) -> type[Engine]:
     """After the run, and unseen until the next state, player 0 has a button too many."""
 
     class Planted(Engine):
         def __init__(self) -> None:
             super().__init__()
-            self.latest: deque[str] = deque(maxlen=len(entry))
+            self.latest: deque[str] = deque(maxlen=len(goal))
 
         def __call__(self, request: Request) -> Reply:
             reply = super().__call__(request)
             self.latest.append("probe" if "illegal" in reply else request["cmd"])
-            if tuple(self.latest) == entry:
+            if tuple(self.latest) == goal:
                 self.game.players[0].buttons += 1
             return reply
 
@@ -308,13 +315,13 @@ def _events(before: Game, after: Game) -> Iterator[tuple[str, str]]:
         yield "the end", "over"
 
 
-def forgotten(entry: Any) -> type[Engine]:
+def forgotten(goal: Any) -> type[Engine]:
     class Planted(Engine):
         def __call__(self, request: Request) -> Reply:
             if request["cmd"] == "undo":
                 before = self.earlier[-1]
                 for event, attribute in list(_events(before, self.game)):
-                    for earlier in self.earlier if (event, before.turn) == entry else ():
+                    for earlier in self.earlier if (event, before.turn) == goal else ():
                         setattr(earlier, attribute, getattr(self.game.clone(), attribute))
             return super().__call__(request)
 
@@ -325,8 +332,8 @@ def _both_ways(
     table: str, by_play: str, by_list: str, slip: Callable[[Any], Slip]
 ) -> dict[str, Callable[[Any], type[Engine]]]:
     return {
-        f"{table}: {by_play}": lambda entry: in_play(slip(entry)),
-        f"{table}: {by_list}": lambda entry: in_list(slip(entry)),
+        f"{table}: {by_play}": lambda goal: in_play(slip(goal)),
+        f"{table}: {by_list}": lambda goal: in_list(slip(goal)),
     }
 
 
@@ -339,6 +346,7 @@ _FORBIDDEN: dict[str, Callable[[Any], Slip]] = {
     "a patch, one button short": partial(price, -1),
     "a cell of an orientation as the only overlap": cell_of_orientation,
     "a cell of the quilt as the only overlap": partial(cell_ignored, False),
+    "a cell of a placement as the only overlap": cell_of_placement,
     "an orientation one step over an edge": orientation_at_edge,
     "one cell of a patch beyond an edge": partial(cell_ignored, False),
     "leather on a covered cell": partial(cell_ignored, True),
@@ -349,9 +357,10 @@ _CACHES = {
     "whether a move is legal": CachingLegality,
     "the position after a move": CachingPositions,
     "whether a quilt wins the tile": CachingAwards,
-    "the result": CachingResults,
+    "the scores": CachingResults,
+    "the winner": CachingResults,
 }
-# By the name of each kind.
+# By the name of each sort of goal.
 PLANTERS: dict[str, Callable[[Any], type[Engine]]] = {
     "a square one short, at each of its cells": mask,
     "a square that wins alone, with each other cell empty": mask,
@@ -367,4 +376,4 @@ for _table, _slip in _FORBIDDEN.items():
     PLANTERS |= _both_ways(_table, "refused", "not listed", _slip)
 for _question, _game in _CACHES.items():
     PLANTERS[f"{_question}, across games"] = partial(cached, _game, ("undo",))
-    PLANTERS[f"{_question}, across undo"] = partial(cached, _game, ("start", "deal"))
+    PLANTERS[f"{_question}, across undo"] = partial(cached, _game, ("start", "deal", "load"))
