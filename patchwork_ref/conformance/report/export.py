@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
-from itertools import islice
+from itertools import islice, starmap
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -55,9 +55,10 @@ def paths(folder: Path, ruleset: Ruleset) -> list[Path]:
 def export(folder: Path, ruleset: Ruleset) -> Iterator[Written]:
     of_games, of_moves, of_counts = paths(folder, ruleset)
     games, tests = whole_games(ruleset), one_move_tests(ruleset)
-    yield Written(of_games, _write(of_games, _named("game", games)), "game", _uncovered(ruleset, games))
-    uncovered = _uncovered(ruleset, [*games, *tests])
-    yield Written(of_moves, _write(of_moves, _named("move", tests)), "one-move test", uncovered)
+    count = _write(of_games, starmap(_record, named("game", games)))
+    yield Written(of_games, count, "game", _uncovered(ruleset, games))
+    count = _write(of_moves, starmap(_record, named("move", tests)))
+    yield Written(of_moves, count, "one-move test", _uncovered(ruleset, [*games, *tests]))
     yield Written(of_counts, _write(of_counts, _perft_records(games)), "position")
 
 
@@ -99,13 +100,14 @@ def _name(ruleset: Ruleset, noun: str, content: object) -> str:
     return f"{ruleset.name}-{noun}-{sha256(json.dumps(content).encode()).hexdigest()[:10]}"
 
 
-def _named(noun: str, scripts: Iterable[Script]) -> Iterator[Json]:
+def named(noun: str, scripts: Iterable[Script]) -> Iterator[tuple[Script, str]]:
+    """Each with its name, without those that repeat another."""
     names = set[str]()
     for chain in chains(scripts):
         name = _name(chain[0].start.ruleset, noun, list(map(_asked, chain)))
         if name not in names:
             names.add(name)
-            yield from (_record(script, f"{name}-{n}" if n else name) for n, script in enumerate(chain))
+            yield from ((script, f"{name}-{n}" if n else name) for n, script in enumerate(chain))
 
 
 def _asked(script: Script) -> list[object]:
