@@ -25,7 +25,9 @@ def files(tmp_path_factory):
     subprocess.run(
         [sys.executable, "-m", "patchwork_ref", "export", folder, "--ruleset", "original"], check=True
     )
-    return {path.stem: list(map(json.loads, path.read_text().splitlines())) for path in folder.iterdir()}
+    return {
+        path.stem: list(map(json.loads, path.read_text().splitlines())) for path in folder.glob("original*")
+    }
 
 
 @pytest.fixture(scope="module")

@@ -25,16 +25,12 @@ from tools.search.goals import QUESTIONS, SORTS
 MOST_PROBES = 4
 
 
-def _is_of_whole_games(goals: Goals, rules: Ruleset) -> bool:
-    return "load" not in goals.features(next(iter(goals.of(rules))))
-
-
 class Asker(Questioner):
     """It takes no sample. It tries each new kind of illegal move, and asks whatever meets a goal among its `aims`."""
 
     def __init__(self, rules: Ruleset) -> None:
         super().__init__(listed_share=0, probed_share=0)
-        sorts = [goals for goals in SORTS if goals.field in QUESTIONS and _is_of_whole_games(goals, rules)]
+        sorts = [goals for goals in SORTS if goals.field in QUESTIONS]
         refusals = [goals for goals in sorts if goals.name.endswith(": refused")]
         self._to_refuse = wanted_of(rules, refusals)
         self._to_list = wanted_of(rules, (goals for goals in sorts if goals not in refusals))

@@ -8,10 +8,21 @@ from patchwork_ref.conformance.catalogue.goals import GOALS, Goal, Goals
 from patchwork_ref.conformance.model.script import Script, chains, script_of, straight
 from patchwork_ref.conformance.suite.wanted import Wanted, met_by, rightly_answered, strike
 from patchwork_ref.formats.records import Record
+from patchwork_ref.formats.rulesets import load_ruleset
 
 T = TypeVar("T")
 
-_NEEDS = [ways for rule, needs in GOALS.items() if rule != "protocol.load" for ways in needs]
+
+def _takes_load(goals: Goals) -> bool:
+    return "load" in goals.features(next(iter(goals.of(load_ruleset()))))
+
+
+_NEEDS = [
+    ways
+    for rule, needs in GOALS.items()
+    for ways in needs
+    if rule != "protocol.load" and not any(map(_takes_load, ways))
+]
 SORTS = list(dict.fromkeys(goals for ways in _NEEDS for goals in ways))
 # The fields that only a question shows, each with the features of which it takes one.
 QUESTIONS = {"allowed": {"moves", "rejects"}, "listed": {"moves"}}
