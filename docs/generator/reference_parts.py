@@ -135,7 +135,7 @@ def engine_limits() -> str:
 
 
 def coverage() -> str:
-    rows = []
+    rows: list[list[object]] = []
     for name, goals in BY_NAME.items():
         every = set(goals.of(rulesets.load_ruleset()))
         features = frozenset.intersection(*map(goals.features, every))

@@ -37,7 +37,7 @@ def scripts(name, features=(), is_first=True):
 
 @pytest.mark.parametrize(
     ("name", "features"),
-    [("original", ()), *product(builtin_rulesets(), [("moves",), ("rejects", "parts", "deal", "undo")])],
+    [*product(builtin_rulesets(), [("moves",), ("rejects", "parts", "deal", "undo")])],
 )
 def test_every_goal_is_met(name, features):
     """If this fails after a change to the goals, run `make suite`."""

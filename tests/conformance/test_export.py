@@ -130,7 +130,8 @@ def test_the_command_says_which_rules_the_games_of_a_ruleset_file_leave_out(cli)
     assert (games.endswith(" games"), moves.endswith(" one-move tests"), perft.endswith(" positions")) == (
         True,
     ) * 3
-    uncovered = gaps.partition("not covered: ")[2].split(", ")
+    assert "not covered" in gaps
+    uncovered = gaps.rpartition(": ")[2].split(", ")
     # Whole games cannot reach every placement without a stored suite. The one-move tests leave nothing out.
     assert "place.anywhere" in uncovered
     assert "buy.pay" not in uncovered

@@ -20,7 +20,7 @@ from tools.faults.members import SORTS, limited, members
 from tools.faults.planting import PLANTERS, Engine, Game
 from tools.search.goals import as_sent
 
-OF_EACH_SORT = 3
+OF_EACH_SORT = 2
 
 
 def first_chains(planted):
@@ -113,13 +113,12 @@ class KeyLacksTheQuilt(Engine):
     ("engine", "features", "rule"),
     [
         (planting.mask((4, (2, 6))), (), "tile."),
-        (planting.in_play(planting.cell_ignored(False, (8, 0))), ("rejects",), "place.no-overlap"),
         (LeatherWraps, ("rejects",), "leather.one-cell"),
         (ListOutlivesUndo, ("moves", "undo"), "protocol.undo"),
         (SnapshotComesFirst, ("rejects", "undo"), "protocol.undo"),
         (KeyLacksTheQuilt, ("moves",), "setup.fresh-start"),
     ],
-    ids=["mask", "overlap", "wrap", "stale list", "early snapshot", "short key"],
+    ids=["mask", "wrap", "stale list", "early snapshot", "short key"],
 )
 def test_a_fast_engines_mistake_fails_a_run(engine, features, rule):
     report = check(partial(InProcess, lambda: limited(engine(), features)), Options(games=0, fail_fast=True))

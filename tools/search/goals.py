@@ -28,7 +28,7 @@ SORTS = list(dict.fromkeys(goals for ways in _NEEDS for goals in ways))
 QUESTIONS = {"allowed": {"moves", "rejects"}, "listed": {"moves"}}
 # Those that a game meets by its moves alone, without the ones that come by the thousand.
 OF_TURNS = [goals for goals in SORTS if goals.field not in QUESTIONS and goals.name not in BY_NAME]
-# An engine with any other features is sent all that one of these is, for each goal that applies to it.
+# Without questions, with each sort of question alone, and with all that whole games can use.
 FEATURE_SETS = ((), ("moves",), ("rejects",), ("moves", "rejects", "parts", "deal", "undo"))
 
 
@@ -49,7 +49,10 @@ def as_sent(scripts: Iterable[Script], features: Collection[str]) -> list[Script
 
 
 def _needed(features: Collection[str]) -> Iterator[Goals]:
-    """Where a rule takes any of several ways, an engine may report the field of only one. It answers every question."""
+    """A rule may take any of several ways. Each field needs its own, since engines differ in what they report.
+
+    Of the ways by asking, one that the features allow is enough.
+    """
     for ways in _NEEDS:
         yield from (goals for goals in ways if goals.field not in QUESTIONS)
         yield from [goals for goals in ways if QUESTIONS.get(goals.field, set()).intersection(features)][:1]

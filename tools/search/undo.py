@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
 from patchwork_ref.conformance.catalogue.enumerated.orders import EVENTS, TAKEN_BACK
-from patchwork_ref.conformance.model.moment import moments_of
+from patchwork_ref.conformance.model.moment import Moment, moments_of
 from patchwork_ref.conformance.model.script import (
     MOVES,
     UNDO,
@@ -40,15 +40,29 @@ def _other_ending(game: Record, cut: int, rng: Random) -> Record | None:
     return None
 
 
+def _eventful(game: Record, wanted: Wanted) -> Iterator[Moment]:
+    """The moves with an event that has not been taken back yet."""
+    _, *moments = moments_of(straight(game))
+    for moment in moments:
+        if any(
+            EVENTS[event](moment) and (event, moment.before.mover) in wanted[TAKEN_BACK] for event in EVENTS
+        ):
+            yield moment
+
+
 def _detours(game: Record, wanted: Wanted, rng: Random) -> Iterator[Chain]:
     """What an undo forgets may show only on another way, as with a tile that stays."""
-    _, *moments = moments_of(straight(game))
-    for count, moment in enumerate(moments, 1):
-        events = {(event, moment.before.mover) for event, holds in EVENTS.items() if holds(moment)}
-        if not (events & wanted[TAKEN_BACK]) or moment.after.is_over:
-            continue
-        if other := _other_ending(first_moves(game, count), count - 1, rng):
-            yield across_undo(straight(first_moves(game, count)), straight(other))
+    for moment in _eventful(game, wanted):
+        so_far = first_moves(game, moment.index)
+        if not moment.after.is_over and (other := _other_ending(so_far, moment.index - 1, rng)):
+            yield across_undo(straight(so_far), straight(other))
+
+
+def _played_again(game: Record, wanted: Wanted) -> Iterator[Chain]:
+    """For a move that has no other way, as on a full quilt."""
+    for moment in _eventful(game, wanted):
+        so_far = first_moves(game, moment.index)
+        yield [straight(so_far, UNDO, *plays(so_far.moves[-1:]))]
 
 
 def _tie_detours(games: Iterable[Record], rng: Random) -> Iterator[Chain]:
@@ -78,5 +92,7 @@ def undo_chains(rules: Ruleset, games: Sequence[Record], rng: Random) -> Iterato
         yield next(useful([chain], wanted), chain)
     for game in games:
         yield from useful(_detours(game, wanted, rng), wanted)
+    for game in games:
+        yield from useful(_played_again(game, wanted), wanted)
     # The longest game goes round the circle and all but empties it.
     yield [_all_the_way_back(max(games, key=lambda game: len(game.moves)))]
