@@ -236,7 +236,7 @@ def export(folder: Path, ruleset: str | None) -> None:
         for path, count, noun, uncovered in exporting.export(folder, rules):
             common.say(f"{excerpt(str(path), 200)}: {counted(count, noun)}")
             if uncovered:
-                common.say(f"  With these, some cases are still not covered of: {', '.join(uncovered)}")
+                common.say(f"  Rules with a case that is not covered so far: {', '.join(uncovered)}")
     for path, records in copies.items():
         write_text(path, records)
         common.say(f"{excerpt(str(path), 200)}: {counted(len(records.splitlines()), 'position')}")

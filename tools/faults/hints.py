@@ -30,7 +30,8 @@ def contradicted(failures: Sequence[Failure], traces: Sequence[Trace]) -> Iterat
 
 def _values(trait: str, wrong: WrongReply) -> Iterator[str]:
     moment, difference = wrong.moment, wrong.difference
-    for move in [*map(parse_move, difference.moves)] or [difference.move or moment.action.move]:
+    moves: list[Move | None] = [*map(parse_move, difference.moves)] or [difference.move or moment.action.move]
+    for move in moves:
         cells = cells_of(move) if move else ()
         if trait == "player":
             yield f"player {moment.before.mover}"

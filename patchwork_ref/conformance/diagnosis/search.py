@@ -101,12 +101,11 @@ class Search:
     def _settled(self, start: Fit, field: str) -> Fit:
         """An earlier hypothesis was made on fewer games, and any may be a coincidence, so it also starts afresh."""
         fit = self._descended(start, {field})
-        if field in fit.causes:
-            doubtful = self._bearing_on(field, fit.variant)
-        else:
+        doubtful = self._bearing_on(field, fit.variant)
+        if field not in fit.causes:
             # A table may have dozens of wrong entries, and to find them all again is a last resort.
-            doubtful = [own for own in self._bearing_on(field, start.variant) if not own.entry]
-        if doubtful:
+            doubtful = [own for own in doubtful if not own.entry]
+        if any(field in fit.causes or own in start.variant.hypotheses for own in doubtful):
             cleared = self._priced(fit.variant.without(*doubtful), fit)
             worse = {
                 name for name, wrongs in cleared.causes.items() if len(wrongs) > len(fit.causes.get(name, ()))

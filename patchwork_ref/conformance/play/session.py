@@ -109,8 +109,9 @@ class Session:
                 script = next(waiting, None)
                 continue
             if sent:
-                done, game = sent[0].script, self._collect(sent.popleft(), variant)
-                orphans = len(sent) if game.trace.broke_down else max(0, orphans - 1)
+                first = sent.popleft()
+                done, game = first.script, self._collect(first, variant)
+                orphans = len(sent) if first.trace.broke_down else max(0, orphans - 1)
             elif script:
                 done, game, script = script, self.play(script, variant, exchange), next(waiting, None)
             is_on_course = not (game.differences or game.is_lost or game.trace.broke_down)
