@@ -13,6 +13,8 @@ ROOT = Path(__file__).resolve().parent.parent
 SIMPLE = [sys.executable, str(ROOT / "examples" / "simple_engine.py")]
 FAULTY = [sys.executable, str(ROOT / "examples" / "faulty_engine.py")]
 REFERENCE = [sys.executable, "-m", "patchwork_ref", "engine"]
+# For a whole run that needs neither the samples nor a second edition.
+QUICK = ["--ruleset", "original", "--games", "0"]
 
 
 def game(first_patches, *moves, ruleset="original"):

@@ -161,8 +161,13 @@ class _Runner:
             )
         games = [session.play(script, diagnosis.variant) for script in scripts]
         if len(rules) == 1:
-            seen = [*self._greeting.variant.hypotheses, *(incident.breach for incident in incidents_of(games))]
-            return [] if any(each.rule == rules[0] for each in seen) else diagnosis.as_given(rules[0], games[-1])
+            seen = [
+                *self._greeting.variant.hypotheses,
+                *(incident.breach for incident in incidents_of(games)),
+            ]
+            return (
+                [] if any(each.rule == rules[0] for each in seen) else diagnosis.as_given(rules[0], games[-1])
+            )
         diagnosis.fit(games)
         return diagnosis.explain((), may_ask=False)
 

@@ -55,6 +55,8 @@ def _part(failure: Failure, label: str, report: Report) -> dict[str, object]:
 def report_html(report: Report) -> str:
     found = outcomes(report)
     results = {name: _RESULTS[outcome[0] if outcome else None] for name, outcome in found.items()}
+    for words, group in (("hidden", report.hidden), ("right so far", report.partly_checked)):
+        results |= {name: words for name in group if results.get(name) == "unchecked"}
     labelled = [("FAIL", report.failures), ("known", report.known_failures)]
     return str(
         render(

@@ -23,8 +23,12 @@ def outcomes(report: Report) -> dict[str, tuple[str, str] | None]:
     The first line of the why can stand alone.
     """
     found: dict[str, tuple[str, str] | None] = dict.fromkeys(report.passed)
-    unseen = ("failure" if report.strict else "skipped", "unchecked: the run could not see this rule")
-    found |= dict.fromkeys(report.unchecked, unseen)
+    for group, why in (
+        (report.unchecked, "the run could not see this rule"),
+        (report.partly_checked, "it is right so far, but not every case was seen"),
+        (report.hidden, "a wrong reply could be breaking it"),
+    ):
+        found |= dict.fromkeys(group, ("failure" if report.strict else "skipped", f"unchecked: {why}"))
     found |= {
         failure.rule: ("known", f"a known failure: {_headline([failure])}")
         for failure in report.known_failures

@@ -5,6 +5,7 @@ from textwrap import indent
 from typing import NamedTuple
 
 from patchwork_ref.conformance.report import Failure, Report
+from patchwork_ref.formats.errors import excerpt
 from patchwork_ref.game.events import counted
 from patchwork_ref.render.styled import Text
 from patchwork_ref.render.text import columns, failure_text, rerun, title, wrapped
@@ -126,8 +127,8 @@ def summary(report: Report) -> str:
         parts = [f"{found} in this case. Only a run without --case passes a rule"]
     if report.known_failures:
         parts.append(f"{len(report.known_failures)} known to fail")
-    played = [counted(report.games, "game"), *report.rulesets] if report.games else report.rulesets
-    return f"{report.engine}: {', '.join(parts)} ({', '.join(played)})"
+    played = [*([counted(report.games, "game")] if report.games else []), *map(excerpt, report.rulesets)]
+    return f"{excerpt(report.engine, 200)}: {', '.join(parts)} ({', '.join(played)})"
 
 
 _LISTS = {

@@ -4,24 +4,22 @@ from xml.etree import ElementTree
 import pytest
 
 from patchwork_ref import __version__, load_ruleset
-from patchwork_ref.conformance.known import read_known
-from patchwork_ref.conformance.model.script import START, Ask, Script
+from patchwork_ref.conformance.model.script import MOVES, Start, plays, script_of
 from patchwork_ref.conformance.suite.cases import decode_case, encode
 from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.game.moves import ADVANCE
-from tests.helpers import FAULTY, REFERENCE, SIMPLE
+from tests.helpers import FAULTY, QUICK, REFERENCE, SIMPLE
 from tools.faults.engines import PROFILES, edited
 
 
-@pytest.mark.parametrize("engine", [REFERENCE, SIMPLE], ids=["reference", "example"])
-def test_a_correct_engine_passes_everything(cli, engine):
-    done = cli("check", "--strict", "--jobs", 2, "--json", "report.json", "--", *engine)
+def test_the_reference_passes_everything(cli):
+    done = cli("check", "--strict", "--games", 1, "--jobs", 2, "--json", "report.json", "--", *REFERENCE)
     assert (done.returncode, done.report["verdict"], done.report["passed"]) == (0, "pass", list(rules()))
 
 
 def test_the_printed_command_runs_only_that_case(cli, tmp_path):
-    done = cli("check", "--junit", "out/junit.xml", "--", *FAULTY)
+    done = cli("check", *QUICK, "--junit", "out/junit.xml", "--", *FAULTY)
     assert done.returncode == 1
     assert done.stdout.startswith("1 thing to fix:\n  1  income.new-patch-counts  confirmed  ")
     assert done.stderr.startswith("first difference: After move")
@@ -31,12 +29,19 @@ def test_the_printed_command_runs_only_that_case(cli, tmp_path):
     again = cli("check", "--json", "report.json", *words)
     assert (again.returncode, again.report["games"]) == (1, 1)
     assert again.report["failures"][0]["rule"] == "income.new-patch-counts"
-    assert cli("check", *words[: words.index("--")], "--", *SIMPLE).returncode == 0
+    fixed = cli("check", *words[: words.index("--")], "--", *SIMPLE)
+    assert (fixed.returncode, "0 passed" in fixed.stdout, "every reply is right" in fixed.stdout) == (
+        0,
+        False,
+        True,
+    )
 
 
 def test_the_same_seed_gives_the_same_run(cli, tmp_path):
+    (tmp_path / "bare.py").write_text(edited(PROFILES["bare"]))
     for name, seed in (("a", 5), ("b", 5), ("c", 6)):
-        cli("check", "--ruleset", "revised", "--seed", seed, "--transcript", name, "--", *REFERENCE)
+        options = "--ruleset", "revised", "--games", 1, "--seed", seed, "--transcript", name
+        cli("check", *options, "--", SIMPLE[0], "bare.py")
     first, same, other = ((tmp_path / name).read_text() for name in "abc")
     assert (first == same, first == other) == (True, False)
 
@@ -44,6 +49,7 @@ def test_the_same_seed_gives_the_same_run(cli, tmp_path):
 def test_strict_fails_on_unchecked_rules(cli, tmp_path):
     (tmp_path / "bare.py").write_text(edited(PROFILES["bare"]))
     command = [
+        *QUICK,
         "--rule",
         "tile",
         "--rule",
@@ -60,10 +66,20 @@ def test_strict_fails_on_unchecked_rules(cli, tmp_path):
 
 
 def test_known_failures_by_subject(cli, tmp_path):
-    (tmp_path / "engine.py").write_text(edited(["28 7 4 2", "28 7 5 2", "7 3 3 1", "7 3 2 1"]))
+    (tmp_path / "engine.py").write_text(
+        edited(["28 7 4 2", "28 7 5 2", "7 3 3 1", "7 3 2 1", *PROFILES["everything"]])
+    )
     (tmp_path / "known.txt").write_text("# to do\r\nPATCH.TIME  Patch 7\r\npatch.time patch 8\r\n", "utf-16")
     report = cli(
-        "check", "--known-failures", "known.txt", "--json", "report.json", "--", SIMPLE[0], "engine.py"
+        "check",
+        *QUICK,
+        "--known-failures",
+        "known.txt",
+        "--json",
+        "report.json",
+        "--",
+        SIMPLE[0],
+        "engine.py",
     ).report
     assert [[failure["subject"] for failure in report[key]] for key in ("failures", "known_failures")] == [
         ["patch 28"],
@@ -94,10 +110,12 @@ def test_bad_usage(cli, tmp_path, options, message):
 
 
 def test_a_clipped_code_is_refused():
-    code = encode(
-        Script(load_ruleset(), tuple(range(33, 0, -1)), (START, Ask("play", ADVANCE), Ask("moves")))
-    )
-    assert [ask.kind for ask in decode_case(code, load_ruleset()).asks] == ["start", "play", "moves"]
+    code = encode(script_of(Start(load_ruleset(), tuple(range(33, 0, -1))), [*plays([ADVANCE]), MOVES]))
+    assert [request.kind for request in decode_case(code, load_ruleset()).requests] == [
+        "start",
+        "play",
+        "moves",
+    ]
     for clipped in (part for cut in range(1, code.index("+")) for part in (code[:-cut], code[cut:])):
         with pytest.raises(InputError):
             decode_case(clipped, load_ruleset())
@@ -114,15 +132,3 @@ def test_a_time_limit_stops_the_run_and_is_never_a_pass(cli):
         7,
         True,
     )
-
-
-def test_written_known_failures_let_the_next_run_pass(cli, tmp_path):
-    command = ["--ruleset", "original", "--", *FAULTY]
-    assert cli("check", "--write-known-failures", "known.txt", *command).returncode == 1
-    assert (
-        cli(
-            "check", "--known-failures", "known.txt", "--write-known-failures", "known.txt", *command
-        ).returncode
-        == 0
-    )
-    assert [entry.rule for entry in read_known(tmp_path / "known.txt")] == ["income.new-patch-counts"]

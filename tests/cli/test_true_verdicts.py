@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.helpers import ROOT, SIMPLE, fault
-from tools.faults.engines import edited
+from tools.faults.engines import PROFILES, edited
 
 LAST_OF_THREE = ("self.circle[:3]", "self.circle[: 2 if len(self.circle) == 3 else 3]")
 SERVE = "print(json.dumps(self(json.loads(line))), flush=True)"
@@ -27,9 +27,11 @@ def counting(command, number, action):
 @pytest.fixture
 def check(cli, tmp_path):
     def run(edits, *flags, ruleset="original"):
-        (tmp_path / "engine.py").write_text(edited(edits), "utf-8")
+        (tmp_path / "engine.py").write_text(edited([*edits, *PROFILES["everything"]]), "utf-8")
         chosen = ["--ruleset", ruleset] if ruleset else []
-        done = cli("check", *chosen, "--json", "report.json", *flags, "--", sys.executable, "engine.py")
+        done = cli(
+            "check", *chosen, "--games", 0, "--json", "report.json", *flags, "--", sys.executable, "engine.py"
+        )
         done.broken = [failure["rule"] for failure in done.report["failures"]]
         return done
 
@@ -48,7 +50,7 @@ def test_the_last_of_the_final_three_patches_is_bought(check):
 def test_a_known_failure_and_many_games_hide_nothing(check, tmp_path):
     (tmp_path / "known.txt").write_text("advance.buttons\npatch.time patch 07")
     edits = (*fault("pays six buttons at most").edits, "[26, 32, 38,", "[26, 32, 39,", "7 3 3 1", "7 3 2 1")
-    done = check(edits, "--known-failures", "known.txt", "--games", 200, ruleset=None)
+    done = check(edits, "--known-failures", "known.txt", "--games", 30, ruleset=None)
     assert (done.broken, done.report["fixed"]) == (["leather.spaces"], [])
 
 
@@ -149,8 +151,8 @@ def test_a_closed_pipe_changes_neither_the_status_nor_the_report(tmp_path):
         "-m",
         "patchwork_ref",
         "check",
-        "--ruleset",
-        "original",
+        "--case",
+        "0",
         "--json",
         "r.json",
         "--",

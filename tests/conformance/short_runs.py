@@ -55,9 +55,9 @@ def short_run(
         )
 
 
-def stored_run(*edits, profile="every field", **options):
-    """A whole run under one ruleset, less the samples."""
-    return check_source(edited([*edits, *PROFILES[profile]]), Options(ORIGINAL, games=0, **options))
+def stored_run(*edits, profile="every field", games=0, **options):
+    """A whole run under one ruleset, by default less the samples."""
+    return check_source(edited([*edits, *PROFILES[profile]]), Options(ORIGINAL, games=games, **options))
 
 
 def edits_of(*faults):

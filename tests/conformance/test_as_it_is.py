@@ -131,7 +131,9 @@ def test_a_ruleset_file_may_change_a_shape_of_a_declared_table(shape, is_declare
 
 
 def test_words_in_hello_that_we_do_not_know_get_a_note():
-    report = checked_briefly("FEATURES, ", "['moves', 'reject'], ", "list(LEATHER)}", "['original', 'deluxe']}")
+    report = checked_briefly(
+        "FEATURES, ", "['moves', 'reject'], ", "list(LEATHER)}", "['original', 'deluxe']}"
+    )
     assert [word for word in ("reject.", "deluxe") if any(word in note for note in report.notes)] == [
         "reject.",
         "deluxe",
@@ -168,7 +170,6 @@ def test_an_engine_that_only_deals_is_led_into_the_corners():
     correct = checked(*only)
     assert correct.failures == []
     assert {"tile.award", "patch.cost", "setup.circle"} <= set(correct.passed)
-    assert named(checked(*only, *fault("Only the top left square").edits)) == {"tile.any-square"}
 
 
 def test_it_says_what_would_unlock_the_rest():

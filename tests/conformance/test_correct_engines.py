@@ -12,6 +12,7 @@ from patchwork_ref.conformance.runner import Options, check
 from patchwork_ref.formats.rulebook import rules
 from tests.conformance.short_runs import short_run, stored_run
 from tools.faults.engines import check_source, edited, with_features
+from tools.faults.grading import ORIGINAL
 
 FREEDOMS = {
     "lists in its own way": (
@@ -40,10 +41,6 @@ def test_a_correct_engine_passes(edits):
     assert {"leather.landing", "place.named-cells", "buy.pay"} <= set(report.passed)
 
 
-def test_the_reference_passes_every_rule():
-    assert check(partial(InProcess, ReferenceEngine), Options(games=1)).passed == list(rules())
-
-
 def test_what_cannot_be_seen_is_unchecked():
     report = stored_run(profile="bare")
     assert report.failures == []
@@ -57,7 +54,7 @@ def test_what_cannot_be_seen_is_unchecked():
 
 def test_an_engine_with_no_features_gets_only_legal_moves():
     traps = ('return {"illegal": why}', "raise SystemExit", '{"moves": self.game.moves()}', "1 / 0")
-    assert check_source(edited(with_features() + traps), Options(games=2)).failures == []
+    assert check_source(edited(with_features() + traps), Options(ORIGINAL, games=2)).failures == []
 
 
 @pytest.mark.parametrize(
@@ -80,3 +77,13 @@ def test_a_ruleset_file(figures, tmp_path):
     assert ignoring.failures
     if "last_space" in figures:
         assert (ignoring.plays, ["`rules`" in f.hint for f in ignoring.failures]) == ("original", [True])
+
+
+def test_scores_that_are_missing_at_the_end_pass_no_rule_of_scoring():
+    early = (
+        "{k: v for k, v in self.game.state().items() if not (self.game.over and k in ('scores', 'winner'))}"
+    )
+    report = stored_run("self.game.state()}", f"{early}}}", strict=True)
+    assert (report.verdict, report.failures) == ("FAIL", [])
+    assert {"score.buttons", "score.winner", "score.tie"} <= set(report.unchecked)
+    assert any("`scores` was missing from" in note for note in report.notes)

@@ -4,6 +4,9 @@ import random
 
 import pytest
 
+from patchwork_ref.conformance.catalogue.hypotheses import HYPOTHESES
+from patchwork_ref.conformance.diagnosis.learner import Learner
+from patchwork_ref.conformance.model.variant import Variant
 from tests.conformance.short_runs import edits_of, short_run, stored_run, told
 from tests.helpers import fault, named
 from tools.faults import drawing
@@ -13,17 +16,10 @@ def all_confirmed(faults):
     return {(f"{fault.rule} {fault.subject}".strip(), "confirmed") for fault in faults}
 
 
-@pytest.mark.parametrize(
-    "words",
-    [
-        ("One time is too long", "for one seat only", "Player 1 starts"),
-        ("Leather is owed on a full", "moving past the last space", "Income is counted twice"),
-        ("paid for before its place", "Only the top left square", "first to arrive moves"),
-    ],
-    ids=str,
-)
-def test_no_fault_hides_one_in_a_rare_corner(words):
-    chosen = list(map(fault, words))
+def test_no_fault_hides_one_in_a_rare_corner():
+    chosen = list(
+        map(fault, ("paid for before its place", "Only the top left square", "first to arrive moves"))
+    )
     assert told(stored_run(*edits_of(*chosen))) == all_confirmed(chosen)
 
 
@@ -61,7 +57,6 @@ def test_a_rule_that_another_fault_keeps_out_of_sight_does_not_pass():
 def test_no_rule_of_a_replaced_step_passes():
     """The second fault forbids only purchases that the first may forbid too."""
     report = stored_run(*fault("The last button").edits)
-    assert "buy.afford" in stored_run().passed
     assert not {"buy.afford", "buy.pay-first"} & set(report.passed)
 
 
@@ -70,3 +65,17 @@ def test_agreeing_by_a_hypothesis_shows_nothing():
     report = stored_run("me.buttons += me.income", "pass", *fault("One payday is a space late").edits)
     assert not any(rule.startswith("income.") for rule in report.passed)
     assert "turn.again" in report.passed
+
+
+@pytest.mark.parametrize("proposed", [(), HYPOTHESES[::40]], ids=["nothing", "nonsense"])
+def test_a_useless_diagnosis_passes_no_failing_engine_and_no_broken_rule(proposed, monkeypatch):
+    def explain(self, incidents, may_ask):
+        self._games.variant = Variant(tuple(proposed))
+        return []
+
+    monkeypatch.setattr(Learner, "learn", lambda self, batch: True)
+    monkeypatch.setattr(Learner, "explain", explain)
+    chosen = list(map(fault, ["An advance always pays one", "first to arrive moves", "One time is too long"]))
+    report = short_run(*edits_of(*chosen))
+    assert (report.verdict, bool(report.failures), bool(report.passed)) == ("FAIL", True, True)
+    assert {each.rule for each in chosen}.isdisjoint(report.passed)

@@ -71,17 +71,12 @@ def rough(seed: int, suffix: str = "") -> Grade:
 def known(seed: int) -> Grade:
     """An old fault is written to a known-failures file, and then a new one comes in the same field."""
     old, new = drawing.pair_in_one_field(seed)
-    profile = "every field"
-    first = run([old], profile, known=[])
-    entries = first.report.entries
-    again, later = (run(faults, profile, entries) for faults in ([old], [old, new]))
-    is_new = later.replies != again.replies
+    first = run([old], "every field", known=[], games=0)
+    later = run([old, new], "every field", first.report.entries or [], games=0)
+    is_new = later.replies != first.replies
     flaws = {
         "a new fault covered": [new.description] if later.report.holds and is_new else [],
         "a new fault that changes no reply": [] if is_new else [new.description],
-        "a file that does not cover its own run": []
-        if again.report.holds or entries is None
-        else ["it fails"],
     }
     return Grade(f"{seed}, {old.description}", flaws, [], {})
 

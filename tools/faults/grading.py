@@ -87,7 +87,9 @@ class Run:
         return left
 
 
-def run(faults: Sequence[Fault], profile: str, known: Sequence[Known] | None = None) -> Run:
+def run(
+    faults: Sequence[Fault], profile: str, known: Sequence[Known] | None = None, games: int | None = None
+) -> Run:
     source, crashes, traces = source_of(faults, profile), [], list[Trace]()
 
     def counting(engine: Handler, request: dict[str, object]) -> Mapping[str, object]:
@@ -103,7 +105,9 @@ def run(faults: Sequence[Fault], profile: str, known: Sequence[Known] | None = N
     log = None if known is None else lambda process, direction, line: replies.update(line.encode())
     watchers = Watchers(on_game=lambda game: traces.append(game.trace), log=log)
     report = check(
-        partial(InProcess, lambda: partial(counting, load(source))), Options(ORIGINAL, known=known), watchers
+        partial(InProcess, lambda: partial(counting, load(source))),
+        Options(ORIGINAL, games=games, known=known),
+        watchers,
     )
     seconds = process_time() - began
     contradicted = list(hints.contradicted(report.failures, traces))

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from patchwork_ref.conformance.protocol.process import EngineProcess
 from patchwork_ref.conformance.protocol.transport import CannotRun
-from patchwork_ref.conformance.runner import Options, check
+from patchwork_ref.conformance.runner import Options, Watchers, check
 from patchwork_ref.proofs.theorem import IS_THE_ENGINE, MOVES_ARE_LISTED, QUILT_IS_CELLS
 from tools.mutation.mutants import ROOT, Mutant
 
@@ -64,8 +64,8 @@ def _stop_at_once(difference: object) -> None:
 
 def by_check(mutant: Mutant) -> bool:
     with _command(mutant, "engine") as command:
-        options = Options(fail_fast=True, on_difference=_stop_at_once)
+        options, watchers = Options(fail_fast=True), Watchers(on_difference=_stop_at_once)
         try:
-            return check(partial(EngineProcess, command), options).holds
+            return check(partial(EngineProcess, command), options, watchers).holds
         except (CannotRun, _Differs):
             return False

@@ -43,5 +43,9 @@ TARGETS = {
         files("proofs/model.py", "proofs/segments.py"),
         by_job("prove", "score.maximum", "law.well-formed", "law.payday-segments", "*"),
     ),
+    "verdict": Target(
+        files("patchwork_ref/conformance/verdict/*.py"),
+        by_job("pytest", "tests/conformance/test_compare.py", "tests/conformance/test_verdict.py"),
+    ),
     "limits": Target(files("proofs/certificates.py", "proofs/limits.py"), _by_limits),
 }

@@ -47,15 +47,23 @@ def completed(failures: Sequence[Failure], verdict: Verdict, greeting: Greeting)
     ]
     told = {failure.hypothesis for failure in found}
     found += (_declared(own, greeting) for own in greeting.variant.hypotheses if own not in told)
+    if entries := greeting.dialect.entries:
+        for swap in (
+            failure for failure in table_failures(greeting.rulesets[0], entries) if not failure.subject
+        ):
+            # Two swapped columns are one mistake, and not dozens.
+            if own := [each for each in greeting.variant.hypotheses if each.rule == swap.rule and each.entry]:
+                found = [failure for failure in found if failure.hypothesis not in own]
+                found.append(replace(swap, hypothesis=min(own, key=verdict.excused.__contains__)))
     for name, group in verdict.unexplained.items():
         if incidents := [wrong for wrong in group if isinstance(wrong, Incident)]:
-            if not (own := [failure for failure in found if failure.group == name and failure.request]):
-                own = [
+            if not (told_of := [failure for failure in found if failure.group == name and failure.request]):
+                told_of = [
                     describe_breach(earliest_incidents(incidents)[0], greeting.variant, greeting.rulesets[0])
                 ]
-                found += own
+                found += told_of
             if len(incidents) > 1:
-                own[0].findings.append(f"It happened {counted(len(incidents), 'time')}.")
+                told_of[0].findings.append(f"It happened {counted(len(incidents), 'time')}.")
     return found
 
 

@@ -11,7 +11,6 @@ from patchwork_ref.conformance.report.own_ids import with_own_ids
 from patchwork_ref.conformance.suite.stored import inapplicable, is_stored
 from patchwork_ref.conformance.verdict.compare import WrongReply
 from patchwork_ref.conformance.verdict.status import Verdict
-from patchwork_ref.formats.errors import excerpt
 from patchwork_ref.formats.known import Known
 from patchwork_ref.game.events import counted
 
@@ -32,7 +31,7 @@ def report_of(
         wrong for group in verdict.unexplained.values() for wrong in group if isinstance(wrong, WrongReply)
     )
     report = Report(
-        engine=excerpt(session.clients[0].hello.name),
+        engine=session.clients[0].hello.name[:200],
         rulesets=[ruleset.name for ruleset in greeting.rulesets],
         plays=next((own.edition for own in verdict.upheld if own.edition), ""),
         games=session.games_played,
