@@ -33,6 +33,7 @@ COLLECTION_THRESHOLD = 1_000_000
 # How often a batch may be played: games that went astray go again, under what has been learnt since.
 ATTEMPTS = 4
 INTERRUPTED = "it was interrupted"
+OWN_ERROR = "patchwork-ref met an error of its own"
 FAILED_FAST = "--fail-fast, after the first games that showed a failure"
 
 
@@ -118,9 +119,15 @@ class _Runner:
         except KeyboardInterrupt as interrupt:
             session.stop(str(interrupt) or INTERRUPTED)
             failures = diagnosis.explain((), may_ask=False)
+        except (ArithmeticError, LookupError, RecursionError, StopIteration) as error:
+            # No reply that is already in hand needs the suite or the diagnosis to be judged.
+            session.stop(f"{OWN_ERROR}, {error!r:.100}")
+            failures = []
         run = session.as_run(greeting, is_whole=not (options.cases or session.stopped))
         selected = () if options.cases else options.rules
-        proposal = Proposal(diagnosis.variant, {failure.rule for failure in failures})
+        proposal = Proposal(
+            diagnosis.variant, {failure.rule for failure in failures if not failure.hypothesis}
+        )
         verdict = judge(run, proposal, selected, options.known or ())
         return report_of(
             session,
@@ -161,13 +168,9 @@ class _Runner:
             )
         games = [session.play(script, diagnosis.variant) for script in scripts]
         if len(rules) == 1:
-            seen = [
-                *self._greeting.variant.hypotheses,
-                *(incident.breach for incident in incidents_of(games)),
-            ]
-            return (
-                [] if any(each.rule == rules[0] for each in seen) else diagnosis.as_given(rules[0], games[-1])
-            )
+            seen = {own.rule for own in self._greeting.variant.hypotheses}
+            seen.update(incident.breach.rule for incident in incidents_of(games))
+            return [] if rules[0] in seen else diagnosis.as_given(rules[0], games[-1])
         diagnosis.fit(games)
         return diagnosis.explain((), may_ask=False)
 

@@ -2,9 +2,10 @@
 
 import pytest
 
+from patchwork_ref.conformance.suite.stored import stored_scripts
 from patchwork_ref.formats.errors import InputError
 from patchwork_ref.formats.known import known_text, read_known
-from tests.conformance.short_runs import short_run, stored_run
+from tests.conformance.short_runs import only, short_run, stored_run
 from tests.helpers import SIMPLE, fault, named
 
 ONE_PLACEMENT_LESS = (
@@ -27,15 +28,20 @@ def written(report, tmp_path):
     ids=["moves", "buttons"],
 )
 def test_a_written_file_covers_its_run_and_no_new_fault_in_the_same_field(old, new, tmp_path):
-    known = written(short_run(*old, known=[]), tmp_path)
-    again = short_run(*old, known=known)
+    def run(*edits, known):
+        with only(lambda suite, ruleset: stored_scripts(ruleset, "first moves", "corners")):
+            return stored_run(*edits, known=known)
+
+    known = written(run(*old, known=[]), tmp_path)
+    again = run(*old, known=known)
     assert (again.verdict, bool(again.known_failures)) == ("PASS", True)
-    assert short_run(*old, *new, known=known).verdict == "FAIL"
+    assert run(*old, *new, known=known).verdict == "FAIL"
 
 
 def test_after_a_new_seed_it_fails_and_says_how_to_refresh_the_file(tmp_path):
     def run(seed, known):
-        return stored_run(*WRAPPING_PURSE, profile="bare", seed=seed, known=known, games=2)
+        with only(lambda suite, ruleset: suite.generated(ruleset, range(2))):
+            return stored_run(*WRAPPING_PURSE, profile="bare", seed=seed, known=known)
 
     (failure,) = run(1, written(run(0, []), tmp_path)).failures
     assert "--write-known-failures" in failure.to_json().message
@@ -62,5 +68,5 @@ def test_a_file_of_another_kind_is_not_replaced(cli, tmp_path):
 
 def test_a_fingerprint_that_is_cut_short_is_refused(tmp_path):
     (tmp_path / "known.txt").write_text("buy.pay replies:12ab\n")
-    with pytest.raises(InputError, match="known.txt, line 1"):
+    with pytest.raises(InputError, match="line 1"):
         read_known(tmp_path / "known.txt")

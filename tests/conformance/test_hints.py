@@ -51,7 +51,7 @@ def test_one_missing_placement_is_named():
 
 def test_rows_hold_every_input_of_the_step():
     (failure,) = short_run(line.INCOME, "me.buttons += me.buttons").failures
-    assert {"buttons before", "income", "paydays", "expected", "got"} <= set(failure.rows[0])
+    assert {"buttons before", "income", "paydays", "buttons expected", "got"} <= set(failure.rows[0])
 
 
 def test_swapped_columns_of_a_declared_table_are_one_mistake():

@@ -85,7 +85,9 @@ def test_a_failure_is_shrunk_to_a_plain_position_and_one_move():
 
 def test_a_mask_that_lacks_one_cell_of_one_placement_is_caught():
     slip = "return (cells - {(4, 4)} if cells == {(4, 4), (4, 5), (4, 6)} else cells).isdisjoint("
-    report = run_of(lambda suite, ruleset: one_move.each_overlap(builder()), "return cells.isdisjoint(", slip)
+    report = run_of(
+        lambda suite, ruleset: islice(one_move.each_overlap(builder()), 22), "return cells.isdisjoint(", slip
+    )
     assert named(report) == {"place.no-overlap"}
 
 

@@ -67,6 +67,12 @@ def test_agreeing_by_a_hypothesis_shows_nothing():
     assert "turn.again" in report.passed
 
 
+def test_a_diagnosis_that_breaks_down_still_leaves_a_true_report(monkeypatch):
+    monkeypatch.setattr(Learner, "learn", lambda self, batch: {}[0])
+    report = short_run(*fault("An advance always pays one").edits)
+    assert (named(report), report.passed, "KeyError" in report.stopped) == ({"advance.buttons"}, [], True)
+
+
 @pytest.mark.parametrize("proposed", [(), HYPOTHESES[::40]], ids=["nothing", "nonsense"])
 def test_a_useless_diagnosis_passes_no_failing_engine_and_no_broken_rule(proposed, monkeypatch):
     def explain(self, incidents, may_ask):

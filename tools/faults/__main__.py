@@ -12,6 +12,7 @@ from math import inf
 from statistics import median
 from typing import NamedTuple
 
+from patchwork_ref.conformance.runner import OWN_ERROR
 from tools.faults import drawing
 from tools.faults.catalogue import FAULTS
 from tools.faults.grading import Run, names, passing, run
@@ -32,6 +33,7 @@ def _graded(engine: str, runs: Sequence[Run], flaws: dict[str, list[str]], count
     in_any_report = {
         "a false confirmed failure": [text for each in runs for text in each.falsely_confirmed],
         "a broken rule passed": [text for each in runs for text in each.falsely_passed],
+        "an error of our own": [each.report.stopped for each in runs if OWN_ERROR in each.report.stopped],
         "a hidden crash": ["a crash" for each in runs if each.hides_a_crash],
         "a hint that a reply contradicts": [text for each in runs for text in each.contradicted_hints],
         "a rule that the failing move did not exercise": [text for each in runs for text in each.unexercised],

@@ -45,8 +45,7 @@ class Explainer:
         games, confirmed = self._games, keep_confirmed(self._games, self._supports)
         while True:
             self._doubtful = [support for support in self._supports if support not in confirmed]
-            told = [support for support in confirmed if not support.hypothesis.is_knock_on] or confirmed
-            found = [of_support(support, self._examples) for support in told]
+            found = [of_support(support, self._examples) for support in confirmed]
             shown = {field: self._shown(field, wrongs) for field, wrongs in games.causes().items()}
             if (standing := keep_confirmed(games, confirmed)) == confirmed:
                 return [*found, *(self._of_field(field, each) for field, each in shown.items())]

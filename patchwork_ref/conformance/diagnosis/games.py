@@ -37,6 +37,8 @@ class Games:
     def __init__(self, rulesets: Sequence[Ruleset], declared: Variant) -> None:
         self.rulesets, self.declared, self.variant = rulesets, declared, declared
         self.compared: dict[Trace, Comparison] = {}
+        # Those that the search prices variants on, each as it was compared when it joined them.
+        self.sample: dict[Trace, Comparison] = {}
         self.reported: Fields = frozenset()
         # For each game and each hypothesis, how many games had been added before it.
         self._age: dict[Trace | Hypothesis, int] = {}
@@ -57,6 +59,7 @@ class Games:
     def forget(self, traces: Iterable[Trace]) -> None:
         for trace in traces:
             self.compared.pop(trace, None)
+            self.sample.pop(trace, None)
             self._age.pop(trace, None)
 
     def is_newer(self, trace: Trace, hypothesis: Hypothesis) -> bool:

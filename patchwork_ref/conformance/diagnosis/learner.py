@@ -59,7 +59,7 @@ class Learner:
         return bool(self.unexplained or self._history.failures)
 
     def forget(self, games: Sequence[Comparison]) -> None:
-        self._games.forget(game.trace for game in games if game.trace not in self._search.sample)
+        self._games.forget(game.trace for game in games if game.trace not in self._games.sample)
 
     def learn(self, batch: Sequence[Comparison]) -> bool:
         """False if a difference proved to depend on more than its game. The batch then has to be played again."""
@@ -83,13 +83,13 @@ class Learner:
             scripts, known = list[Script](), set(games.compared)
             for hypothesis in (own for own in credible(games) if own not in met):
                 met.add(hypothesis)
-                support = support_of(hypothesis, games, search.sample)
+                support = support_of(hypothesis, games, games.sample)
                 if support.explained and search.unexplained.isdisjoint(support.concerns(games.reported)):
                     scripts += challenges(support, stand_ins(support, games, search), games)
             if not scripts:
                 return
             yield scripts
-            search.sample |= {trace: game for trace, game in games.compared.items() if trace not in known}
+            games.sample |= {trace: game for trace, game in games.compared.items() if trace not in known}
 
     def explain(self, incidents: Sequence[Incident], may_ask: bool) -> list[Failure]:
         """Without `may_ask`, no more games are played."""
@@ -176,7 +176,7 @@ class Learner:
         if key in self._rechecked:
             return False
         if isinstance(subject, Hypothesis):
-            wrongs = support_of(subject, self._games, self._search.sample, enough=1).explained[:1]
+            wrongs = support_of(subject, self._games, self._games.sample, enough=1).explained[:1]
         else:
             wrongs = new[subject][:: len(new[subject]) // RECHECKED + 1]
         if any(map(self._history.spoils, wrongs)):
@@ -187,11 +187,12 @@ class Learner:
     def _supports(self) -> list[Support]:
         """A run that stopped early has not tested its hypotheses, so they get no credit for predictions."""
         games, search, found = self._games, self._search, []
-        sample = [trace for trace in search.sample if trace in games.compared]
         sees_quilt = {"quilt", "scores"} & games.reported or {"moves", "rejects"} & self._session.features
         believed = credible(games)
         for hypothesis in games.learnt():
-            support = support_of(hypothesis, games, sample) if hypothesis in believed else Support(hypothesis)
+            support = (
+                support_of(hypothesis, games, games.sample) if hypothesis in believed else Support(hypothesis)
+            )
             found.append(support)
             is_blind = "quilt" in hypothesis.flow.reads and not sees_quilt
             if (
@@ -203,7 +204,7 @@ class Learner:
             elif support.explained:
                 if support.predicted < PREDICTIONS:
                     newer = (
-                        t for t in games.compared if t not in search.sample and games.is_newer(t, hypothesis)
+                        t for t in games.compared if t not in games.sample and games.is_newer(t, hypothesis)
                     )
                     support.predicted += support_of(hypothesis, games, newer, CHALLENGES).predicted
                 support.rivals = list(rivals_of(support, games, search))

@@ -61,7 +61,7 @@ class Namer:
 
     def name(self, wrongs: Sequence[WrongReply], rule: str = "") -> tuple[Name, list[WrongReply]]:
         """With the differences that bear its sign. The name is that of the `rule`, if some move exercised it."""
-        found = {wrong: sign_of(wrong) for wrong in wrongs[:WRONG_REPLIES]}
+        found = {wrong: sign_of(wrong) for wrong in wrongs[:: len(wrongs) // WRONG_REPLIES + 1]}
         if self._lacks_placements(wrongs):
             return Name("place.anywhere", "", "denied", frozenset(["buy"])), list(found)
         # A patch may be denied altogether for many reasons, but in some places only for where it lies.
@@ -74,13 +74,19 @@ class Namer:
         action = frozenset.intersection(*(tags for _, tags in found.values())) & _ACTIONS
         sampled = set(self._sample)
 
-        def fit(name: Name) -> float:
+        def preference(name: Name) -> tuple[float, bool]:
+            """Of two that fit as well, the rule that forbids the move."""
             wrong = sum(each.game in sampled for each in hits[name]) or 1
-            return len(hits[name]) * wrong / (wrong + self._times_right(name.way, name.tags | action))
+            precision = wrong / (wrong + self._times_right(name.way, name.tags | action))
+            return len(hits[name]) * precision, name.rule in name.tags
 
+        # One patch's entry is no name for what is mostly wrong with others.
+        hits = {
+            name: hit for name, hit in hits.items() if not name.subject or 2 * len(hit) > len(found)
+        } or hits
         # Long games have more of every tag, so a sign that fits only most differences may be mere company.
         fitting = [name for name in hits if len(hits[name]) == len(found)]
-        best = max([name for name in hits if name.rule == rule] or fitting or hits, key=fit)
+        best = max([name for name in hits if name.rule == rule] or fitting or hits, key=preference)
         return best, hits[best]
 
     def _lacks_placements(self, wrongs: Sequence[WrongReply]) -> bool:

@@ -64,22 +64,23 @@ class Search:
     def __init__(self, games: Games) -> None:
         self._games = games
         self.unexplained: Fields = frozenset()
-        # The games that variants are priced on, each as it was compared when it joined them.
-        self.sample: dict[Trace, Comparison] = {}
         self._effort, self._floor = EFFORT, 0
 
     def run(self) -> None:
         """Until every difference is explained or given up. Games that the variant gets wrong join the sample."""
         games = self._games
-        self.sample = {trace: game for trace, game in self.sample.items() if trace in games.compared}
         while open_causes := [
             wrongs for field, wrongs in games.causes().items() if field not in self.unexplained
         ]:
             clean = (trace for trace, game in games.compared.items() if not game.differences)
             for traces in (clean, *((wrong.trace for wrong in wrongs) for wrongs in open_causes)):
-                new = [trace for trace in dict.fromkeys(traces) if trace not in self.sample]
-                self.sample |= {trace: games.compared[trace] for trace in new[:: len(new) // HANDFUL + 1]}
-            games.adopt(self._improved(Fit(games.variant, {t: games.compared[t] for t in self.sample}, 0)))
+                new = [trace for trace in dict.fromkeys(traces) if trace not in self._games.sample]
+                self._games.sample |= {
+                    trace: games.compared[trace] for trace in new[:: len(new) // HANDFUL + 1]
+                }
+            games.adopt(
+                self._improved(Fit(games.variant, {t: games.compared[t] for t in self._games.sample}, 0))
+            )
 
     def mending(self, wrong: WrongReply, variant: Variant) -> list[Variant]:
         """The candidates that remove one difference."""
@@ -178,7 +179,7 @@ class Search:
         ]
 
     def _candidates(self, wrong: WrongReply, variant: Variant) -> list[Variant]:
-        clue, games = clue_of(wrong, *self.sample), self._games
+        clue, games = clue_of(wrong, *self._games.sample), self._games
         fields, has_parts = {field_of(wrong), wrong.field}, "parts" in wrong.trace.features
         return candidates(clue, fields, variant, games.learnt(variant), games.reported, has_parts)
 
@@ -194,7 +195,9 @@ class Search:
         """It stops once the cost is sure to pass the limit. The games that differed show the gain, so come first."""
         touches, known = may_differ(parent.variant, variant), parent.compared
         compared, cost = {}, sum(map(price_of, self._games.learnt(variant)))
-        for trace in sorted(self.sample, key=lambda trace: not (trace in known and known[trace].differences)):
+        for trace in sorted(
+            self._games.sample, key=lambda trace: not (trace in known and known[trace].differences)
+        ):
             if trace in known and not touches(trace):
                 game = known[trace]
             elif limit is not None and cost > limit and not (trace in known and known[trace].differences):
@@ -207,7 +210,7 @@ class Search:
         return Fit(variant, compared, cost)
 
     def _left_in(self, game: Comparison) -> int:
-        first, reached = self.sample[game.trace], len(game.moments)
+        first, reached = self._games.sample[game.trace], len(game.moments)
         count = len(game.differences)
         if self.unexplained:
             count = sum(field_of(wrong) not in self.unexplained for wrong in game.wrong)

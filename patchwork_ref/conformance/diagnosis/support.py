@@ -101,7 +101,7 @@ def stand_ins(support: Support, games: Games, search: Search) -> list[Variant]:
         *search.mending(support.explained[0], without),
         *map(without.adding, narrowed(support.hypothesis)),
     ]
-    traces = list(dict.fromkeys([*(wrong.trace for wrong in support.explained), *search.sample]))
+    traces = list(dict.fromkeys([*(wrong.trace for wrong in support.explained), *games.sample]))
     held = set(games.variant.hypotheses)
     return [
         v

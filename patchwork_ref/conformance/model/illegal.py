@@ -18,9 +18,9 @@ from patchwork_ref.game.steps import RULES
 TRIES = 12
 
 
-def kind_of(state: State, move: Move) -> str:
-    """How an illegal move misses being a legal one."""
-    rule, cells = broken_rule(state, move) or "", cells_of(move)
+def kind_of(state: State, move: Move, rule: str | None = None) -> str:
+    """How an illegal move misses being a legal one. The `rule` that it breaks is slow to work out."""
+    rule, cells = rule or broken_rule(state, move), cells_of(move)
     if edges := [EDGE_OF.get(cell, "quilt") for cell in cells if not on_quilt(cell)]:
         return f"{'leather ' if isinstance(move, Leather) else ''}off the {edges[0]}"
     if not isinstance(move, Buy) or move.patch not in state.circle:

@@ -32,6 +32,7 @@ class Moment:
     # Kept here by `tags.py`.
     tags: Tags | None = None
     result_tags: Tags | None = None
+    refusal_tags: list[Tags] | None = None
 
     @property
     def action(self) -> "Moment":

@@ -14,6 +14,7 @@ from patchwork_ref.game.moves import Advance, Buy, Leather, Move
 from patchwork_ref.game.quilt import AREA, SIDE, Cells, Shape, in_corner, squares
 from patchwork_ref.game.refusals import broken_rule
 from patchwork_ref.game.rules import offer, placements, scores, winner
+from patchwork_ref.game.ruleset import purchases
 from patchwork_ref.game.state import State
 
 # A move that was made shows that its `whole` patch is not denied, and that this `part` of its placements is not.
@@ -30,13 +31,11 @@ def shown_by(moment: Moment, field: str) -> list[Tags]:
             frozenset([("patch", number), ruleset]) for number in offer(state) if placements(state, number)
         ]
     if field == "allowed":
-        return [illegal_tags(state, moment.move)] if moment.move else _left_out_of_list(state)
+        if moment.refusal_tags is None:
+            tried = [moment.move] if moment.move else near_misses(state, Random(0))
+            moment.refusal_tags = [illegal_tags(state, move) for move in tried]
+        return moment.refusal_tags
     return [reply_tags(moment, field)]
-
-
-@lru_cache(maxsize=1 << 10)
-def _left_out_of_list(state: State) -> list[Tags]:
-    return [illegal_tags(state, move) for move in near_misses(state, Random(0))]
 
 
 def reply_tags(moment: Moment, field: str) -> Tags:
@@ -128,7 +127,7 @@ def _illegal(state: State, move: Move) -> Iterator[Tag]:
     yield rule or "legal"
     yield "ruleset", state.ruleset.name
     yield "seat", state.mover
-    yield "probe", kind_of(state, move)
+    yield "probe", kind_of(state, move, rule)
     if not isinstance(move, Buy) or move.patch not in state.ruleset.patch:
         yield type(move).__name__.lower()
         return
@@ -137,7 +136,7 @@ def _illegal(state: State, move: Move) -> Iterator[Tag]:
     yield "patch", patch.id
     if rule in ("buy.afford", "buy.pay-first"):
         yield "too-dear"
-    if rule == "place.no-overlap" and not mover.quilt.placements(patch.shape):
+    if rule == "place.no-overlap" and not purchases(patch, mover.quilt)[-1]:
         yield "no-room"
     if rule == "buy.next-three":
         yield "after-purchase" if len(state.circle) < len(state.ruleset.patches) else "first-purchase"

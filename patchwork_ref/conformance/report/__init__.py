@@ -139,6 +139,10 @@ class Failure:
         """Whether it says that the engine plays another ruleset."""
         return bool(self.hypothesis and self.hypothesis.edition)
 
+    @property
+    def is_knock_on(self) -> bool:
+        return bool(self.hypothesis and self.hypothesis.is_knock_on)
+
     def split_game(self) -> tuple[Record, Move | None]:
         """The legal part of the game, and its last move if that is illegal."""
         if self.game.moves:

@@ -161,7 +161,8 @@ def _is_fixed(entry: Known, failures: Sequence[Failure], report: Report) -> bool
 def _in_order(failures: Sequence[Failure]) -> list[Failure]:
     """One for each rule and subject. What else was found of it is said there."""
     distinct: dict[tuple[str, str], Failure] = {}
-    for failure in failures:
+    # What only another fault brings about goes away with that fault.
+    for failure in [failure for failure in failures if not failure.is_knock_on] or failures:
         first = distinct.setdefault((failure.rule, failure.subject), failure)
         if failure.hint not in ("", first.hint):
             first.findings.append(f"Also, {failure.certainty}: {failure.hint}")

@@ -96,7 +96,7 @@ def _due_or_not(build: Builder, base: Layout) -> Iterator[Script]:
 
 def built_pairs(build: Builder) -> Iterator[Script]:
     """Endless. In the middle of a game and at its last move in turn."""
-    table, rng, cells = build.table, build.rng, [cycle(CELLS), cycle(CELLS)]
+    table, rng, cells = build.table, build.rng, [cycle(shuffled(CELLS, build.rng)) for _ in (0, 1)]
     for number in count():
         is_ending = bool(number % 2)
         own = build.scattered(build.unused()[: pick(range(6, 10), rng)])

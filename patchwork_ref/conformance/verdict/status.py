@@ -76,7 +76,7 @@ def judge(
     upheld = list(dict.fromkeys([*run.declared.hypotheses, *variant.hypotheses]))
     hidden = _hidden(games, unexplained, variant.without(*run.declared.hypotheses), reported)
     hidden |= {rule for incident in incidents for rule in _behind(incident, games)}
-    hidden |= {rule for hypothesis in upheld for rule in hypothesis.also}
+    hidden |= {rule for own in upheld for rule in (*own.also, *([own.rule] if own.is_knock_on else []))}
 
     def is_excused(hypothesis: Hypothesis) -> bool:
         is_truly_named = hypothesis.rule in hidden or hypothesis in run.declared.hypotheses
@@ -108,7 +108,7 @@ def judge(
 
     broken = {
         *proposal.named,
-        *(own.rule for own in upheld),
+        *(own.rule for own in upheld if not own.is_knock_on),
         *(incident.breach.rule for incident in incidents),
     }
     # A fault can keep another from showing in its field. It can also keep the run from the position that would crash
