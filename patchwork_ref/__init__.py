@@ -3,7 +3,7 @@
 The public surface is `__all__` here and in `patchwork_ref.strategies`. Other modules may change.
 """
 
-__version__ = "0.1.0"
+__version__ = "1.0.0"
 
 __all__ = [
     "Advance",

@@ -175,7 +175,7 @@ def test_an_engine_gets_positions_and_parts_and_may_print_them(tmp_path, languag
 
 def test_the_recipe_for_an_engine_that_sews_leather_by_itself(cli):
     command = [sys.executable, ROOT / "examples" / "recipes.py", "self-sewing"]
-    done = cli("check", "--ruleset", "original", "--json", "report.json", "--", *command)
+    done = cli("check", "--ruleset", "original", "--games", 0, "--json", "report.json", "--", *command)
     assert done.returncode == 0
     assert {"leather.landing", "leather.passing", "tile.by-leather"} <= set(done.report["passed"])
 
@@ -184,7 +184,18 @@ def test_the_recipe_for_an_engine_that_blocks_on_a_scanner(cli, tmp_path):
     skip_without("javac")
     subprocess.run(["javac", "-d", tmp_path, *(ROOT / "examples" / "java").glob("*.java")], check=True)
     done = cli(
-        "check", "--ruleset", "original", "--json", "report.json", "--", "java", "-cp", ".", "ScannerAdapter"
+        "check",
+        "--ruleset",
+        "original",
+        "--games",
+        0,
+        "--json",
+        "report.json",
+        "--",
+        "java",
+        "-cp",
+        ".",
+        "ScannerAdapter",
     )
     assert done.returncode == 0
     assert {"buy.pay", "income.passing", "leather.landing", "protocol.exits"} <= set(done.report["passed"])

@@ -76,7 +76,10 @@ def test_a_dump_shows_the_failure_in_the_engines_own_ids_and_fields(checked, tmp
         (tmp_path / "dumps" / name).touch()
     edits = *OWN_IDS, "me.income += income", "me.income += income + (patch == 126)", '"tile": self.tile,', ""
     (failure,) = checked(*edits, dump=tmp_path / "dumps").failures
-    assert {path.name.removeprefix("patch.income-patch-7.") for path in (tmp_path / "dumps").iterdir()} == {
+    assert {
+        path.name.removeprefix("patch.income").removeprefix("-patch-7.")
+        for path in (tmp_path / "dumps").iterdir()
+    } == {
         "requests.jsonl",
         "expected.jsonl",
         "mine.jsonl",

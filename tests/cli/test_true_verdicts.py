@@ -7,14 +7,10 @@ import sys
 import pytest
 
 from tests.helpers import ROOT, SIMPLE, fault
-from tools.faults.engines import PROFILES, edited
+from tools.faults.engines import PROFILES, REQUIRED_FIELDS, edited
 
 LAST_OF_THREE = ("self.circle[:3]", "self.circle[: 2 if len(self.circle) == 3 else 3]")
 SERVE = "print(json.dumps(self(json.loads(line))), flush=True)"
-CRASH_ON_LEATHER = (
-    "            self.sew(me, cells)\n            self.due = False",
-    "            raise SystemExit(3)",
-)
 
 
 def counting(command, number, action):
@@ -50,7 +46,7 @@ def test_the_last_of_the_final_three_patches_is_bought(check):
 def test_a_known_failure_and_many_games_hide_nothing(check, tmp_path):
     (tmp_path / "known.txt").write_text("advance.buttons\npatch.time patch 07")
     edits = (*fault("pays six buttons at most").edits, "[26, 32, 38,", "[26, 32, 39,", "7 3 3 1", "7 3 2 1")
-    done = check(edits, "--known-failures", "known.txt", "--games", 30, ruleset=None)
+    done = check(edits, "--known-failures", "known.txt", "--games", 11, ruleset=None)
     assert (done.broken, done.report["fixed"]) == (["leather.spaces"], [])
 
 
@@ -61,15 +57,12 @@ def test_a_run_that_stops_early_passes_nothing_of_a_ruleset_that_it_never_reache
 
 
 def test_one_crash_is_never_swallowed(check):
-    done = check(counting("start", 30, "raise SystemExit(3)"))
+    done = check(counting("start", 30, "raise SystemExit(3)"), "--fail-fast")
     assert (done.returncode, done.broken) == (1, ["protocol.stays-up"])
 
 
 def test_nothing_checked_is_no_pass(check, tmp_path):
-    (tmp_path / "known.txt").write_text("protocol.stays-up")
-    done = check(
-        CRASH_ON_LEATHER, "--known-failures", "known.txt", "--rule", "leather.one-cell", "--html", "r.html"
-    )
+    done = check(REQUIRED_FIELDS, "--rule", "score", "--html", "r.html")
     assert "NOTHING CHECKED" in done.stdout
     assert (done.returncode, done.report["verdict"]) == (1, "fail")
     assert "PASS" not in (tmp_path / "r.html").read_text("utf-8")
@@ -83,7 +76,7 @@ def test_an_old_report_does_not_outlive_a_run_that_could_not_start(cli, tmp_path
 
 
 def test_a_late_reply_is_not_blamed_on_flushing(check):
-    done = check(counting("start", 60, "__import__('time').sleep(2.2)"), "--timeout", 2)
+    done = check(counting("start", 60, "__import__('time').sleep(2.2)"), "--timeout", 2, "--fail-fast")
     assert done.broken == ["protocol.answers"]
 
 

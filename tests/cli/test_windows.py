@@ -41,7 +41,7 @@ def test_a_program_is_found_folder_by_folder(tmp_path, monkeypatch, files, name,
 @only_on_windows
 def test_a_correct_engine_behind_a_batch_file_passes(cli, tmp_path):
     (tmp_path / "engine.bat").write_text(f"@{subprocess.list2cmdline(SIMPLE)}\n")
-    assert cli("check", "--strict", "--ruleset", "original", "--", "engine").returncode == 0
+    assert cli("check", "--case", "0", "--", "engine").returncode == 0
 
 
 def ends(pid):

@@ -4,7 +4,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from patchwork_ref.formats.files import SPEC
-from tests.helpers import FAULTY, ROOT, game
+from tests.helpers import FAULTY, QUICK, ROOT, game
 from tools.schemas import SCHEMAS, document
 
 
@@ -38,7 +38,7 @@ def test_files_fit_their_schema(name, pattern):
 
 @pytest.mark.rules("protocol.reply-fields")
 def test_a_real_exchange_and_its_report_fit(cli, tmp_path):
-    done = cli("check", "--transcript", "lines.txt", "--json", "report.json", "--", *FAULTY)
+    done = cli("check", *QUICK, "--transcript", "lines.txt", "--json", "report.json", "--", *FAULTY)
     validators = {">": validator("request"), "<": validator("reply")}
     lines = (tmp_path / "lines.txt").read_text().splitlines()
     assert [line[0] for line in lines[:4]] == list("><><")

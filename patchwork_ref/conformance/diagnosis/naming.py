@@ -91,10 +91,8 @@ class Namer:
 
     def _lacks_placements(self, wrongs: Sequence[WrongReply]) -> bool:
         """Whether it only denies a few purchases, of patches that it allows elsewhere the same way up."""
-        if (
-            any(wrong.difference.field != "denied" for wrong in wrongs)
-            or len(texts := wrong_moves(wrongs)) > FEW
-        ):
+        is_in_part = all(d.field == "denied" and d.extent != "whole" for _, d in wrongs)
+        if not is_in_part or len(texts := wrong_moves(wrongs)) > FEW:
             return False
         allowed = set().union(*(trace.orientations[0] for trace in self._games.compared))
         return all(

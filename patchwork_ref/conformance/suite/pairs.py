@@ -44,29 +44,40 @@ def _in_a_row(scripts: Sequence[Script]) -> list[Script]:
 # From built positions
 
 
-def _twins(build: Builder, base: Layout, cells: Iterator[Cell]) -> Iterator[Layout]:
+def _twins(build: Builder, base: Layout, cells: Iterator[Cell]) -> Iterator[tuple[Layout, Layout]]:
     """One bit of a figure, one cell or one flag is another, or the position is the same seen another way."""
-    seat, mover, other, offer, _ = base
+    seat, mover, other, circle, _ = base
     for bit in BITS:
-        yield base._replace(mover=mover._replace(buttons=mover.buttons ^ bit))
-        yield base._replace(mover=mover._replace(time=mover.time ^ bit))
-    yield base._replace(other=other._replace(buttons=other.buttons ^ pick(BITS, build.rng)))
-    yield base._replace(other=other._replace(time=other.time + 1))
-    quilt = quilt_of_pieces(mover.pieces)
+        yield base, base._replace(mover=mover._replace(buttons=mover.buttons ^ bit))
+        yield base, base._replace(mover=mover._replace(time=mover.time ^ bit))
+    yield base, base._replace(other=other._replace(buttons=other.buttons ^ pick(BITS, build.rng)))
+    yield base, base._replace(other=other._replace(time=other.time + 1))
+    # The quilts and the circle matter to a list only if something can be paid for.
+    mover = mover._replace(buttons=max(patch.cost for patch in build.table.patches))
+    rich, quilt = base._replace(mover=mover), quilt_of_pieces(mover.pieces)
     for cell in islice(cells, CELLS_FOR_A_POSITION):
         if not quilt.covers(cell):
             # Leather moves over from the opponent's quilt.
-            yield base._replace(mover=mover._replace(pieces=[*mover.pieces, Leather(cell)]))
-    for place in range(len(offer) - 1):
-        swapped = list(offer)
-        swapped[place], swapped[-1] = offer[-1], offer[place]
-        yield base._replace(offer=swapped)
-    yield base._replace(seat=1 - seat)
-    yield base._replace(
-        seat=1 - seat, mover=other._replace(time=mover.time), other=mover._replace(time=other.time)
-    )
+            yield rich, rich._replace(mover=mover._replace(pieces=[*mover.pieces, Leather(cell)]))
+    for place in [*range(build.table.offer_size), len(circle) - 2]:
+        if 0 <= place < len(circle) - 1:
+            swapped = [*circle[:place], circle[-1], *circle[place + 1 : -1], circle[place]]
+            yield rich, rich._replace(offer=swapped)
+    yield rich, rich._replace(seat=1 - seat)
+    yield rich, Layout(1 - seat, other._replace(time=mover.time), mover._replace(time=other.time), circle)
     for way in shuffled(range(1, 8), build.rng)[:2]:
-        yield base._replace(mover=mover._replace(pieces=[orientations(move)[way] for move in mover.pieces]))
+        turned = [orientations(move)[way] for move in mover.pieces]
+        yield rich, rich._replace(mover=mover._replace(pieces=turned))
+
+
+def _one_cell_each(build: Builder) -> Iterator[Script]:
+    """Quilts with nothing but one leather. A hash that confuses two cells gives two of them one list."""
+    table = build.table
+    offer = [patch.id for patch in sorted(table.patches, key=lambda patch: patch.cost)][: table.offer_size]
+    for space in table.leather[:1]:
+        other = build.after_a_purchase(space, offer)
+        for cell in CELLS:
+            yield from build.test(Layout(0, build.saver(space, [Leather(cell)]), other, offer), [MOVES])
 
 
 def _asked(build: Builder, layout: Layout, twin: Layout) -> list[Script]:
@@ -97,11 +108,12 @@ def _due_or_not(build: Builder, base: Layout) -> Iterator[Script]:
 def built_pairs(build: Builder) -> Iterator[Script]:
     """Endless. In the middle of a game and at its last move in turn."""
     table, rng, cells = build.table, build.rng, [cycle(shuffled(CELLS, build.rng)) for _ in (0, 1)]
+    yield from _one_cell_each(build)
     for number in count():
         is_ending = bool(number % 2)
         own = build.scattered(build.unused()[: pick(range(6, 10), rng)])
         other = build.scattered(build.unused(own)[: pick(range(6, 10), rng)])
-        offer = [patch.id for patch in build.unused(own, other)[: table.offer_size + 1]]
+        offer = [patch.id for patch in build.unused(own, other)]
         time = (
             table.last_space - 1
             if is_ending
@@ -109,8 +121,8 @@ def built_pairs(build: Builder) -> Iterator[Script]:
         )
         mover = Side(time, pick(range(4), rng), own)
         base = Layout(number // 2 % 2, mover, Side(time + is_ending, pick(range(12), rng), other), offer)
-        for twin in _twins(build, base, cells[is_ending]):
-            yield from _in_a_row([*_asked(build, base, twin), *_asked(build, twin, base)])
+        for one, twin in _twins(build, base, cells[is_ending]):
+            yield from _in_a_row([*_asked(build, one, twin), *_asked(build, twin, one)])
         yield from _due_or_not(build, base)
         if not position_of(table, base) and number > POOL:
             return

@@ -179,12 +179,12 @@ class Suite:
             )
         if not (is_first and games):
             return
+        yield Stage(pairs.related_games(ruleset, self.variant(), rng), _OF_LONG_GAMES, "games for caches")
         if "load" in self.features:
             build = Builder(ruleset, self.variant().table(ruleset), rng)
             yield from sampled(QUILTS, squares.sampled_quilts(build))
             yield from sampled(PAIRS, pairs.built_pairs(build))
             return
-        yield Stage(pairs.related_games(ruleset, self.variant(), rng), _OF_LONG_GAMES, "games for caches")
         if not any(map(self.reports, _OF_TILE | {"winner"})):
             return
         if is_stored(ruleset):
