@@ -76,8 +76,8 @@ def with_player(state, seat, **changes):
 
 
 def _cloth(rng):
-    """Empty, scattered, a square or full, and as often as not with one cell missing."""
-    scattered = {cell for cell in sorted(BOARD) if rng.random() < 0.4}
+    """Empty, scattered, a square or full, and often with one cell missing."""
+    scattered = set(rng.sample(sorted(BOARD), rng.choice([2, 3, 30])))
     cells = rng.choice([set(), scattered, rng.choice(SQUARES), rng.choice(SQUARES), BOARD])
     return cells - {rng.choice(sorted(cells))} if cells and rng.random() < 0.4 else cells
 
@@ -170,17 +170,46 @@ def _off_the_edge(turn):
     return turn._replace(move=Buy(turn.patch.id, cells) if turn.patch else Leather(*cells))
 
 
-def forbidden_turns():
-    """Each would be legal but for one thing."""
-    purchases, leather = turns([Buy]), turns([Leather])
-    return st.one_of(
-        st.builds(_offering, purchases, st.sampled_from([3, 32, None])),
-        purchases.filter(lambda turn: turn.patch.cost).map(_one_button_short),
-        purchases.map(lambda turn: turn._replace(move=Buy(turn.patch.id, turn.move.cells[1:]))),
-        turns([Buy, Leather]).map(_on_cloth),
-        turns([Buy, Leather]).map(_off_the_edge),
-        leather.map(lambda turn: turn._replace(move=Advance())),
-        purchases.map(lambda turn: turn._replace(before=turn.before._replace(leather_in_hand=1))),
-        st.builds(Turn, turns([Advance]).map(lambda turn: turn.before), leather.map(lambda turn: turn.move)),
-        last_turns().map(lambda turn: Turn(turn.after, Advance())),
-    )
+def _in_hand(turn, leather):
+    return turn._replace(before=turn.before._replace(leather_in_hand=leather))
+
+
+def _cell_missing(turn):
+    return turn._replace(move=Buy(turn.patch.id, turn.move.cells[1:]))
+
+
+# Each would be legal but for one thing.
+FORBIDDEN = {
+    "the fourth patch": st.builds(_offering, turns([Buy]), st.just(3)),
+    "a patch that is passed or gone": st.builds(_offering, turns([Buy]), st.sampled_from([32, None])),
+    "one button short": turns([Buy]).filter(lambda turn: turn.patch.cost).map(_one_button_short),
+    "a cell missing": turns([Buy]).map(_cell_missing),
+    "a patch on cloth": turns([Buy]).map(_on_cloth),
+    "leather on cloth": turns([Leather]).map(_on_cloth),
+    "off the edge": turns([Buy, Leather]).map(_off_the_edge),
+    "an action before the leather": st.builds(_in_hand, turns([Advance, Buy]), st.just(1)),
+    "leather that is not due": st.builds(_in_hand, turns([Leather]), st.just(0)),
+    "after the end": last_turns().map(lambda turn: Turn(turn.after, Advance())),
+}
+
+
+def near(square):
+    """The move leaves this 7×7 square full, or one cell short of it."""
+
+    def build(turn, is_short):
+        cloth = square - turn.cells
+        cloth -= {min(cloth)} if is_short else set()
+        before = with_player(turn.before, turn.seat, quilt=quilt_with(cloth))
+        is_taken = has_square(covered(turn.opponent.quilt))
+        holder = 1 - turn.seat if is_taken else turn.seat if has_square(cloth) else None
+        return turn._replace(before=before._replace(tile=holder))
+
+    return st.builds(build, turns([Buy, Leather]), st.booleans())
+
+
+def onto_leather_with_a_full_quilt():
+    def build(turn):
+        before = with_player(turn.before, turn.seat, quilt=quilt_with(BOARD))
+        return turn._replace(before=before._replace(tile=turn.seat))
+
+    return turns([Advance], st.sampled_from([25, 31, 43, 49]), st.just(0)).map(build)

@@ -1,26 +1,48 @@
 """What the rulebook says of one turn, or of a new game. Each property names the examples that it is tried on."""
 
 import pytest
+from hypothesis import strategies as st
 
-from patchwork_ref import Advance, IllegalMove, Leather, legal_moves, new_game, scores, strategies, winner
+from patchwork_ref import (
+    Advance,
+    Buy,
+    IllegalMove,
+    Leather,
+    legal_moves,
+    new_game,
+    scores,
+    strategies,
+    winner,
+)
 from tests.game.built import (
     BOARD,
+    FORBIDDEN,
     LAST,
     LEATHER,
+    SQUARES,
     covered,
-    forbidden_turns,
     has_square,
     last_turns,
+    near,
+    onto_leather_with_a_full_quilt,
     points,
     turns,
 )
 
 PAYDAYS = {5, 11, 17, 23, 29, 35, 41, 47, 53}
+# Each corner has a strategy of its own, with the number of examples, so that no corner depends on luck.
 EXAMPLES = {
-    "circles": strategies.circles(),
-    "turns": turns(),
-    "forbidden turns": forbidden_turns(),
-    "last turns": last_turns(),
+    "circles": [(strategies.circles(), 10)],
+    "turns": [
+        (turns(), 300),
+        (turns([Buy]), 200),
+        (turns([Advance], st.sampled_from([4, 10, 22, 40, 46]), st.just(6)), 15),
+        (turns([Advance], st.integers(47, 52), st.just(6)), 15),
+        *((near(square), 30) for square in SQUARES),
+        (onto_leather_with_a_full_quilt(), 15),
+    ],
+    "forbidden turns": [(strategy, 30) for strategy in FORBIDDEN.values()],
+    "last turns": [(last_turns(), 80)],
 }
 PROPERTIES = {name: [] for name in EXAMPLES}
 

@@ -18,28 +18,25 @@ from tests.game.built import SQUARES, covered, with_player
 from tests.game.rulebook import EXAMPLES, PROPERTIES
 from tools.mutation.mutants import mutants
 
-COUNTS = {"circles": 10, "turns": 600, "forbidden turns": 200, "last turns": 60}
-
 
 @cache
 def tried(examples):
     """Tries every property on these examples, and keeps them for the mutants."""
     seen = []
 
-    @settings(max_examples=COUNTS[examples])
-    @given(EXAMPLES[examples])
     def attempt(example):
         seen.append(example)
         for holds in PROPERTIES[examples]:
             holds(example)
 
-    attempt()
+    for strategy, count in EXAMPLES[examples]:
+        settings(max_examples=count)(given(strategy)(attempt))()
     return seen
 
 
 @pytest.mark.parametrize("examples", EXAMPLES)
 def test_the_properties_hold(examples):
-    assert len(tried(examples)) >= COUNTS[examples]
+    assert len(tried(examples)) == sum(count for _, count in EXAMPLES[examples])
 
 
 def own(state):
@@ -138,7 +135,7 @@ MUTANTS = {
     "buy.exact-price": ("afford", lambda right, state, buyer, patch: patch.cost < buyer.buttons),
     "buy.pay-first": (
         "afford",
-        lambda right, state, buyer, patch: right or (buyer.time % 6 == 4 and buyer.income > 0),
+        lambda right, state, buyer, patch: right or (buyer.time % 6 + patch.time >= 5 and buyer.income > 0),
     ),
     "buy.must-fit": (
         "legal_moves",
