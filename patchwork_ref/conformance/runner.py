@@ -110,6 +110,7 @@ class _Runner:
             self._may_pass,
         )
         self._samples, self._has_differed = Counter[str](), False
+        self._left_out = frozenset[str]()
 
     def run(self) -> Report:
         session, diagnosis, greeting, options = self._session, self._diagnosis, self._greeting, self._options
@@ -123,7 +124,7 @@ class _Runner:
             # No reply that is already in hand needs the suite or the diagnosis to be judged.
             session.stop(f"{OWN_ERROR}, {error!r:.100}")
             failures = []
-        run = session.as_run(greeting, is_whole=not (options.cases or session.stopped))
+        run = session.as_run(greeting, not (options.cases or session.stopped), self._left_out)
         selected = () if options.cases else options.rules
         proposal = Proposal(
             diagnosis.variant, {failure.rule for failure in failures if not failure.hypothesis}
@@ -155,7 +156,7 @@ class _Runner:
                 break
         for scripts in () if session.stopped else self._diagnosis.challenges():
             self._play(scripts)
-        return self._diagnosis.explain(earliest_incidents(incidents_of(session.games)), may_ask=True)
+        return self._diagnosis.explain(earliest_incidents(incidents_of(session.games)), True, self._left_out)
 
     def _play_cases(self) -> list[Failure]:
         session, diagnosis, rules = self._session, self._diagnosis, self._options.rules
@@ -176,24 +177,17 @@ class _Runner:
 
     def _play_stage(self, stage: Stage) -> None:
         session, remaining = self._session, batches(stage.scripts)
-        while not session.stopped and (
-            self._may_pass or stage.relies_on.isdisjoint(self._diagnosis.unexplained)
-        ):
+        while not session.stopped:
+            if not (self._may_pass or stage.relies_on.isdisjoint(self._diagnosis.unexplained)):
+                self._left_out |= stage.vouches_for
+                return
             if not (scripts := next(remaining, None)):
                 return
             games = self._play(scripts)
             self._samples[stage.sample] += len(games)
             if stage.is_extra:
                 # So that memory stays flat, however many games are asked for.
-                right = [
-                    game
-                    for game in games
-                    if not (
-                        game.under(self._greeting.variant).differences
-                        or game.differences
-                        or game.trace.breaches
-                    )
-                ]
+                right = list(filter(self._is_right, games))
                 session.forget(right)
                 self._diagnosis.forget(right)
             if self._options.fail_fast and self._has_new_failure():
@@ -218,6 +212,9 @@ class _Runner:
         if not is_usable:
             session.stopped = "its replies depend on more than the game"
         return played
+
+    def _is_right(self, game: Comparison) -> bool:
+        return not (game.differences or game.trace.breaches or game.under(self._greeting.variant).differences)
 
     def _has_new_failure(self) -> bool:
         """Where fingerprints are listed, only the whole run can tell whether a wrong reply is a known one."""

@@ -60,7 +60,7 @@ def position(game: Record, refused: Move | None = None) -> str:
         [
             *(f"{left:<{_COLUMN}}{right}" for left, right in zip(*quilts, strict=True)),
             *_track_lines(state),
-            wrapped(f"{headline(state)}. On offer: {on_offer}"),
+            wrapped(headline(state) if state.is_over else f"{headline(state)}. On offer: {on_offer}"),
         ]
     )
 
@@ -89,7 +89,7 @@ def _game_lines(label: str, game: Record) -> str:
     (setup,) = first_moves(game, 0).states()
     if game.start:
         # On one line, so that it can be pasted into a command.
-        beginning = f"{label}, from {position_key(game.start)}"
+        beginning = f"{label} begins from the position {position_key(game.start)}"
     else:
         beginning = wrapped(f"{label}, circle {' '.join(map(str, setup.circle))}", "  ")
     moves = "; ".join(str(move).replace(" ", "\0") for move in game.moves)

@@ -10,7 +10,8 @@ from patchwork_ref.conformance.runner import Options
 from patchwork_ref.conformance.suite import pairs, squares
 from patchwork_ref.conformance.suite.positions import Builder
 from patchwork_ref.formats.rulebook import section_of
-from tests.conformance.short_runs import only, told
+from tests.conformance.short_runs import only, stored_run, told
+from tools.faults import catalogue as line
 from tools.faults.engines import PROFILES, check_source, edited
 from tools.faults.grading import ORIGINAL
 
@@ -84,3 +85,12 @@ def test_a_row_scan_that_miscounts_is_caught_and_nothing_false_is_confirmed(make
 )
 def test_a_cache_with_too_short_a_key_is_caught(make, profile, edits):
     assert run_of(make, profile, edits).failures
+
+
+def test_one_square_is_not_blamed_when_another_fault_keeps_the_run_from_its_samples():
+    """Its purses are wrong at the end, so only the few games before that is noticed show it missing a square."""
+    edits = "for square in SQUARES)", "for square in SQUARES if square is not SQUARES[1])"
+    edits += line.OVER, f"{line.OVER}\n        me.buttons -= self.over * len(me.quilt)"
+    report = stored_run(*edits, games=1)
+    assert ("tile.any-square", "confirmed") not in told(report)
+    assert ("tile.any-square" in report.passed, report.verdict) == (False, "FAIL")

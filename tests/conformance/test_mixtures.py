@@ -75,7 +75,7 @@ def test_a_diagnosis_that_breaks_down_still_leaves_a_true_report(monkeypatch):
 
 @pytest.mark.parametrize("proposed", [(), HYPOTHESES[::40]], ids=["nothing", "nonsense"])
 def test_a_useless_diagnosis_passes_no_failing_engine_and_no_broken_rule(proposed, monkeypatch):
-    def explain(self, incidents, may_ask):
+    def explain(self, incidents, may_ask, left_out):
         self._games.variant = Variant(tuple(proposed))
         return []
 

@@ -78,7 +78,7 @@ def test_few_runs_are_a_pass():
 def test_a_rule_passes_only_once_all_its_goals_are_met():
     verdict = judged()
     assert (verdict.has_failed, verdict.hidden) == (False, [])
-    assert {"turn.again", "patch.time", "protocol.stays-up", "protocol.exits"} <= set(verdict.passed)
+    assert {"turn.again", "buy.time", "protocol.stays-up", "protocol.exits"} <= set(verdict.passed)
     assert "place.anywhere" in verdict.partly_checked
     assert "buy.last-patches" in set(verdict.unchecked) - set(verdict.partly_checked)
     assert set(verdict.partly_checked) <= set(verdict.unchecked)
@@ -270,3 +270,19 @@ def test_a_breach_that_belongs_to_no_game_is_covered_by_its_rule():
         judged(breaches=lingering, known=[Known(rule)]).has_failed for rule in ("protocol.exits", "buy.pay")
     ]
     assert failed == [False, True]
+
+
+def test_no_rule_passes_in_a_field_whose_samples_were_left_out():
+    assert ("buy.time" in judged().passed, "buy.time" in judged(left_out=frozenset(["time"])).passed) == (
+        True,
+        False,
+    )
+
+
+@pytest.mark.parametrize("last", [BUY, "moves"])
+def test_a_crash_hides_the_rules_that_allow_what_it_was_asked_about(last):
+    trace = trace_of(script([7], last))
+    trace.replies.pop()
+    trace.breaches.append((1, Breach("protocol.stays-up", "It crashed.")))
+    hidden = judged(compare(REFERENCE, trace)).hidden
+    assert ("buy.next-three" in hidden, "buy.last-patches" in hidden) == (True, False)

@@ -1,6 +1,6 @@
-"""Faults that no deviation was written for. They show what is said of a fault of a new kind.
+"""Faults that no hypothesis was written for. They show what is said of a fault of a new kind.
 
-Add no deviation for one of these without putting a new fault in its place.
+Add no hypothesis for one of these without putting a new fault in its place.
 """
 
 from tools.faults import catalogue as line

@@ -2,7 +2,7 @@
 
 It shows when one process is asked the same thing of two positions that differ in that part alone, and the right
 answers differ. A cache may be cleared by `start` or by `undo`, so each pair is met across both.
-These goals steer the search. A pass does not claim them.
+These goals guide the search. A pass does not claim them.
 
 Three things are not parts, since they cannot differ alone. The tokens say which leather is left. Leather is due just
 when the token ahead has the turn. The circle and one player's income give the other's, so the incomes are one part.

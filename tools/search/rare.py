@@ -1,4 +1,4 @@
-"""Games with rare turns and results. The corners here steer the search, and a pass does not claim them."""
+"""Games with rare turns and results. The corners here guide the search, and a pass does not claim them."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial

@@ -92,12 +92,8 @@ class Explainer:
         return self._fitted[game.trace]
 
     def _of_field(self, field: str, shown: _Shown) -> Failure:
-        every = [
-            wrong
-            for game in self._games.compared.values()
-            for wrong in game.wrong
-            if field_of(wrong) == field
-        ]
+        of_run = [wrong for game in self._games.compared.values() for wrong in game.wrong]
+        every = [wrong for wrong in of_run if field_of(wrong) == field]
         wrongs = self._games.causes()[field]
         failure = self._examples.failure(shown.name.rule, shown.example)
         failure.certainty, failure.subject = "likely", shown.name.subject
@@ -116,7 +112,8 @@ class Explainer:
             failure.findings[:0] = _fitting_all(near, failure.hint)
             failure.hint = " ".join(support.hypothesis.sentence for support in near[:NEAR_FITS])
         else:
-            failure.findings += hints.shared_traits(every, shown.varied)
+            alike = [wrong for wrong in of_run if wrong.field == shown.example.field]
+            failure.findings += hints.shared_traits([*every, *alike], shown.varied)
         return failure
 
 

@@ -40,6 +40,10 @@ def what_is_wrong(field: str, wrongs: Sequence[WrongReply]) -> str:
             else "is wrong about"
         )
         return f"It {verb} {' and '.join(f'`{text}`' for text in texts)}, in {replies_in(wrongs)}."
+    if field == "tile" and all(wrong.difference.actual is None for wrong in wrongs):
+        return f"It misses a covered square that wins the tile, in {replies_in(wrongs)}."
+    if field == "tile" and all(wrong.difference.expected is None for wrong in wrongs):
+        return f"It gives the tile though nobody has covered a square, in {replies_in(wrongs)}."
     sentence = f"{_WRONG.get(field, f'It gives the wrong `{field}`')} in {replies_in(wrongs)}"
     gaps = {wrong.difference.gap for wrong in wrongs}
     if len(wrongs) > 1 and len(gaps) == 1 and (gap := gaps.pop()) and wrongs[0].difference.seat is not None:
@@ -53,6 +57,9 @@ def where_it_is_wrong(wrongs: Sequence[WrongReply]) -> Iterator[str]:
         yield "That was seen only in games from its own `deal`."
     if all(start.position for start in starts):
         yield "That was seen only in games that began with `load`, so the fault may also lie in loading."
+    if wrongs[0].field not in OF_RESULT and all(wrong.moment.after.is_over for wrong in wrongs):
+        is_score = all(_is_the_score(wrong) for wrong in wrongs)
+        yield f"That is only at the end of a game{', where it equals the score' if is_score else ''}."
     allowed = (
         (wrong.moment.before, wrong.difference.move)
         for wrong in wrongs
@@ -63,13 +70,19 @@ def where_it_is_wrong(wrongs: Sequence[WrongReply]) -> Iterator[str]:
         yield f"It allows moves that these rules forbid: {', '.join(f'{r} ({n:,})' for r, n in broken.most_common())}."
 
 
+def _is_the_score(wrong: WrongReply) -> bool:
+    scores, seat = clue_of(wrong).view.scores, wrong.difference.seat
+    return isinstance(scores, tuple) and seat is not None and scores[seat] == wrong.difference.actual
+
+
 def traits_in(wrong: WrongReply) -> list[dict[str, str]]:
     """Those of each move that it is about."""
     difference, action = wrong.difference, last_of(wrong).action
     if difference.move:
         moves = [*map(parse_move, difference.moves[:1] + difference.moves[-1:]), difference.move]
         return [traits_of(move, wrong.moment.before) for move in moves]
-    return [traits_of(action.move, action.before) if action.move else {}]
+    # Leather that follows its action could be the cause just as well.
+    return [traits_of(each.move, each.before) if each.move else {} for each in (action, last_of(wrong))]
 
 
 def shared_traits(wrongs: Sequence[WrongReply], varied: Sequence[str]) -> Iterator[str]:

@@ -91,14 +91,16 @@ class Learner:
             yield scripts
             games.sample |= {trace: game for trace, game in games.compared.items() if trace not in known}
 
-    def explain(self, incidents: Sequence[Incident], may_ask: bool) -> list[Failure]:
-        """Without `may_ask`, no more games are played."""
+    def explain(
+        self, incidents: Sequence[Incident], may_ask: bool, left_out: Fields = frozenset()
+    ) -> list[Failure]:
+        """Without `may_ask`, no more games are played. The samples of the fields `left_out` were not played."""
         session, games, history = self._session, self._games, self._history
         examples = Examples(
             session, games, may_ask and not (history.is_unsteady or "deal-only" in session.declared)
         )
         failures = [*history.failures.values(), *filter(None, [self._numbering])]
-        failures += Explainer(games, examples, self._supports()).failures()
+        failures += Explainer(games, examples, self._supports(left_out)).failures()
         for failure in (
             failure for failure in failures if failure.group in history.varying and not failure.hypothesis
         ):
@@ -184,7 +186,7 @@ class Learner:
         self._rechecked.add(key)
         return False
 
-    def _supports(self) -> list[Support]:
+    def _supports(self, left_out: Fields) -> list[Support]:
         """A run that stopped early has not tested its hypotheses, so they get no credit for predictions."""
         games, search, found = self._games, self._search, []
         sees_quilt = {"quilt", "scores"} & games.reported or {"moves", "rejects"} & self._session.features
@@ -195,11 +197,8 @@ class Learner:
             )
             found.append(support)
             is_blind = "quilt" in hypothesis.flow.reads and not sees_quilt
-            if (
-                self._session.stopped
-                or is_blind
-                or not self.unexplained.isdisjoint(support.concerns(games.reported))
-            ):
+            is_untested = self._session.stopped or left_out & hypothesis.flow.writes
+            if is_untested or is_blind or self.unexplained & support.concerns(games.reported):
                 support.predicted = 0
             elif support.explained:
                 if support.predicted < PREDICTIONS:

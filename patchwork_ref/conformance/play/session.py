@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from msgspec import UNSET
 
+from patchwork_ref.conformance.model.fields import Fields
 from patchwork_ref.conformance.model.illegal import kind_of
 from patchwork_ref.conformance.model.script import Request, Script, Start, dealt
 from patchwork_ref.conformance.model.trace import Breach, Trace, group_of
@@ -157,11 +158,20 @@ class Session:
             # Replies were matched to the wrong requests, so nothing that they showed can be trusted.
             self.games, self.stopped = [], OUT_OF_STEP
 
-    def as_run(self, greeting: Greeting, is_whole: bool) -> Run:
+    def as_run(self, greeting: Greeting, is_whole: bool, left_out: Fields) -> Run:
         breaches = [breach for client in self.clients for breach in client.breaches.values()]
         features = (self.declared | {"deal"}) - {"load"} if "deal-only" in self.declared else self.declared
         has_exited = self.clients[0].seen_to_exit
-        return Run(self.games, greeting.rulesets, features, greeting.variant, breaches, has_exited, is_whole)
+        return Run(
+            self.games,
+            greeting.rulesets,
+            features,
+            greeting.variant,
+            breaches,
+            has_exited,
+            is_whole,
+            left_out,
+        )
 
     def forget(self, games: Sequence[Comparison]) -> None:
         """Only for games with nothing wrong in them."""

@@ -7,6 +7,7 @@ from patchwork_ref.conformance.catalogue.clue import last_move
 from patchwork_ref.conformance.model.figures import MARKS, written
 from patchwork_ref.conformance.model.moment import Moment
 from patchwork_ref.conformance.model.parts import STANDARD
+from patchwork_ref.conformance.model.quilts import covers_all
 from patchwork_ref.conformance.model.script import Start, script_of
 from patchwork_ref.conformance.model.trace import Trace
 from patchwork_ref.conformance.model.variant import Hypothesis, Variant
@@ -18,6 +19,7 @@ from patchwork_ref.formats.errors import excerpt
 from patchwork_ref.formats.records import Record, first_moves, is_legal
 from patchwork_ref.formats.states import StateView
 from patchwork_ref.game.moves import Leather, Move
+from patchwork_ref.game.quilt import squares
 from patchwork_ref.game.refusals import broken_rule, refusal
 from patchwork_ref.game.rules import play
 from patchwork_ref.game.ruleset import Ruleset
@@ -84,6 +86,8 @@ def describe(rule: str, wrong: WrongReply) -> Failure:
         message = f"{last_turn(game, 'should have gone' if difference.field == 'time' else 'went')}."
         expected, actual = {difference.path: difference.expected}, {difference.path: difference.actual}
         failure = Failure(rule, message, game, expected, actual)
+        if difference.field == "tile" and last.before.tile is None:
+            failure.message += _on_square(last.after)
         failure.reported = reply if isinstance(reply, StateView) else None
     else:
         game = game_of(last, difference.move)
@@ -93,6 +97,12 @@ def describe(rule: str, wrong: WrongReply) -> Failure:
         failure.message += " The game is shown as your engine plays it, with its other faults."
     failure.group, failure.traces = group_name(wrong), [line_of(wrong)]
     return failure
+
+
+def _on_square(state: State) -> str:
+    quilt, side = state.players[state.last_mover].quilt, state.ruleset.tile_side
+    covered = [square for square in squares(side) if covers_all(quilt, square)]
+    return "".join(f" The square from {square[0]} to {square[-1]} is covered." for square in covered[:1])
 
 
 def _of_move(game: Record, actual: str, reason: str) -> str:
@@ -123,6 +133,8 @@ def describe_breach(incident: Incident, variant: Variant, ruleset: Ruleset) -> F
         )
         failure.game = game_of(last, *then) if last else trace.start.record()
         failure.traces = [sent]
+        if trace.broke_down and failure.split_game()[1]:
+            failure.findings.append("The last move is illegal, and was sent to see it refused.")
         failure.cases = [sent.script] if not trace.start.is_dealt and trace.sending == STANDARD else []
         if breach.rule == "setup.circle":
             failure.expected = {"circle": f"each patch once, and patch {ruleset.last_patch} last"}

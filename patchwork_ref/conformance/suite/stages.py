@@ -34,23 +34,7 @@ DEALS, DEALS_PLAYED, DEALS_ONLY = 200, 6, 120
 
 # A long game is no use once one of these is wrong for no known reason, since it would part from its plan.
 _OF_LONG_GAMES = OF_POSITION - {"tile"}
-_OF_TILE: Fields = frozenset(["tile", "scores"])
-
-
 _RANDOM = "random games"
-
-
-class Sample(NamedTuple):
-    noun: str
-    relies_on: Fields
-    # In a default run, and for each generated game beyond it.
-    size: int
-    more: int
-
-
-QUILTS = Sample("quilts for the tile", _OF_TILE, 2400, 16)
-PAIRS = Sample("positions for caches", frozenset(["moves"]), 800, 8)
-PLANNED = Sample("games for the tile", _OF_LONG_GAMES | _OF_TILE, 40, 1)
 
 
 class Stage(NamedTuple):
@@ -61,6 +45,18 @@ class Stage(NamedTuple):
     sample: str = ""
     # Whether it is beyond a default run. Its games are then not kept unless something is wrong in them.
     is_extra: bool = False
+    # If it is left out, no rule passes in these fields, and nothing is confirmed of them.
+    vouches_for: Fields = frozenset()
+
+
+class Size(NamedTuple):
+    """Of a sample: in a default run, and for each generated game beyond it."""
+
+    usual: int
+    more: int
+
+
+QUILTS, PAIRS, PLANNED = Size(2400, 16), Size(800, 8), Size(40, 1)
 
 
 @dataclass
@@ -125,7 +121,7 @@ class Suite:
         )
         matches = [as_far_as_legal(Start(ruleset, game.circle), game.moves, variant) for game in games]
         matches += (
-            squares.planned_game(ruleset, variant, n, rng) for n in range(0 if games else PLANNED.size)
+            squares.planned_game(ruleset, variant, n, rng) for n in range(0 if games else PLANNED.usual)
         )
         return replays(matches, rng)
 
@@ -146,7 +142,7 @@ class Suite:
             yield Stage(meeting(map(one_move.taken_back, reversed(tests)), wanted_of(ruleset, [TAKEN_BACK])))
             yield Stage(one_move.with_few_patches_left(build))
             yield Stage(chain(one_move.each_placement(build), one_move.each_cell_for_leather(build)))
-        yield Stage(squares.each_mask(build), _OF_TILE)
+        yield self._for_the_tile(squares.each_mask(build), "")
         if {"moves", "rejects"}.intersection(self.features):
             yield Stage(one_move.each_overlap(build), frozenset(["moves"]))
 
@@ -164,36 +160,37 @@ class Suite:
         usual = DEFAULT_GAMES if is_stored(ruleset) or "load" in self.features else DEFAULT_GAMES_FOR_FILE
         games, rng = usual if self.games is None else self.games, seeded(ruleset, self.seed, "samples")
 
-        def sampled(sample: Sample, scripts: Iterator[Script]) -> Iterator[Stage]:
+        def sampled(size: Size, stage: Stage) -> Iterator[Stage]:
             """Fewer games than usual take their share of it, and each game more adds to it."""
-            yield Stage(
-                islice(scripts, sample.size * min(games, usual) // usual), sample.relies_on, sample.noun
-            )
-            yield Stage(
-                islice(scripts, sample.more * max(0, games - usual)), sample.relies_on, sample.noun, True
+            yield stage._replace(scripts=islice(stage.scripts, size.usual * min(games, usual) // usual))
+            yield stage._replace(
+                scripts=islice(stage.scripts, size.more * max(0, games - usual)), is_extra=True
             )
 
-        for numbers in (range(min(games, usual)), range(usual, games)):
-            yield Stage(
-                self.generated(ruleset, numbers), _OF_LONG_GAMES, _RANDOM, is_extra=bool(numbers.start)
-            )
+        yield Stage(self.generated(ruleset, range(min(games, usual))), _OF_LONG_GAMES, _RANDOM)
+        yield Stage(self.generated(ruleset, range(usual, games)), _OF_LONG_GAMES, _RANDOM, is_extra=True)
         if not (is_first and games):
             return
         yield Stage(pairs.related_games(ruleset, self.variant(), rng), _OF_LONG_GAMES, "games for caches")
         if "load" in self.features:
             build = Builder(ruleset, self.variant().table(ruleset), rng)
-            yield from sampled(QUILTS, squares.sampled_quilts(build))
-            yield from sampled(PAIRS, pairs.built_pairs(build))
-            return
-        if not any(map(self.reports, _OF_TILE | {"winner"})):
-            return
-        if is_stored(ruleset):
-            turned = (
-                self.suited(s, is_bulk=True) for s in squares.turned_games(ruleset, self.reports("tile"))
+            yield from sampled(
+                QUILTS, self._for_the_tile(squares.sampled_quilts(build), "quilts for the tile")
             )
-            yield Stage(filter(None, turned), PLANNED.relies_on, PLANNED.noun)
-        planned = (squares.planned_game(ruleset, self.variant(), number, rng) for number in count())
-        yield from sampled(PLANNED, (script_of(match.start, plays(match.moves)) for match in planned))
+            yield from sampled(
+                PAIRS, Stage(pairs.built_pairs(build), frozenset(["moves"]), "positions for caches")
+            )
+        elif any(map(self.reports, ("tile", "scores", "winner"))):
+            turned = squares.turned_games(ruleset, self.reports("tile")) if is_stored(ruleset) else ()
+            suited = filter(None, (self.suited(script, is_bulk=True) for script in turned))
+            yield self._for_the_tile(suited, "games for the tile", _OF_LONG_GAMES)
+            matches = (squares.planned_game(ruleset, self.variant(), number, rng) for number in count())
+            planned = (script_of(match.start, plays(match.moves)) for match in matches)
+            yield from sampled(PLANNED, self._for_the_tile(planned, "games for the tile", _OF_LONG_GAMES))
+
+    def _for_the_tile(self, scripts: Iterable[Script], sample: str, relies_on: Fields = frozenset()) -> Stage:
+        shown_in = "tile" if self.reports("tile") else "scores"
+        return Stage(scripts, relies_on | {shown_in}, sample, vouches_for=frozenset(["tile"]))
 
     def _from_deals(self, ruleset: Ruleset, deals: int, corners: Corners | None) -> Stage:
         rng = seeded(ruleset, self.seed, "deals")

@@ -121,7 +121,7 @@ class Comparison:
         # Only a wrong `turn` lets the player ahead advance, and the rules do not say where to.
         is_undefined = isinstance(move, Advance) and _is_ahead(before)
         if is_undefined and self._mismatches(reply):
-            self.is_lost = True
+            self.differences, self.is_lost = [each for each in self.differences if each.index < index], True
             return
         self.last = self._state("play", move, before, reply)
 

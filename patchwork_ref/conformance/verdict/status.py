@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from patchwork_ref.conformance.model.fields import FIELD_OF, Fields, with_effects
-from patchwork_ref.conformance.model.trace import Breach, Trace
+from patchwork_ref.conformance.model.trace import Breach, Trace, group_of
 from patchwork_ref.conformance.model.variant import Hypothesis, Variant
 from patchwork_ref.conformance.verdict import suspects
 from patchwork_ref.conformance.verdict.compare import Comparison, WrongReply
@@ -15,6 +15,7 @@ from patchwork_ref.conformance.verdict.reported import reported_throughout
 from patchwork_ref.formats.known import Known
 from patchwork_ref.formats.rulebook import rules
 from patchwork_ref.game.refusals import broken_rule
+from patchwork_ref.game.rules import legal_moves
 from patchwork_ref.game.ruleset import Ruleset
 
 # Wrong replies by their field, and breaches by their rule.
@@ -34,6 +35,8 @@ class Run(NamedTuple):
     has_exited: bool = True
     # Whether the suite was played to its end. Any game may break any rule, so otherwise no rule passes.
     is_whole: bool = True
+    # The fields whose samples were left out, on account of another's wrong replies.
+    left_out: Fields = frozenset()
 
 
 class Proposal(NamedTuple):
@@ -114,7 +117,7 @@ def judge(
     # A fault can keep another from showing in its field. It can also keep the run from the position that would crash
     # the engine, or from the games that would show a stale cache.
     wrong = [wrong for game in games for wrong in game.wrong if not wrong.is_of_load]
-    in_doubt = suspects.seen_in({FIELD_OF[each.way] for each in wrong})
+    in_doubt = suspects.seen_in(run.left_out.union(FIELD_OF[each.way] for each in wrong))
     if wrong or unexplained or any(game.trace.was_cut for game in games):
         in_doubt |= {"protocol.stays-up", suspects.FRESH_START, suspects.GAME_UNCHANGED, suspects.UNDO}
     if not run.has_exited:
@@ -207,11 +210,19 @@ def _suspects(wrong: WrongReply, reported: Fields) -> set[str]:
 
 
 def _behind(incident: Incident, games: Sequence[Comparison]) -> Iterator[str]:
-    """An engine that breaks down on an illegal move has not refused it."""
+    """An engine that breaks down has not refused an illegal move, nor allowed the legal ones in question."""
     _, trace, index = incident
-    if trace and trace.broke_down and (move := trace.requests[index].move):
-        game = next(game for game in games if game.trace is trace)
-        yield from filter(None, [broken_rule(game.match.state, move)])
+    if not (trace and trace.broke_down):
+        return
+    state, (kind, move, _) = (
+        next(game for game in games if game.trace is trace).match.state,
+        trace.requests[index],
+    )
+    if move and (rule := broken_rule(state, move)):
+        yield rule
+    elif move or kind == "moves":
+        for legal in [move] if move else {group_of(each): each for each in legal_moves(state)}.values():
+            yield from suspects.rules_allowing(trace.start, state, legal)
 
 
 def _grouped(wrong_replies: Iterable[WrongReply], incidents: Iterable[Incident]) -> Groups:

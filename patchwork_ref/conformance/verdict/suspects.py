@@ -5,7 +5,11 @@ from functools import cache
 
 from patchwork_ref.conformance.catalogue.goals import GOALS, SIGNS, Sign
 from patchwork_ref.conformance.model.fields import FIELD_OF, Fields, read_by
+from patchwork_ref.conformance.model.script import Start
+from patchwork_ref.conformance.model.tags import ANY_EXTENT, move_tags
 from patchwork_ref.conformance.verdict.compare import WrongReply
+from patchwork_ref.game.moves import Move
+from patchwork_ref.game.state import State
 
 FRESH_START, GAME_UNCHANGED = "setup.fresh-start", "protocol.game-unchanged"
 LOAD, REPEATABLE, UNDO = "protocol.load", "protocol.repeatable", "protocol.undo"
@@ -18,6 +22,11 @@ def rules_of_the_game(wrong: WrongReply, reported: Fields) -> set[str]:
     way, tags = wrong.way, wrong.tags
     exercised = {rule for rule, sign in _signs_in(way) if sign.fits(way, tags, reported)}
     return (exercised or {rule for rule, _ in _signs_in(way)}) | _upstream(wrong.field, reported)
+
+
+def rules_allowing(start: Start, state: State, move: Move) -> set[str]:
+    tags = ANY_EXTENT.union(move_tags(start, state, move))
+    return {rule for rule, sign in _signs_in("denied") if sign.tags <= tags and not sign.unless}
 
 
 def rules_of_history(wrong: WrongReply) -> Iterator[str]:
