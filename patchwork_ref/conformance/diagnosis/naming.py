@@ -91,8 +91,12 @@ class Namer:
 
     def _lacks_placements(self, wrongs: Sequence[WrongReply]) -> bool:
         """Whether it only denies a few purchases, of patches that it allows elsewhere the same way up."""
-        is_in_part = all(d.field == "denied" and d.extent != "whole" for _, d in wrongs)
-        if not is_in_part or len(texts := wrong_moves(wrongs)) > FEW:
+        extents = {sign_of(wrong)[1] & ANY_EXTENT for wrong in wrongs[:WRONG_REPLIES]}
+        is_in_part = {"part"} in extents and {"whole"} not in extents
+        if (
+            not (is_in_part and all(wrong.way == "denied" for wrong in wrongs))
+            or len(texts := wrong_moves(wrongs)) > FEW
+        ):
             return False
         allowed = set().union(*(trace.orientations[0] for trace in self._games.compared))
         return all(
