@@ -125,11 +125,10 @@ class _Runner:
             session.stop(f"{OWN_ERROR}, {error!r:.100}")
             failures = []
         run = session.as_run(greeting, not (options.cases or session.stopped), self._left_out)
-        selected = () if options.cases else options.rules
         proposal = Proposal(
             diagnosis.variant, {failure.rule for failure in failures if not failure.hypothesis}
         )
-        verdict = judge(run, proposal, selected, options.known or ())
+        verdict = judge(run, proposal, options.rules, options.known or ())
         return report_of(
             session,
             greeting,

@@ -123,8 +123,10 @@ def summary(report: Report) -> str:
     if not report.unchecked:
         parts.append("0 unchecked")
     if report.is_by_case:
-        found = parts[0] if report.failures else "it is stopped" if report.stopped else "every reply is right"
-        parts = [f"{found} in this case. Only a run without --case passes a rule"]
+        is_all_right = report.holds and not (report.unexplained or report.known_failures)
+        parts = [
+            f"{'every reply is right' if is_all_right else parts[0]} in this case, which alone passes no rule"
+        ]
     if report.known_failures:
         parts.append(f"{len(report.known_failures)} known to fail")
     played = [*([counted(report.games, "game")] if report.games else []), *map(excerpt, report.rulesets)]
@@ -136,6 +138,7 @@ _LISTS = {
     "hidden until these are fixed": "Hidden, since a wrong reply could be breaking them too",
     "unchecked": "Unchecked",
 }
+_CUT_OFF = "Not reached, perhaps on account of a failure"
 
 
 def remarks(report: Report) -> Iterator[str]:
@@ -152,7 +155,8 @@ def remarks(report: Report) -> Iterator[str]:
     unlocked = {rule for _, group in report.unlocks for rule in group}
     for words, group in _unchecked(report).items() if not (report.stopped or report.is_by_case) else ():
         if rest := [rule for rule in group if rule not in unlocked]:
-            yield f"{_LISTS[words]}{strict}: {', '.join(rest)}"
+            label = _CUT_OFF if words == "unchecked" and report.failures else _LISTS[words]
+            yield f"{label}{strict}: {', '.join(rest)}"
     if report.unchecked_games:
         yield f"Left out: {len(report.unchecked_games)} of the usual games, which are not legal under this ruleset."
     yield from list(dict.fromkeys(report.notes))[:MAX_ROWS]

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.conformance.short_runs import short_run
+from patchwork_ref.conformance.suite.stored import stored_scripts
+from tests.conformance.short_runs import only, short_run, stored_run
 from tests.helpers import named
 from tools.faults import catalogue as line
 
@@ -67,3 +68,15 @@ def test_swapped_columns_of_a_declared_table_are_one_mistake():
 def test_no_loop_is_sized_by_a_figure_that_the_engine_reports(figure):
     safely = line.SPACES, "for space in range(max(0, me.time + 1), min(end, END) + 1):"
     assert short_run("= 0, 5, 0", f"= {figure}", line.OFFER, "self.circle[:2]", *safely).failures
+
+
+def test_an_index_that_wraps_is_a_fault_of_the_edge():
+    wrapped = "cells = frozenset((r % 9 if r < 0 else r, c) for r, c in cells); me, other ="
+    shaped = (
+        "if cells not in placements(patch) or",
+        "if not (cells in placements(patch) or self.wraps and cells <= BOARD) or",
+    )
+    edits = "me, other =", f"self.wraps = any(r < 0 for r, _ in cells); {wrapped}", *shaped
+    with only(lambda suite, ruleset: stored_scripts(ruleset, "placements")):
+        report = stored_run(*edits)
+    assert (named(report), "goes over the top edge" in said(report)) == ({"place.on-quilt"}, True)

@@ -3,15 +3,17 @@
 import json
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import starmap
 
 from patchwork_ref.conformance.catalogue.clue import Clue
 from patchwork_ref.conformance.diagnosis.causes import clue_of, last_of
 from patchwork_ref.conformance.diagnosis.naming import FEW, wrong_moves
 from patchwork_ref.conformance.diagnosis.variations import traits_of
 from patchwork_ref.conformance.model.fields import OF_RESULT
+from patchwork_ref.conformance.model.quilts import EDGE_OF, EDGES
 from patchwork_ref.conformance.verdict.compare import WrongReply
 from patchwork_ref.formats.notation import parse_move
-from patchwork_ref.game.moves import Buy, Move
+from patchwork_ref.game.moves import Buy, Move, cells_of
 from patchwork_ref.game.refusals import broken_rule
 
 ROWS = 5
@@ -60,14 +62,20 @@ def where_it_is_wrong(wrongs: Sequence[WrongReply]) -> Iterator[str]:
     if wrongs[0].field not in OF_RESULT and all(wrong.moment.after.is_over for wrong in wrongs):
         is_score = all(_is_the_score(wrong) for wrong in wrongs)
         yield f"That is only at the end of a game{', where it equals the score' if is_score else ''}."
-    allowed = (
-        (wrong.moment.before, wrong.difference.move)
-        for wrong in wrongs
-        if wrong.difference.field == "allowed"
-    )
-    broken = Counter(rule for state, move in allowed if move and (rule := broken_rule(state, move)))
+    allowed = [(w.moment.before, move) for w in wrongs if w.way == "allowed" and (move := w.difference.move)]
+    broken = Counter(filter(None, starmap(broken_rule, allowed)))
     if len(broken) > 1:
-        yield f"It allows moves that these rules forbid: {', '.join(f'{r} ({n:,})' for r, n in broken.most_common())}."
+        counts = ", ".join(f"{rule} ({count:,})" for rule, count in broken.most_common())
+        yield f"Among them, it allows moves that these rules forbid: {counts}."
+    if len(allowed) == len(wrongs) and (edges := _edges_crossed(wrongs)):
+        yield f"Every such move goes over the {' or the '.join(edges)} edge."
+
+
+def _edges_crossed(wrongs: Sequence[WrongReply]) -> list[str]:
+    """None unless every move crosses one."""
+    moves = [move for _, each in wrongs for move in (*map(parse_move, each.moves), each.move) if move]
+    crossed = [{EDGE_OF[cell] for cell in cells_of(move) if cell in EDGE_OF} for move in moves]
+    return [edge for edge in EDGES if any(edge in each for each in crossed)] if all(crossed) else []
 
 
 def _is_the_score(wrong: WrongReply) -> bool:

@@ -86,6 +86,9 @@ class Namer:
         } or hits
         # Long games have more of every tag, so a sign that fits only most differences may be mere company.
         fitting = [name for name in hits if len(hits[name]) == len(found)]
+        if not fitting and all(way == "allowed" for way, _ in found.values()):
+            # Each such move breaks its rule outright, however often the engine refuses others like it.
+            fitting = [name for name in hits if len(hits[name]) == max(map(len, hits.values()))]
         best = max([name for name in hits if name.rule == rule] or fitting or hits, key=preference)
         return best, hits[best]
 

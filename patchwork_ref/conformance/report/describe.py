@@ -18,7 +18,7 @@ from patchwork_ref.conformance.verdict.status import group_name
 from patchwork_ref.formats.errors import excerpt
 from patchwork_ref.formats.records import Record, first_moves, is_legal
 from patchwork_ref.formats.states import StateView
-from patchwork_ref.game.moves import Leather, Move
+from patchwork_ref.game.moves import Leather, Move, cells_of
 from patchwork_ref.game.quilt import squares
 from patchwork_ref.game.refusals import broken_rule, refusal
 from patchwork_ref.game.rules import play
@@ -110,10 +110,12 @@ def _of_move(game: Record, actual: str, reason: str) -> str:
     named = f"Move {len(game.moves)}, `{move}`,"
     said = f", saying {json.dumps(excerpt(reason, 300), ensure_ascii=False)}" if reason else ""
     why = f": {error.reason}" if error else ""
+    if any(cell.column < 0 for cell in cells_of(move)):
+        why += " (`z` stands for the column left of `a`)"
     return {
         "refused": f"{named} is legal, but the engine refused it{said}.",
         "not listed": f"{named} is legal, but the engine does not list it.",
-        "accepted": f"{named} is illegal{why}. The engine played it.",
+        "accepted": f"{named} is illegal{why}. The engine did not refuse it.",
         "listed": f"{named} is illegal{why}. The engine lists it.",
     }[actual]
 

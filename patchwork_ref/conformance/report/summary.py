@@ -44,7 +44,7 @@ def report_of(
     )
     # Nothing can be said of games whose replies were matched to the wrong requests.
     failures = completed(explained if session.games else (), verdict, greeting)
-    sort_failures(report, failures, verdict, () if is_by_case else selected, known or ())
+    sort_failures(report, failures, verdict, selected, known or ())
     for failure in (*report.failures, *report.known_failures) if dumps else ():
         failure.exchange = dump_of(failure, dialect)
     report.failures, report.known_failures = (
@@ -54,10 +54,6 @@ def report_of(
     report.warnings = greeting.warnings if report.failures else []
     if is_by_case:
         report.checked = not any(game.trace.breaches for game in session.games)
-        report.unchecked = [rule for rule in report.unchecked if not selected or rule in selected]
-        report.hidden, report.partly_checked = (
-            [r for r in group if r in report.unchecked] for group in (report.hidden, report.partly_checked)
-        )
         return report
     seen = advice.fields_seen(session.games)
     report.notes += [*advice.missing_at_times(seen), *_notes(session, greeting)]
