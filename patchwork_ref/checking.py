@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypedDict, Unpack
 
 from patchwork_ref.conformance import runner
+from patchwork_ref.conformance.play.options import DEFAULT_TIMEOUT, Options
 from patchwork_ref.conformance.protocol.process import EngineProcess
 from patchwork_ref.conformance.protocol.transport import CannotRun, Handler, InProcess
 from patchwork_ref.conformance.report import Failure, FailureJson, Report, ReportJson
@@ -71,13 +72,13 @@ def report_on(
     ruleset, known, dump = options.get("ruleset"), options.get("known_failures"), options.get("dump")
     if dump is not None:
         clear_dumps(Path(dump))
-    settings = runner.Options(
+    settings = Options(
         rulesets=[] if ruleset is None else [load_ruleset(ruleset)],
         rules=select_rules(_listed(options.get("rule", ()))),
         cases=_listed(options.get("case", ())),
         seed=options.get("seed", 0),
         games=options.get("games"),
-        timeout=options.get("timeout", runner.DEFAULT_TIMEOUT),
+        timeout=options.get("timeout", DEFAULT_TIMEOUT),
         time_limit=options.get("time_limit"),
         jobs=options.get("jobs", 1),
         known=read_known(os.fspath(known)) if known else [] if lists_failures else None,
@@ -120,7 +121,7 @@ def _command_for(failure: Failure, ruleset: Name | None, timeout: float, engine:
     words = ["patchwork-ref", "check", "--rule", failure.rule]
     if (played := os.fspath(ruleset or failure.game.ruleset.name)) != DEFAULT:
         words += ["--ruleset", played]
-    if timeout != runner.DEFAULT_TIMEOUT:
+    if timeout != DEFAULT_TIMEOUT:
         words += ["--timeout", f"{timeout:g}"]
     for case in failure.cases:
         words += ["--case", encode(case)]

@@ -15,9 +15,9 @@ from docs.generator.pages import ROOT, Site, table
 from patchwork_ref import strategies
 from patchwork_ref.api import MEMBERS
 from patchwork_ref.cli.main import main
-from patchwork_ref.conformance import runner
 from patchwork_ref.conformance.catalogue.enumerated import BY_NAME
 from patchwork_ref.conformance.play import health
+from patchwork_ref.conformance.play.options import DEFAULT_TIMEOUT
 from patchwork_ref.conformance.protocol import client, process
 from patchwork_ref.conformance.report.export import export
 from patchwork_ref.formats import files, jsonstream, notation, records, rulesets, tables
@@ -117,7 +117,7 @@ def engine_limits() -> str:
     return table(
         ["what", "limit"],
         [
-            ["one reply", f"{runner.DEFAULT_TIMEOUT:g} s, or `--timeout`; {process.MAX_REPLY:,} bytes"],
+            ["one reply", f"{DEFAULT_TIMEOUT:g} s, or `--timeout`; {process.MAX_REPLY:,} bytes"],
             ["the reply to `hello`", f"{client.STARTUP_FACTOR} times as long"],
             ["standard error kept for a report", f"the last {process.STDERR_TAIL:,} bytes"],
             ["hangs before the run stops", health.MAX_HANGS],

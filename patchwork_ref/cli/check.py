@@ -14,6 +14,7 @@ from patchwork_ref.cli import common
 from patchwork_ref.cli.outputs import guard
 from patchwork_ref.cli.watching import Progress, Stopper
 from patchwork_ref.conformance import runner
+from patchwork_ref.conformance.play.options import DEFAULT_TIMEOUT
 from patchwork_ref.conformance.report import Failure, Report
 from patchwork_ref.conformance.suite.stages import DEFAULT_GAMES, DEFAULT_GAMES_FOR_FILE
 from patchwork_ref.formats.errors import InputError, excerpt
@@ -40,7 +41,7 @@ from patchwork_ref.render.text import comparison
 @click.option(
     "--timeout",
     type=common.Seconds(),
-    default=runner.DEFAULT_TIMEOUT,
+    default=DEFAULT_TIMEOUT,
     show_default=True,
     help="For one reply.",
 )

@@ -4,13 +4,13 @@ import gc
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import partial
 from time import monotonic
 from typing import NamedTuple
 
 from patchwork_ref.conformance.diagnosis.learner import Learner
 from patchwork_ref.conformance.model.script import Script
+from patchwork_ref.conformance.play.options import Options
 from patchwork_ref.conformance.play.session import Session
 from patchwork_ref.conformance.protocol.client import Client
 from patchwork_ref.conformance.protocol.greeting import Greeting, greet
@@ -23,11 +23,8 @@ from patchwork_ref.conformance.suite.cases import decode_case
 from patchwork_ref.conformance.suite.stages import Stage, Suite, batches
 from patchwork_ref.conformance.verdict.compare import Comparison
 from patchwork_ref.conformance.verdict.status import Proposal, incidents_of, judge
-from patchwork_ref.formats.known import Known
 from patchwork_ref.formats.rulesets import load_ruleset
-from patchwork_ref.game.ruleset import Ruleset
 
-DEFAULT_TIMEOUT = 5.0
 # A run keeps a great many small values and makes few cycles, so frequent collections only cost time.
 COLLECTION_THRESHOLD = 1_000_000
 # How often a batch may be played: games that went astray go again, under what has been learnt since.
@@ -35,25 +32,6 @@ ATTEMPTS = 4
 INTERRUPTED = "it was interrupted"
 OWN_ERROR = "patchwork-ref met an error of its own"
 FAILED_FAST = "--fail-fast, after the first games that showed a failure"
-
-
-@dataclass(frozen=True)
-class Options:
-    """With no `rulesets`, those that the engine declares. With `cases`, only the games of those codes."""
-
-    rulesets: Sequence[Ruleset] = ()
-    rules: Sequence[str] = ()
-    cases: Sequence[str] = ()
-    seed: int = 0
-    games: int | None = None
-    timeout: float = DEFAULT_TIMEOUT
-    time_limit: float | None = None
-    jobs: int = 1
-    # With `None` there is no known-failures file, neither to read nor to write.
-    known: Sequence[Known] | None = None
-    strict: bool = False
-    fail_fast: bool = False
-    dumps: bool = False
 
 
 class Watchers(NamedTuple):
@@ -99,15 +77,13 @@ class _Runner:
         self._greeting, self._options, self._watchers = greeting, options, watchers
         self._session = session = Session(clients, greeting.dialect, self._on_game)
         self._diagnosis = diagnosis = Learner(session, greeting.rulesets, greeting.variant)
-        # A run that may pass in spite of a wrong reply leaves out no game on account of one.
-        self._may_pass = options.known is not None or bool(options.rules)
         self._suite = Suite(
             session.features,
             lambda: diagnosis.variant,
             session.reports,
             options.seed,
             options.games,
-            self._may_pass,
+            options.may_pass_with_faults,
         )
         self._samples, self._has_differed = Counter[str](), False
         self._left_out = frozenset[str]()
@@ -125,21 +101,9 @@ class _Runner:
             session.stop(f"{OWN_ERROR}, {error!r:.100}")
             failures = []
         run = session.as_run(greeting, not (options.cases or session.stopped), self._left_out)
-        proposal = Proposal(
-            diagnosis.variant, {failure.rule for failure in failures if not failure.hypothesis}
-        )
-        verdict = judge(run, proposal, options.rules, options.known or ())
-        return report_of(
-            session,
-            greeting,
-            verdict,
-            failures,
-            self._samples,
-            options.rules,
-            options.known,
-            options.dumps,
-            bool(options.cases),
-        )
+        named = {failure.rule for failure in failures if not failure.hypothesis}
+        verdict = judge(run, Proposal(diagnosis.variant, named), options.rules, options.known or ())
+        return report_of(session, greeting, verdict, failures, self._samples, options)
 
     def _play_and_explain(self) -> list[Failure]:
         session, greeting = self._session, self._greeting
@@ -177,7 +141,7 @@ class _Runner:
     def _play_stage(self, stage: Stage) -> None:
         session, remaining = self._session, batches(stage.scripts)
         while not session.stopped:
-            if not (self._may_pass or stage.relies_on.isdisjoint(self._diagnosis.unexplained)):
+            if stage.relies_on & self._diagnosis.unexplained and not self._options.may_pass_with_faults:
                 self._left_out |= stage.vouches_for
                 return
             if not (scripts := next(remaining, None)):
@@ -200,12 +164,11 @@ class _Runner:
             if is_usable := diagnosis.learn([game for _, game in batch]):
                 played += (game for _, game in batch)
                 has_learnt = before != (diagnosis.variant, len(session.avoided), len(session.features))
-                astray = [
-                    s
-                    for s, game in batch
-                    if _went_astray(s, game) and (has_learnt or (game.trace.was_cut and not attempt))
-                ]
-                scripts = [self._suite.suited(script) or script for script in astray]
+                astray = {script for script, game in batch if _went_astray(script, game)}
+                again = (
+                    script for script, game in batch if has_learnt or (game.trace.was_cut and not attempt)
+                )
+                scripts = [self._suite.suited(script) or script for script in again if script in astray]
             if not scripts or session.stopped:
                 return played
         if not is_usable:

@@ -5,7 +5,7 @@ from itertools import islice
 from unittest.mock import patch
 
 from patchwork_ref.conformance import runner
-from patchwork_ref.conformance.runner import Options
+from patchwork_ref.conformance.play.options import Options
 from patchwork_ref.conformance.suite.cases import encode
 from patchwork_ref.conformance.suite.stages import Stage, Suite
 from patchwork_ref.conformance.verdict.status import incidents_of

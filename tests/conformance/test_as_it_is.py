@@ -9,10 +9,11 @@ from functools import partial
 import pytest
 
 from patchwork_ref import load_ruleset
+from patchwork_ref.conformance.play.options import Options
 from patchwork_ref.conformance.protocol.pairing import Entry, pair
 from patchwork_ref.conformance.protocol.server import ReferenceEngine
 from patchwork_ref.conformance.protocol.transport import InProcess
-from patchwork_ref.conformance.runner import Options, check
+from patchwork_ref.conformance.runner import check
 from patchwork_ref.game.quilt import shape_of
 from tests.conformance.short_runs import first_games_only, short_run
 from tests.helpers import ROOT, fault, named, need

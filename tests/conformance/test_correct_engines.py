@@ -6,9 +6,10 @@ from functools import partial
 import pytest
 
 from patchwork_ref import load_ruleset
+from patchwork_ref.conformance.play.options import Options
 from patchwork_ref.conformance.protocol.server import ReferenceEngine
 from patchwork_ref.conformance.protocol.transport import InProcess
-from patchwork_ref.conformance.runner import Options, check
+from patchwork_ref.conformance.runner import check
 from patchwork_ref.formats.rulebook import rules
 from tests.conformance.short_runs import short_run, stored_run
 from tools.faults.engines import check_source, edited, with_features

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from patchwork_ref import load_ruleset
-from patchwork_ref.conformance.runner import Options
+from patchwork_ref.conformance.play.options import Options
 from patchwork_ref.conformance.suite import pairs, squares
 from patchwork_ref.conformance.suite.positions import Builder
 from patchwork_ref.formats.rulebook import section_of

@@ -9,10 +9,11 @@ import pytest
 from patchwork_ref import load_ruleset
 from patchwork_ref.conformance.model.moment import is_playable
 from patchwork_ref.conformance.model.quilts import quilt_of_pieces
+from patchwork_ref.conformance.play.options import Options
 from patchwork_ref.conformance.protocol.messages import FEATURES
 from patchwork_ref.conformance.protocol.server import ReferenceEngine
 from patchwork_ref.conformance.protocol.transport import InProcess
-from patchwork_ref.conformance.runner import Options, check
+from patchwork_ref.conformance.runner import check
 from patchwork_ref.conformance.suite import one_move, pairs, squares
 from patchwork_ref.conformance.suite.cases import decode_case, encode
 from patchwork_ref.conformance.suite.positions import Builder, is_within_limits

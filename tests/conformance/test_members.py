@@ -8,9 +8,10 @@ import pytest
 
 from patchwork_ref import load_ruleset
 from patchwork_ref.conformance.model.script import chains
+from patchwork_ref.conformance.play.options import Options
 from patchwork_ref.conformance.protocol.transport import InProcess
 from patchwork_ref.conformance.report.export import whole_games
-from patchwork_ref.conformance.runner import Options, check
+from patchwork_ref.conformance.runner import check
 from patchwork_ref.conformance.suite.one_move import each_overlap
 from patchwork_ref.conformance.suite.positions import Builder
 from patchwork_ref.conformance.suite.wanted import met_by, rightly_answered

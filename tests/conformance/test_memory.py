@@ -3,6 +3,7 @@
 from unittest.mock import patch
 
 from patchwork_ref.conformance import runner
+from patchwork_ref.conformance.play.options import Options
 from patchwork_ref.conformance.suite.stages import Suite
 from patchwork_ref.formats.states import StateView
 from tools.faults.engines import check_faults
@@ -14,7 +15,7 @@ def kept_of_generated(count):
         return (stage for stage in suite._samples(rulesets[0], is_first=False))
 
     with patch.object(Suite, "stages", stages), patch.object(runner, "judge", wraps=runner.judge) as judge:
-        assert check_faults([], "every field", runner.Options(ORIGINAL, games=count)).games == count
+        assert check_faults([], "every field", Options(ORIGINAL, games=count)).games == count
     return [game.trace for game in judge.call_args.args[0].games]
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from patchwork_ref.conformance.runner import Options
+from patchwork_ref.conformance.play.options import Options
 from patchwork_ref.formats.known import Known
 from patchwork_ref.formats.rulebook import section_of
 from patchwork_ref.render.report import MAX_LINES, report_text

@@ -208,6 +208,7 @@ def test_an_upheld_hypothesis_fails_only_a_selection_that_has_its_rule():
         return judged(late_income(), before=[], proposal=proposing(hypothesis), selected=[rule]).has_failed
 
     assert (fails(LATE_INCOME.rule), fails("buy.pay")) == (True, False)
+    assert fails("buy.pay", replace(LATE_INCOME, also=("buy.pay",)))
     assert fails(LATE_INCOME.rule, replace(LATE_INCOME, rule="turn.again", sentence="A wrong name."))
 
 

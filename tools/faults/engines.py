@@ -6,9 +6,10 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+from patchwork_ref.conformance.play.options import Options
 from patchwork_ref.conformance.protocol.transport import Handler, InProcess
 from patchwork_ref.conformance.report import Report
-from patchwork_ref.conformance.runner import UNWATCHED, Options, Watchers, check
+from patchwork_ref.conformance.runner import UNWATCHED, Watchers, check
 from tools.faults.catalogue import Fault
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "simple_engine.py"

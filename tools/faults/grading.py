@@ -8,9 +8,10 @@ from hashlib import sha256
 from time import process_time
 
 from patchwork_ref.conformance.model.trace import Trace
+from patchwork_ref.conformance.play.options import Options
 from patchwork_ref.conformance.protocol.transport import Handler, InProcess
 from patchwork_ref.conformance.report import Failure, Report
-from patchwork_ref.conformance.runner import Options, Watchers, check
+from patchwork_ref.conformance.runner import Watchers, check
 from patchwork_ref.formats.known import Known
 from patchwork_ref.formats.rulebook import section_of
 from patchwork_ref.formats.rulesets import load_ruleset

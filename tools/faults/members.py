@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 from patchwork_ref.conformance.catalogue.enumerated import BY_NAME
 from patchwork_ref.conformance.catalogue.goals import Goal
 from patchwork_ref.conformance.model.chance import pick
+from patchwork_ref.conformance.play.options import Options
 from patchwork_ref.conformance.protocol.transport import Handler, InProcess
-from patchwork_ref.conformance.runner import Options, check
+from patchwork_ref.conformance.runner import check
 from patchwork_ref.formats.rulesets import load_ruleset
 from tools.faults.planting import PLANTERS, Engine, Reply, Request
 from tools.search import keys

@@ -9,9 +9,10 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from patchwork_ref.conformance.play.options import Options
 from patchwork_ref.conformance.protocol.process import EngineProcess
 from patchwork_ref.conformance.protocol.transport import CannotRun
-from patchwork_ref.conformance.runner import Options, Watchers, check
+from patchwork_ref.conformance.runner import Watchers, check
 from patchwork_ref.proofs.theorem import IS_THE_ENGINE, MOVES_ARE_LISTED, QUILT_IS_CELLS
 from tools.mutation.mutants import ROOT, Mutant
 

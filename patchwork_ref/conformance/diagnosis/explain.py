@@ -97,10 +97,8 @@ class Explainer:
         wrongs = self._games.causes()[field]
         failure = self._examples.failure(shown.name.rule, shown.example)
         failure.certainty, failure.subject = "likely", shown.name.subject
-        failure.hint, failure.rows = (
-            hints.what_is_wrong(field, every),
-            hints.rows_of([shown.example, *wrongs]),
-        )
+        failure.hint = hints.what_is_wrong(field, every)
+        failure.rows = hints.rows_of([shown.example, *wrongs])
         failure.findings += hints.where_it_is_wrong(every)
         near, explained = self._near_fit(field, wrongs)
         if (

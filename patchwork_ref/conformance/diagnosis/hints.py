@@ -164,11 +164,8 @@ def _inputs(clue: Clue) -> dict[str, object]:
             "tile": state.tile,
             "home first": 1 - state.last_mover if state.is_over else None,
         }
-    mover, other, after = (
-        clue.before.players[clue.seat],
-        clue.before.players[1 - clue.seat],
-        clue.after.players[clue.seat],
-    )
+    mover, other = clue.before.players[clue.seat], clue.before.players[1 - clue.seat]
+    after = clue.after.players[clue.seat]
     inputs = {"move": _short(clue.action), "player": clue.seat, "spaces": "{} to {}".format(*clue.span)}
     by_field: dict[str, dict[str, object]] = {
         "circle": {"circle before": clue.before.circle},

@@ -212,11 +212,8 @@ class History:
             (other for other in plain.wrong if other.difference.place == wrong.difference.place), None
         )
         failure = describe(rule, same or wrong)
-        failure.hint, failure.certainty, failure.traces = (
-            hint,
-            "confirmed" if is_seen else "likely",
-            [*earlier, trace],
-        )
+        failure.hint, failure.traces = hint, [*earlier, trace]
+        failure.certainty = "confirmed" if is_seen else "likely"
         if not same:
             failure.message += " What is expected here allows for its other faults."
         elif is_seen and last_cause(plain) == same and len(earlier) <= MAX_CASES:

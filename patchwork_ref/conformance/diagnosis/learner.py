@@ -101,11 +101,10 @@ class Learner:
         )
         failures = [*history.failures.values(), *filter(None, [self._numbering])]
         failures += Explainer(games, examples, self._supports(left_out)).failures()
-        for failure in (
-            failure for failure in failures if failure.group in history.varying and not failure.hypothesis
-        ):
-            failure.findings.append("The same `start` gets different replies.")
-            failure.cases = []
+        for failure in failures:
+            if failure.group in history.varying and not failure.hypothesis:
+                failure.findings.append("The same `start` gets different replies.")
+                failure.cases = []
         for declared in (own for own in games.declared.hypotheses if own.rule != "patch.ids"):
             if explained := support_of(declared, games, list(games.compared), EXAMPLES).explained:
                 failures.append(of_support(Support(declared, explained), examples))

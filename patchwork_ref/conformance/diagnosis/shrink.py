@@ -106,12 +106,10 @@ def _plainer_layouts(layout: Layout, table: Ruleset, wanted: Sequence[int]) -> I
 
 def _from_plainer(trial: Trial, variant: Variant) -> Iterator[Trial]:
     start = trial.start
+    if not start.position:
+        return
     table, wanted = variant.table(start.ruleset), patches_of([*trial.lead, *filter(None, [trial.move])])
-    for layout in (
-        _plainer_layouts(layout_of(start.position), table, list(dict.fromkeys(wanted)))
-        if start.position
-        else ()
-    ):
+    for layout in _plainer_layouts(layout_of(start.position), table, list(dict.fromkeys(wanted))):
         if position := position_of(table, layout):
             yield replace(trial, start=loading(start.ruleset, position))
 

@@ -265,11 +265,8 @@ class Session:
         if RULES.allows(match.state, request.move):
             return request.kind == "try"
         if request.kind == "probe":
-            if (
-                self.avoided
-                and {kind_of(match.state, request.move), broken_rule(match.state, request.move)}
-                & self.avoided
-            ):
+            rule = broken_rule(match.state, request.move) if self.avoided else None
+            if rule and {rule, kind_of(match.state, request.move, rule)} & self.avoided:
                 return False
             if match.variant.limits_moves and match.accepts(request.move):
                 return False

@@ -70,7 +70,7 @@ def tried(coverage: Coverage, samples: Mapping[str, int]) -> str:
         left, total = (sum(column) for column in zip(*counts, strict=True))
         if left < total:
             enumerated.append(f"{total - left:,} of {total:,} {noun}" if left else f"all {total:,} {noun}")
-    sampled = [f"{count:,} {noun}" for noun, count in samples.items() if count]
+    sampled = [f"{count:,} {noun}" for noun, count in samples.items() if noun and count]
     return f"Enumerated: {_listed(enumerated)}. Only sampled: {_listed(sampled)}."
 
 

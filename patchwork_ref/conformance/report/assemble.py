@@ -23,6 +23,7 @@ from patchwork_ref.conformance.verdict.suspects import rules_of_the_game
 from patchwork_ref.formats.known import Known
 from patchwork_ref.formats.rulebook import rules, section_of
 from patchwork_ref.game.events import counted
+from patchwork_ref.game.ruleset import Ruleset
 
 # A fault in one of these can look like one in any that comes later.
 _FIXING_ORDER = "protocol setup patch turn advance buy end leather income place tile score".split()  # noqa: SIM905
@@ -47,14 +48,11 @@ def completed(failures: Sequence[Failure], verdict: Verdict, greeting: Greeting)
     ]
     told = {failure.hypothesis for failure in found}
     found += (_declared(own, greeting) for own in greeting.variant.hypotheses if own not in told)
-    if entries := greeting.dialect.entries:
-        for swap in (
-            failure for failure in table_failures(greeting.rulesets[0], entries) if not failure.subject
-        ):
-            # Two swapped columns are one mistake, and not dozens.
-            if own := [each for each in greeting.variant.hypotheses if each.rule == swap.rule and each.entry]:
-                found = [failure for failure in found if failure.hypothesis not in own]
-                found.append(replace(swap, hypothesis=min(own, key=verdict.excused.__contains__)))
+    for swap in _of_table(greeting, greeting.rulesets[0], subject=""):
+        # Two swapped columns are one mistake, and not dozens.
+        if own := [each for each in greeting.variant.hypotheses if each.rule == swap.rule and each.entry]:
+            found = [failure for failure in found if failure.hypothesis not in own]
+            found.append(replace(swap, hypothesis=min(own, key=verdict.excused.__contains__)))
     for name, group in verdict.unexplained.items():
         if incidents := [wrong for wrong in group if isinstance(wrong, Incident)]:
             if not (told_of := [failure for failure in found if failure.group == name and failure.request]):
@@ -67,20 +65,20 @@ def completed(failures: Sequence[Failure], verdict: Verdict, greeting: Greeting)
     return found
 
 
+def _of_table(greeting: Greeting, ruleset: Ruleset, subject: str) -> list[Failure]:
+    entries = greeting.dialect.entries
+    return [each for each in table_failures(ruleset, entries) if each.subject == subject] if entries else []
+
+
 def _declared(hypothesis: Hypothesis, greeting: Greeting) -> Failure:
     ruleset = next((r for r in greeting.rulesets if r.name == hypothesis.ruleset), greeting.rulesets[0])
-    for failure in (
-        table_failures(ruleset, greeting.dialect.entries) if hypothesis.rule == "patch.ids" else ()
-    ):
-        if (failure.rule, failure.subject) == (hypothesis.rule, hypothesis.subject):
+    for failure in _of_table(greeting, ruleset, hypothesis.subject):
+        if failure.rule == hypothesis.rule == "patch.ids":
             return replace(failure, hypothesis=hypothesis)
     entry = hypothesis.entry
-    expected, actual = (
-        (written(entry.ours), written(entry.theirs)) if entry else (ruleset.name, hypothesis.edition)
-    )
-    return with_hypothesis(
-        at_setup(ruleset, hypothesis.rule, "Its declared table says so.", expected, actual), hypothesis
-    )
+    figures = (written(entry.ours), written(entry.theirs)) if entry else (ruleset.name, hypothesis.edition)
+    failure = at_setup(ruleset, hypothesis.rule, "Its declared table says so.", *figures)
+    return with_hypothesis(failure, hypothesis)
 
 
 def _undiagnosed(group: Sequence[WrongReply | Incident], selected: Collection[str]) -> Iterator[Failure]:
@@ -106,10 +104,7 @@ def sort_failures(
 ) -> None:
     """Each failure is new, known or outside the selection. A run that fails has one that is new."""
     for failure in failures:
-        hypothesis, is_listed_rule = (
-            failure.hypothesis,
-            any(e.names(failure.rule, failure.subject) for e in known),
-        )
+        hypothesis = failure.hypothesis
         fails = hypothesis not in verdict.excused if hypothesis else failure.group in verdict.failing
         # A broken protocol hides whatever was selected, so it always counts.
         is_selected = not selected or failure.rule in selected or section_of(failure.rule) == "protocol"
@@ -122,7 +117,7 @@ def sort_failures(
             report.failures.append(failure)
             if not is_selected:
                 failure.findings.append("It is outside the selection, but could be breaking a rule in it.")
-            if is_listed_rule:
+            if any(entry.names(failure.rule, failure.subject) for entry in known):
                 failure.findings.append(_CANNOT_TELL)
     if not report.failures:
         report.failures = [

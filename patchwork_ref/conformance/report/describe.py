@@ -129,10 +129,8 @@ def describe_breach(incident: Incident, variant: Variant, ruleset: Ruleset) -> F
     failure.group = breach.rule
     if trace:
         sent = trace.only(range(index + 1))
-        last, then = (
-            compare(variant, trace.only(range(index))).last,
-            filter(None, [trace.requests[index].move]),
-        )
+        last = compare(variant, trace.only(range(index))).last
+        then = filter(None, [trace.requests[index].move])
         failure.game = game_of(last, *then) if last else trace.start.record()
         failure.traces = [sent]
         if trace.broke_down and failure.split_game()[1]:

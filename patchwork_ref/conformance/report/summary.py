@@ -1,7 +1,8 @@
 """The whole report of a run of `check`."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from patchwork_ref.conformance.play.options import Options
 from patchwork_ref.conformance.play.session import Session
 from patchwork_ref.conformance.protocol.greeting import Greeting
 from patchwork_ref.conformance.report import Failure, Report, advice
@@ -11,7 +12,6 @@ from patchwork_ref.conformance.report.own_ids import with_own_ids
 from patchwork_ref.conformance.suite.stored import inapplicable, is_stored
 from patchwork_ref.conformance.verdict.compare import WrongReply
 from patchwork_ref.conformance.verdict.status import Verdict
-from patchwork_ref.formats.known import Known
 from patchwork_ref.game.events import counted
 
 
@@ -21,10 +21,7 @@ def report_of(
     verdict: Verdict,
     explained: Sequence[Failure],
     samples: Mapping[str, int],
-    selected: Collection[str],
-    known: Sequence[Known] | None,
-    dumps: bool,
-    is_by_case: bool,
+    options: Options,
 ) -> Report:
     dialect = session.dialect
     wrong = (
@@ -40,19 +37,19 @@ def report_of(
         ids={ours: str(theirs) for ours, theirs in dialect.ids.items() if str(ours) != str(theirs)},
         stopped=session.stopped,
         notes=list(greeting.notes),
-        is_by_case=is_by_case,
+        is_by_case=bool(options.cases),
     )
     # Nothing can be said of games whose replies were matched to the wrong requests.
     failures = completed(explained if session.games else (), verdict, greeting)
-    sort_failures(report, failures, verdict, selected, known or ())
-    for failure in (*report.failures, *report.known_failures) if dumps else ():
+    sort_failures(report, failures, verdict, options.rules, options.known or ())
+    for failure in (*report.failures, *report.known_failures) if options.dumps else ():
         failure.exchange = dump_of(failure, dialect)
     report.failures, report.known_failures = (
         [with_own_ids(failure, dialect) for failure in group]
         for group in (report.failures, report.known_failures)
     )
     report.warnings = greeting.warnings if report.failures else []
-    if is_by_case:
+    if options.cases:
         report.checked = not any(game.trace.breaches for game in session.games)
         return report
     seen = advice.fields_seen(session.games)
@@ -60,10 +57,8 @@ def report_of(
     report.unchecked_games = [name for ruleset in greeting.rulesets for name in inapplicable(ruleset)]
     if not session.stopped:
         report.unlocks = list(advice.unlocks(report.unchecked, +seen, session.declared))
-        report.covered = (
-            "" if failures else advice.tried(verdict.coverage, {k: v for k, v in samples.items() if k})
-        )
-        report.entries = None if known is None else known_entries(failures, verdict, selected)
+        report.covered = "" if failures else advice.tried(verdict.coverage, samples)
+        report.entries = None if options.known is None else known_entries(failures, verdict, options.rules)
     return report
 
 

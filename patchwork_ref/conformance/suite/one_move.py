@@ -161,10 +161,8 @@ def _ending(
     end = RULES.make(position.state, seat, ADVANCE)
     lead = RULES.score(end, seat) - RULES.score(end, 1 - seat) - margin
     spare = pick(range(table.last_space), build.rng)
-    mover, opponent = (
-        layout.mover._replace(buttons=spare + max(0, -lead)),
-        layout.other._replace(buttons=spare + max(0, lead)),
-    )
+    mover = layout.mover._replace(buttons=spare + max(0, -lead))
+    opponent = layout.other._replace(buttons=spare + max(0, lead))
     return build.test(layout._replace(mover=mover, other=opponent), plays([ADVANCE]))
 
 

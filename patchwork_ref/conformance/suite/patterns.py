@@ -76,10 +76,8 @@ _SORTS: Sequence[Callable[[int, Random], Pattern]] = (
 def any_pattern(side: int, number: int, rng: Random, most_dense: float = 1) -> Pattern:
     """Each sort in its turn, in surroundings that are anything from bare to `most_dense`."""
     covered, empty = _SORTS[number % len(_SORTS)](side, rng)
-    around, density = (
-        shuffled((cell for cell in CELLS if cell not in covered | empty), rng),
-        most_dense * rng.random(),
-    )
+    around = shuffled((cell for cell in CELLS if cell not in covered | empty), rng)
+    density = most_dense * rng.random()
     kept_empty = around[: pick(range(MOST_KEPT_EMPTY + 1), rng)]
     return pattern([*covered, *(cell for cell in around if rng.random() < density)], [*empty, *kept_empty])
 

@@ -1,9 +1,10 @@
 """The goals that some scripts would meet, if an engine with every field answered them rightly."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from patchwork_ref.conformance.catalogue.goals import Goal, Goals
-from patchwork_ref.conformance.model.moment import Moment, moments_of
+from patchwork_ref.conformance.model.moment import moments_of
 from patchwork_ref.conformance.model.script import Script
 from patchwork_ref.conformance.verdict.coverage import Right
 from patchwork_ref.conformance.verdict.reported import every_field_in
@@ -21,16 +22,10 @@ def rightly_answered(scripts: Iterable[Script]) -> list[Right]:
 
 
 def met_by(answered: Sequence[Right], wanted: Wanted) -> Wanted:
-    by_field: dict[str, list[Moment]] = {}
     found: Wanted = {}
+    right_in = cache(lambda field: [moment for moment, fields in answered if field in fields])
     for goals, left in wanted.items():
-        if left and goals.field not in by_field:
-            by_field[goals.field] = [moment for moment, fields in answered if goals.field in fields]
-        if (
-            left
-            and by_field[goals.field]
-            and (met := left.intersection(goals.met(by_field[goals.field], left)))
-        ):
+        if left and (met := left.intersection(goals.met(right_in(goals.field), left))):
             found[goals] = met
     return found
 

@@ -1,6 +1,6 @@
 """Which fields a reply has."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec import UNSET
 
@@ -53,8 +53,9 @@ def _without(*is_absent: bool) -> Fields:
     return _REQUIRED.union(name for name, absent in zip(OPTIONAL, is_absent, strict=True) if not absent)
 
 
+@lru_cache(maxsize=1 << 8)
 def reported_throughout(trace: Trace) -> Fields:
-    """The fields in which a fault would have shown at once, at any point of this game."""
+    """The fields in which a fault would have shown at once, at any point of this finished game."""
     views = [
         reply for reply in trace.replies if isinstance(reply, StateView) and reply.leather_due is not True
     ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from patchwork_ref.conformance.model.fields import FIELD_OF, Fields, with_effects
-from patchwork_ref.conformance.model.trace import Breach, Trace, group_of
+from patchwork_ref.conformance.model.trace import Breach, group_of
 from patchwork_ref.conformance.model.variant import Hypothesis, Variant
 from patchwork_ref.conformance.verdict import suspects
 from patchwork_ref.conformance.verdict.compare import Comparison, WrongReply
@@ -72,60 +72,55 @@ def judge(
     run: Run, proposal: Proposal, selected: Collection[str] = (), known: Sequence[Known] = ()
 ) -> Verdict:
     games = [game.under(run.declared) for game in run.games]
-    reported = {game.trace: reported_throughout(game.trace) for game in games if game.differences}
     incidents = [*map(Incident, run.breaches), *incidents_of(games)]
-
     variant, unexplained = _upheld(proposal.variant, run, games)
-    upheld = list(dict.fromkeys([*run.declared.hypotheses, *variant.hypotheses]))
-    hidden = _hidden(games, unexplained, variant.without(*run.declared.hypotheses), reported)
-    hidden |= {rule for incident in incidents for rule in _behind(incident, games)}
-    hidden |= {rule for own in upheld for rule in (*own.also, *([own.rule] if own.is_knock_on else []))}
+    learnt = variant.without(*run.declared.hypotheses)
+    upheld = [*run.declared.hypotheses, *learnt.hypotheses]
 
-    def is_excused(hypothesis: Hypothesis) -> bool:
-        is_truly_named = hypothesis.rule in hidden or hypothesis in run.declared.hypotheses
-        is_unselected = selected and hypothesis.rule not in selected and is_truly_named
-        return bool(is_unselected) or is_listed(hypothesis, known)
+    hidden = _hidden(games, unexplained, learnt)
+    hidden.update(rule for incident in incidents for rule in _behind(incident, games))
+    hidden.update(rule for own in upheld for rule in own.also)
+    hidden.update(own.rule for own in upheld if own.is_knock_on)
 
-    def counts(wrong: WrongReply | Incident) -> bool:
-        # A broken protocol hides whatever was selected, so it always counts.
-        if not selected or isinstance(wrong, Incident):
-            return True
-        return not _suspects(wrong, reported_throughout(wrong.trace)).isdisjoint(selected)
+    # A hypothesis is taken at its word on its rule only if a wrong reply could be breaking that.
+    named_truly = [own for own in upheld if own.rule in hidden or own in run.declared.hypotheses]
+    unselected = [own for own in named_truly if selected and {own.rule, *own.also}.isdisjoint(selected)]
+    excused = [own for own in upheld if own in unselected or is_listed(own, known)]
+    coverage = Coverage(chains_of(games), run.rulesets, run.features)
+    verdict = Verdict(coverage, upheld, excused, _grouped(unexplained, incidents))
 
-    excused = list(filter(is_excused, upheld))
-    verdict = Verdict(
-        Coverage(chains_of(games), run.rulesets, run.features),
-        upheld,
-        excused,
-        _grouped(unexplained, incidents),
-    )
-    allowed = variant.without(
-        *(own for own in upheld if own not in excused and own not in run.declared.hypotheses)
-    )
+    allowed = variant.without(*learnt.without(*excused).hypotheses)
     left = unexplained if allowed == variant else _unpredicted(allowed, run, games)
     for name, group in _grouped(left, incidents).items():
         if is_covered(group, known):
             verdict.covered.add(name)
-        elif any(map(counts, group)):
+        elif any(_concerns(wrong, selected) for wrong in group):
             verdict.failing[name] = group
 
-    broken = {
-        *proposal.named,
-        *(own.rule for own in upheld if not own.is_knock_on),
-        *(incident.breach.rule for incident in incidents),
-    }
-    # A fault can keep another from showing in its field. It can also keep the run from the position that would crash
-    # the engine, or from the games that would show a stale cache.
-    wrong = [wrong for game in games for wrong in game.wrong if not wrong.is_of_load]
-    in_doubt = suspects.seen_in(run.left_out.union(FIELD_OF[each.way] for each in wrong))
-    if wrong or unexplained or any(game.trace.was_cut for game in games):
-        in_doubt |= {"protocol.stays-up", suspects.FRESH_START, suspects.GAME_UNCHANGED, suspects.UNDO}
-    if not run.has_exited:
-        in_doubt.add("protocol.exits")
+    broken = {*proposal.named, *(incident.breach.rule for incident in incidents)}
+    broken.update(own.rule for own in upheld if not own.is_knock_on)
+    in_doubt = _in_doubt(run, games)
     for rule in _applying(selected, run.features):
         if rule not in broken:
             _sort(verdict, rule, rule in hidden, run.is_whole and rule not in in_doubt)
     return verdict
+
+
+def _concerns(wrong: WrongReply | Incident, selected: Collection[str]) -> bool:
+    """A broken protocol hides whatever was selected, so it always does."""
+    return not selected or isinstance(wrong, Incident) or not _suspects(wrong).isdisjoint(selected)
+
+
+def _in_doubt(run: Run, games: Sequence[Comparison]) -> set[str]:
+    """A fault can keep another from showing in its field.
+
+    It can also keep the run from the position that would crash the engine, or the games that show a stale cache.
+    """
+    wrong = [wrong for game in games for wrong in game.wrong]
+    found = suspects.seen_in(run.left_out.union(FIELD_OF[each.way] for each in wrong if not each.is_of_load))
+    if wrong or any(game.trace.was_cut for game in games):
+        found |= {"protocol.stays-up", suspects.FRESH_START, suspects.GAME_UNCHANGED, suspects.UNDO}
+    return found if run.has_exited else found | {"protocol.exits"}
 
 
 def incidents_of(games: Iterable[Comparison]) -> Iterator[Incident]:
@@ -181,32 +176,23 @@ def _is_right(wrong: WrongReply, true: Comparison) -> bool:
     return index < len(true.moments) and all(difference.index > index for difference in true.differences)
 
 
-def _hidden(
-    games: Sequence[Comparison],
-    unexplained: Sequence[WrongReply],
-    variant: Variant,
-    reported: dict[Trace, Fields],
-) -> set[str]:
+def _hidden(games: Sequence[Comparison], unexplained: Sequence[WrongReply], learnt: Variant) -> set[str]:
     """A reply that the variant predicts is wrong for no other reason than in the fields that the variant changes."""
-    flows = [own.flow.writes for own in variant.hypotheses]
+    flows = [own.flow.writes for own in learnt.hypotheses]
     places = {(wrong.trace, wrong.difference.index) for wrong in unexplained}
-    hidden: set[str] = set()
-    for game in (game for game in games if game.differences):
-        fields = reported[game.trace]
-        changed = with_effects(frozenset().union(*flows), fields)
-        for wrong in game.wrong:
-            if (game.trace, wrong.difference.index) in places:
-                hidden |= _suspects(wrong, fields)
-            elif wrong.field in changed or not all(flows):
-                hidden |= suspects.rules_of_the_game(wrong, fields)
-    for wrong in (wrong for wrong in unexplained if wrong.game.variant != games[0].variant):
-        hidden |= _suspects(wrong, reported.get(wrong.trace) or reported_throughout(wrong.trace))
+    hidden = set[str]().union(*map(_suspects, unexplained))
+    for wrong in (wrong for game in games for wrong in game.wrong):
+        reported = reported_throughout(wrong.trace)
+        if (wrong.trace, wrong.difference.index) in places:
+            hidden |= _suspects(wrong)
+        elif not all(flows) or wrong.field in with_effects(frozenset().union(*flows), reported):
+            hidden |= suspects.rules_of_the_game(wrong, reported)
     return hidden
 
 
-def _suspects(wrong: WrongReply, reported: Fields) -> set[str]:
+def _suspects(wrong: WrongReply) -> set[str]:
     of_history = () if wrong.is_of_load else suspects.rules_of_history(wrong)
-    return suspects.rules_of_the_game(wrong, reported).union(of_history)
+    return suspects.rules_of_the_game(wrong, reported_throughout(wrong.trace)).union(of_history)
 
 
 def _behind(incident: Incident, games: Sequence[Comparison]) -> Iterator[str]:
