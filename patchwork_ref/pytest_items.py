@@ -95,17 +95,11 @@ class RuleTests(pytest.Collector):
         )
 
     def _file(self, name: str) -> str:
-        """A setting is relative to the file that sets it. One that is found only from the working folder still is."""
+        """A setting is relative to the file that sets it, and an option to the working folder."""
         value, settings = self._setting(name), self.config.inipath
-        if (
-            not value
-            or not settings
-            or self.config.getoption(f"patchwork_{name}")
-            or ruleset_name(value) in builtin_rulesets()
-        ):
-            return value
-        beside = settings.parent / value
-        return value if Path(value).exists() and not beside.exists() else str(beside)
+        is_path = value and ruleset_name(value) not in builtin_rulesets()
+        is_option = self.config.getoption(f"patchwork_{name}")
+        return str(settings.parent / value) if settings and is_path and not is_option else value
 
     def _check(self) -> Report:
         name, ruleset, known = self._setting("engine"), self._file("ruleset"), self._file("known_failures")
