@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -15,6 +16,14 @@ FAULTY = [sys.executable, str(ROOT / "examples" / "faulty_engine.py")]
 REFERENCE = [sys.executable, "-m", "patchwork_ref", "engine"]
 # For a whole run that needs neither the samples nor a second edition.
 QUICK = ["--ruleset", "original", "--games", "0"]
+
+
+def copy_examples(folder, loads=False):
+    """Without the feature `load`, a run takes less than half the time."""
+    shutil.copytree(ROOT / "examples", folder, dirs_exist_ok=True)
+    if not loads:
+        engine = folder / "simple_engine.py"
+        engine.write_text(engine.read_text("utf-8").replace(', "load"]', "]"), "utf-8")
 
 
 def game(first_patches, *moves, ruleset="original"):

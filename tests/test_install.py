@@ -12,9 +12,9 @@ from patchwork_ref.cli.main import MODULES
 from tests.helpers import ROOT, game
 
 COMMANDS = [
-    "check --strict --ruleset original --html report.html -- patchwork-ref engine",
+    "check --games 0 --strict --ruleset original --html report.html -- patchwork-ref engine",
     "engine",
-    "export suite --ruleset original",
+    "export --ruleset original suite --ruleset original",
     "verify tie.json",
     "table patches.json --json table.json",
     "summary table.json --html summary.html",

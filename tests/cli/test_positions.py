@@ -73,7 +73,7 @@ def test_show_takes_a_failure_and_its_case_code(cli):
 def test_show_draws_the_illegal_move_of_a_failure(cli, tmp_path):
     overlap = first_moves(record_from(STATE), 0, game([], "buy 2 a1 a2 b1").moves[0])
     assert (
-        "from " + KEY
+        "from the position " + KEY
         in cli("verify", save(tmp_path, json.dumps(overlap.to_json())), "--json", "report.json").stdout
     )
     done = cli("show", "report.json")

@@ -62,7 +62,7 @@ def test_one_crash_is_never_swallowed(check):
 
 
 def test_nothing_checked_is_no_pass(check, tmp_path):
-    done = check(REQUIRED_FIELDS, "--rule", "score", "--html", "r.html")
+    done = check([*REQUIRED_FIELDS, "FEATURES, ", "[], "], "--rule", "score", "--html", "r.html")
     assert "NOTHING CHECKED" in done.stdout
     assert (done.returncode, done.report["verdict"]) == (1, "fail")
     assert "PASS" not in (tmp_path / "r.html").read_text("utf-8")

@@ -1,16 +1,14 @@
-import shutil
-
 import pytest
 
 from patchwork_ref.formats.rulebook import rules
-from tests.helpers import ROOT
+from tests.helpers import copy_examples
 
 TESTS = len(rules()) - 3
 
 
 @pytest.fixture
 def run(pytester):
-    shutil.copytree(ROOT / "examples", pytester.path, dirs_exist_ok=True)
+    copy_examples(pytester.path)
     return lambda *words: pytester.runpytest_subprocess("--patchwork-ruleset", "original", *words)
 
 

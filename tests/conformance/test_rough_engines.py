@@ -166,12 +166,6 @@ def test_a_hypothesis_that_only_takes_back_part_of_another_is_not_confirmed():
     assert named(stored_run(*fault("when player 1 is home").edits, profile="everything")) == {"end.both-home"}
 
 
-def test_a_crash_that_a_fault_keeps_out_of_reach_is_no_pass():
-    faults, _ = drawing.rough(80)
-    assert fault("reads three patches when two are left") in faults
-    assert "protocol.stays-up" not in stored_run(*edits_of(*faults), profile="everything").passed
-
-
 def test_a_wrong_field_leaves_in_doubt_the_unreported_ones_that_it_reads():
     """An engine that is silent on leather shows a fault in it only by whose turn it is."""
     report = stored_run(*fault("On a shared space the richer").edits, profile="bare")

@@ -42,7 +42,7 @@ def test_misbehaviour_is_named_and_no_process_is_left(mode, cli, tmp_path):
     rule = MODES[mode][0]
     timeout = 2 if rule in ("protocol.answers", "protocol.flush", "protocol.exits") else 20
     options = ["--ruleset", "original", "--games", 0, "--timeout", timeout, "--json", "report.json"]
-    done = cli("check", *options, "--", *UNRULY, mode, "pids")
+    done = cli("check", *options, "--fail-fast", "--", *UNRULY, mode, "pids")
     assert [failure["rule"] for failure in done.report["failures"]] == ([rule] if rule else [])
     assert done.returncode == bool(rule)
     assert all(failure["request"] and len(failure["stderr"]) <= 2000 for failure in done.report["failures"])

@@ -2,7 +2,6 @@
 
 import doctest
 import re
-import shutil
 import subprocess
 from dataclasses import replace
 
@@ -12,7 +11,7 @@ from docs.generator.links import problems
 from docs.generator.pages import Site
 from docs.generator.rule_pages import Incomplete, rule_blocks
 from patchwork_ref.formats.rulebook import rules
-from tests.helpers import ROOT
+from tests.helpers import ROOT, copy_examples
 
 PAGES = [
     "docs/patch-tables.md",
@@ -31,7 +30,7 @@ BLOCKS = [
 
 @pytest.mark.parametrize("block", BLOCKS, ids=lambda block: block[2:50])
 def test_commands_print_what_is_shown(block, tmp_path):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    copy_examples(tmp_path / "examples", loads="87 passed" in block)
     for session in re.split(r"(?m)^\$ ", block)[1:]:
         command, *shown = session.splitlines()
         done = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True, timeout=200)
