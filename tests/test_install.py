@@ -14,7 +14,7 @@ from tests.helpers import ROOT, game
 COMMANDS = [
     "check --games 0 --strict --ruleset original --html report.html -- patchwork-ref engine",
     "engine",
-    "export --ruleset original suite --ruleset original",
+    "export suite --ruleset original",
     "verify tie.json",
     "table patches.json --json table.json",
     "summary table.json --html summary.html",

@@ -183,7 +183,7 @@ def test_a_report_on_standard_output_is_alone_and_in_utf_8(option, name_in):
 @pytest.mark.windows
 def test_a_reader_that_leaves_changes_neither_the_status_nor_another_report(folder):
     command = [sys.executable, "-m", "patchwork_ref", "check", "--transcript", "-", "--json", "r.json"]
-    words = [*command, "--ruleset", "original", "--rule", "setup.time", "--", *SIMPLE]
+    words = [*command, "--case", "0", "--", *SIMPLE]
     with subprocess.Popen(words, stdout=subprocess.PIPE) as runner:
         runner.stdout.close()
     assert (runner.returncode, json.loads((folder / "r.json").read_text())["verdict"]) == (0, "pass")

@@ -73,7 +73,7 @@ def test_a_crash_shows_its_exchange_as_text_and_the_run_goes_on(cli, tmp_path):
 def test_endless_lines_do_not_pile_up_in_memory():
     peak = 0
     with subprocess.Popen(
-        [sys.executable, "-m", "patchwork_ref", "check", "--", *UNRULY, "endless"]
+        [sys.executable, "-m", "patchwork_ref", "check", "--fail-fast", "--", *UNRULY, "endless"]
     ) as runner:
         while runner.poll() is None:
             peak = max(peak, psutil.Process(runner.pid).memory_info().rss)
