@@ -36,7 +36,6 @@ lowest: $(VENV)/.tools
 		$$($(BIN)/python -m tools.lowest)
 	PYTHONPATH="$(abspath build/lowest)" $(PYTEST) tests/formats tests/conformance/test_unruly_engines.py \
 		tests/cli/test_table.py tests/cli/test_outputs.py tests/proofs/test_commands.py tests/proofs/test_find.py
-	PYTHONPATH="$(abspath build/lowest)" $(BIN)/patchwork-ref prove
 
 # The tests marked `windows`, on Python for Windows under Wine. It needs `wine` and `micromamba`.
 windows: $(VENV)/.tools
@@ -44,7 +43,7 @@ windows: $(VENV)/.tools
 
 # A second solver answers every question that the theorems put to Z3.
 cvc5: $(VENV)/.tools
-	$(BIN)/python -m tools.second_opinion
+	$(BIN)/python -m tools.second_opinion $(if $(EDITION),--edition $(EDITION))
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 """`make cvc5`: has cvc5 answer every question that `prove` asks Z3. It fails unless each answer is the same."""
 
+import argparse
 import re
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 import cvc5
 
 from patchwork_ref.formats.rulebook import select_ids
+from patchwork_ref.formats.rulesets import load_ruleset
 from patchwork_ref.proofs.obligations import Budget
 from patchwork_ref.proofs.runner import THEOREMS, all_proved, prove
 
@@ -35,9 +37,15 @@ def disagreement(path: Path) -> str:
 
 
 def main() -> int:
-    names = select_ids(sys.argv[1:] or ["*"], THEOREMS, "theorem")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("patterns", nargs="*", default=["*"], metavar="THEOREM")
+    parser.add_argument("--edition", help="only the questions about this one")
+    given = parser.parse_args()
+    names = select_ids(given.patterns, THEOREMS, "theorem")
+    names = [name for name in names if given.edition in (None, *THEOREMS[name].rulesets)]
+    only = load_ruleset(given.edition) if given.edition else None
     with TemporaryDirectory() as folder:
-        if not all_proved(prove(names, Budget(), folder=Path(folder))):
+        if not all_proved(prove(names, Budget(), only=only, folder=Path(folder))):
             raise SystemExit("Z3 does not prove every theorem; run patchwork-ref prove")
         files = sorted(Path(folder).iterdir())
         with ProcessPoolExecutor() as pool:
