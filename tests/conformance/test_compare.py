@@ -3,9 +3,10 @@
 import pytest
 
 from patchwork_ref import load_ruleset, new_game
+from patchwork_ref.conformance.catalogue.hypotheses import HYPOTHESES
 from patchwork_ref.conformance.model.script import Position, loading, script_of
 from patchwork_ref.conformance.model.trace import Difference
-from patchwork_ref.conformance.model.variant import REFERENCE
+from patchwork_ref.conformance.model.variant import REFERENCE, Variant
 from patchwork_ref.conformance.verdict.compare import compare
 from patchwork_ref.conformance.verdict.reported import compared_in, reported_throughout
 from tests.conformance.traces import (
@@ -192,3 +193,32 @@ def test_a_field_that_is_missing_once_is_not_reported_throughout(name):
         script([], "advance", "advance"), every=without(name, when=lambda moment: moment.index == 1)
     )
     assert reported_throughout(trace_of(BUYING)) - reported_throughout(lacking) == {name.removesuffix("_due")}
+
+
+def test_at_setup_a_field_counts_only_if_both_players_have_it():
+    def lacks_seconds_income(moment, reply):
+        del reply["players"][1]["income"]
+        return reply
+
+    game = compared(script([]), lacks_seconds_income)
+    assert "income" not in compared_in(game.moments[0], game.trace.replies[0])
+
+
+def test_a_variant_decides_what_is_allowed():
+    (stingy,) = (own for own in HYPOTHESES if own.sentence == "A player who can buy may not advance.")
+    refusing = trace_of(script([], "advance"), replying("no"))
+    assert (
+        len(compare(REFERENCE, refusing).differences),
+        compare(Variant((stingy,)), refusing).differences,
+    ) == (1, [])
+
+
+def test_the_rules_do_not_say_where_the_player_ahead_advances_to():
+    trace = trace_of(script([], "advance", "advance"))
+    trace.replies[1] = trace_of(script([], "advance"), state(turn=0)).replies[1]
+    game = compare(REFERENCE, trace)
+    assert (found(game), game.is_lost) == ([(1, "turn", "turn")], True)
+
+
+def test_leather_stays_due_when_only_the_turn_is_wrong():
+    assert compared(script([], *TO_LEATHER), state(turn=0)).last.reported.leather_due

@@ -12,6 +12,7 @@ from patchwork_ref.conformance.model.trace import Breach
 from patchwork_ref.conformance.model.variant import REFERENCE, Variant
 from patchwork_ref.conformance.suite.stored import stored_scripts
 from patchwork_ref.conformance.verdict.compare import compare
+from patchwork_ref.conformance.verdict.coverage import chains_of
 from patchwork_ref.conformance.verdict.known import Incident, entry_for, fingerprint
 from patchwork_ref.conformance.verdict.status import Proposal, Run, judge, outcome
 from patchwork_ref.formats.known import Known
@@ -287,3 +288,11 @@ def test_a_crash_hides_the_rules_that_allow_what_it_was_asked_about(last):
     trace.breaches.append((1, Breach("protocol.stays-up", "It crashed.")))
     hidden = judged(compare(REFERENCE, trace)).hidden
     assert ("buy.next-three" in hidden, "buy.last-patches" in hidden) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("follows", "first", "lengths"), [(True, None, [4]), (False, None, [2, 2]), (True, state(tile=0), [2, 2])]
+)
+def test_two_games_count_as_one_only_if_the_second_had_to_follow_a_right_one(follows, first, lengths):
+    games = compared(BUYING, first), compared(replace(BUYING, follows=follows))
+    assert list(map(len, chains_of(games))) == lengths

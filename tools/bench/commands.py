@@ -16,7 +16,7 @@ import patchwork_ref
 from patchwork_ref.formats.files import SPEC
 from tools.bench.engine import race
 from tools.faults.catalogue import FAULTS, Fault
-from tools.faults.engines import EXAMPLE, PROFILES, source_of
+from tools.faults.engines import EXAMPLE, WITHOUT_LOAD, source_of
 
 PROGRAM = str(Path(sys.executable).with_name("patchwork-ref"))
 FIVE_RULES = ("income.new-patch-counts", "patch.cost", "turn.top-moves", "tile.any-square", "score.tie")
@@ -56,7 +56,7 @@ def cpu_seconds(*runners: Callable[[], object], rounds: int) -> list[float]:
 
 def _passing_runs(script: Path, scratch: Path) -> Iterator[str]:
     engine = sys.executable, str(script)
-    for profile in PROFILES:
+    for profile in ("everything, load", *WITHOUT_LOAD):
         script.write_text(source_of([], profile), "utf-8")
         runner(PROGRAM, "check", "--transcript", str(scratch), "--", *engine)()
         requests = [line[2:] for line in scratch.read_text().splitlines(True) if line.startswith(">")]

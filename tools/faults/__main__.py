@@ -8,11 +8,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import islice
 from math import inf
 from statistics import median
 from typing import NamedTuple
+from unittest.mock import patch
 
 from patchwork_ref.conformance.runner import OWN_ERROR
+from patchwork_ref.conformance.suite.stages import Stage, Suite
+from patchwork_ref.game.ruleset import Ruleset
 from tools.faults import drawing
 from tools.faults.catalogue import FAULTS
 from tools.faults.grading import Run, names, passing, run
@@ -70,11 +74,17 @@ def rough(seed: int, suffix: str = "") -> Grade:
     return _graded(f"{seed}, {profile}", runs, flaws, {"runs to a pass": inf if stuck else len(runs)})
 
 
+def _first_stages(suite: Suite, rulesets: Sequence[Ruleset]) -> Iterable[Stage]:
+    """The short games and the rare corners. What a file covers does not depend on how many games there are."""
+    return islice(suite.whole_games(rulesets[0], is_first=True), 3)
+
+
 def known(seed: int) -> Grade:
     """An old fault is written to a known-failures file, and then a new one comes in the same field."""
     old, new = drawing.pair_in_one_field(seed)
-    first = run([old], "every field", known=[], games=0)
-    later = run([old, new], "every field", first.report.entries or [], games=0)
+    with patch.object(Suite, "stages", _first_stages):
+        first = run([old], "every field", known=[])
+        later = run([old, new], "every field", first.report.entries or [])
     is_new = later.replies != first.replies
     flaws = {
         "a new fault covered": [new.description] if later.report.holds and is_new else [],

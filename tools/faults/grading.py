@@ -88,9 +88,7 @@ class Run:
         return left
 
 
-def run(
-    faults: Sequence[Fault], profile: str, known: Sequence[Known] | None = None, games: int | None = None
-) -> Run:
+def run(faults: Sequence[Fault], profile: str, known: Sequence[Known] | None = None) -> Run:
     source, crashes, traces = source_of(faults, profile), [], list[Trace]()
 
     def counting(engine: Handler, request: dict[str, object]) -> Mapping[str, object]:
@@ -107,7 +105,7 @@ def run(
     watchers = Watchers(on_game=lambda game: traces.append(game.trace), log=log)
     report = check(
         partial(InProcess, lambda: partial(counting, load(source))),
-        Options(ORIGINAL, games=games, known=known),
+        Options(ORIGINAL, known=known),
         watchers,
     )
     seconds = process_time() - began
