@@ -21,11 +21,15 @@ from tools.faults.engines import load, source_of
 
 # One ruleset is enough for every fault of the catalogue.
 ORIGINAL = (load_ruleset(),)
-CRASH = "protocol.stays-up"
 
 
 def name_of(failure: Failure) -> str:
     return f"{failure.rule} {failure.subject}".strip()
+
+
+def _is_crash(failure: Failure) -> bool:
+    """One on the request `load` is filed under that."""
+    return failure.rule == "protocol.stays-up" or (failure.rule == "protocol.load" and bool(failure.stderr))
 
 
 def names(failure: Failure, fault: Fault) -> bool:
@@ -46,7 +50,7 @@ class Run:
     @property
     def _of_faults(self) -> list[Failure]:
         """A crash that happened is a fault, whichever edits brought it about."""
-        return [failure for failure in self.report.failures if not (failure.rule == CRASH and self.crashes)]
+        return [failure for failure in self.report.failures if not (_is_crash(failure) and self.crashes)]
 
     @property
     def falsely_confirmed(self) -> list[str]:
@@ -75,7 +79,7 @@ class Run:
 
     @property
     def hides_a_crash(self) -> bool:
-        is_told = any(failure.rule == CRASH for failure in self.report.failures)
+        is_told = any(map(_is_crash, self.report.failures))
         return bool(self.crashes) and not (is_told or any("broke down" in note for note in self.report.notes))
 
     def after_fixing(self) -> list[Fault]:
