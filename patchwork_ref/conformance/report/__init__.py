@@ -205,8 +205,6 @@ class Report:
     unlocks: list[tuple[str, list[str]]] = field(default_factory=list)
     # The engine's ids for our patches, where they are other ones.
     ids: dict[int, str] = field(default_factory=dict)
-    # Failures of rules that were not selected.
-    unselected: int = 0
     # What a passing run has enumerated and sampled.
     covered: str = ""
     seed: int | None = None

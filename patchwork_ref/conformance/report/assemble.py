@@ -109,7 +109,6 @@ def sort_failures(
         # A broken protocol hides whatever was selected, so it always counts.
         is_selected = not selected or failure.rule in selected or section_of(failure.rule) == "protocol"
         if not (fails or is_selected):
-            report.unselected += 1
             report.notes.append(f"Outside the selection, {failure.rule} is broken.")
         elif is_listed(hypothesis, known) if hypothesis else failure.group in verdict.covered:
             report.known_failures.append(failure)
