@@ -61,6 +61,5 @@ def reported_throughout(trace: Trace) -> Fields:
     ]
     ways = _EVERY.intersection(*{_present(v, seat) for v in views for seat in (0, 1)})
     has_leather = "leather-list" in ways and all(view.leather_due is not UNSET for view in views)
-    return frozenset(field for field in FIELDS if field in ways and (has_leather or field != "leather")) | {
-        "moves"
-    }
+    fields = (field for field in FIELDS if field in ways and (has_leather or field != "leather"))
+    return frozenset(["moves", *fields])

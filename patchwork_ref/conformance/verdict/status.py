@@ -200,10 +200,8 @@ def _behind(incident: Incident, games: Sequence[Comparison]) -> Iterator[str]:
     _, trace, index = incident
     if not (trace and trace.broke_down):
         return
-    state, (kind, move, _) = (
-        next(game for game in games if game.trace is trace).match.state,
-        trace.requests[index],
-    )
+    state = next(game for game in games if game.trace is trace).match.state
+    kind, move, _ = trace.requests[index]
     if move and (rule := broken_rule(state, move)):
         yield rule
     elif move or kind == "moves":
